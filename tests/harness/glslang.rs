@@ -1,0 +1,58 @@
+//! GLSL to SPIR-V through the `glslangValidator` program.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{self, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::Stage;
+use super::data::values;
+
+/// Compiles for Vulkan 1.1.
+#[track_caller]
+pub fn compile(stage: Stage, source: &str) -> Vec<u32> {
+    match try_compile(stage, source, &["--target-env", "vulkan1.1"]) {
+        Ok(words) => words,
+        Err(log) => panic!("glslang refused the {stage:?} shader:\n{log}\n{source}"),
+    }
+}
+
+/// `flags` choose the target, such as `-G` for OpenGL. The error is the compiler's log.
+pub fn try_compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u32>, String> {
+    static NEXT_FILE: AtomicU32 = AtomicU32::new(0);
+    let number = NEXT_FILE.fetch_add(1, Ordering::Relaxed);
+    let name = format!("glslang-{}-{number}.spv", process::id());
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+
+    let mut child = Command::new("glslangValidator")
+        .args(flags)
+        .args(["--stdin", "-S", stage_name(stage), "-o"])
+        .arg(&path)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("cannot run glslangValidator; install glslang-tools");
+    // A refused flag closes the pipe early, and then the log says more than the write error.
+    let sent = child.stdin.take().unwrap().write_all(source.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into());
+    }
+    sent.unwrap();
+
+    let bytes = std::fs::read(&path).expect("glslangValidator wrote no SPIR-V");
+    std::fs::remove_file(path).unwrap();
+    Ok(values(&bytes))
+}
+
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "vert",
+        Stage::TessControl => "tesc",
+        Stage::TessEvaluation => "tese",
+        Stage::Geometry => "geom",
+        Stage::Fragment => "frag",
+        Stage::Compute => "comp",
+    }
+}

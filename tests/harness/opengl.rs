@@ -1,0 +1,82 @@
+//! Runs jobs on OpenGL 4.5 core, each in a context of its own, which frees its objects.
+
+mod context;
+mod draw;
+mod program;
+mod resources;
+
+use glow::HasContext;
+
+use super::job::Work;
+use super::{Job, Output, Stage};
+use context::Context;
+use program::Programs;
+
+/// Links the stages into one program and runs the job. Panics on any failure.
+#[track_caller]
+pub fn run(job: &Job, stages: &[(Stage, impl AsRef<str>)]) -> Output {
+    run_with(job, &texts(stages), program::use_linked)
+}
+
+/// Like [`run`], with a separable program for each stage.
+#[track_caller]
+pub fn run_separable(job: &Job, stages: &[(Stage, impl AsRef<str>)]) -> Output {
+    run_with(job, &texts(stages), program::use_separable)
+}
+
+/// Both results hold the driver's log.
+pub fn compile(stage: Stage, text: &str) -> Result<String, String> {
+    program::compile(&Context::new(), stage, text).map(|(_, log)| log)
+}
+
+/// Compiles and links. Both results hold the driver's log.
+pub fn link(stages: &[(Stage, impl AsRef<str>)]) -> Result<String, String> {
+    program::link(&Context::new(), &texts(stages), false).map(|(_, log)| log)
+}
+
+fn texts(stages: &[(Stage, impl AsRef<str>)]) -> Vec<(Stage, &str)> {
+    stages
+        .iter()
+        .map(|(stage, text)| (*stage, text.as_ref()))
+        .collect()
+}
+
+#[track_caller]
+fn run_with(
+    job: &Job,
+    stages: &[(Stage, &str)],
+    use_programs: impl Fn(&Context, &[(Stage, &str)]) -> Result<Programs, String>,
+) -> Output {
+    let gl = Context::new();
+    let programs = match use_programs(&gl, stages) {
+        Ok(programs) => programs,
+        Err(log) => panic!("OpenGL refused the shaders:\n{log}\n{}", listing(stages)),
+    };
+    let writable = resources::bind_all(&gl, job);
+    gl.expect_no_error("binding resources");
+
+    let mut output = Output::default();
+    match &job.work {
+        Work::Dispatch([x, y, z]) => unsafe { gl.dispatch_compute(*x, *y, *z) },
+        Work::Draw(draw) => draw::run(&gl, draw, &programs, &mut output),
+    }
+    gl.expect_no_error("running the job");
+
+    unsafe { gl.memory_barrier(glow::ALL_BARRIER_BITS) };
+    for (slot, element, object) in writable {
+        output.written.push((slot, element, object.read(&gl)));
+    }
+    gl.expect_no_error("reading back");
+    output
+}
+
+fn listing(stages: &[(Stage, &str)]) -> String {
+    let mut listing = String::new();
+    for (stage, text) in stages {
+        listing += &format!("--- {stage:?}\n");
+        for (number, line) in (1..).zip(text.lines()) {
+            listing += &format!("{number:4} {line}\n");
+        }
+    }
+    listing
+}

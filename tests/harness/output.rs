@@ -1,0 +1,52 @@
+//! What a job left behind.
+
+use super::data::{Plain, values};
+use super::resource::Slot;
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    /// Slot, array element and contents.
+    pub(super) written: Vec<(Slot, usize, Vec<u8>)>,
+    pub(super) addressed: Vec<Vec<u8>>,
+    pub(super) captured: Vec<Vec<u8>>,
+    pub(super) pixels: Option<Vec<u8>>,
+}
+
+impl Output {
+    /// The storage buffer, storage texel buffer or storage image that was bound at `slot`.
+    #[track_caller]
+    pub fn read<T: Plain>(&self, slot: impl Into<Slot>) -> Vec<T> {
+        self.read_element(slot, 0)
+    }
+
+    #[track_caller]
+    pub fn read_element<T: Plain>(&self, slot: impl Into<Slot>, element: usize) -> Vec<T> {
+        let slot = slot.into();
+        let mut found = self
+            .written
+            .iter()
+            .filter(|(s, e, _)| (*s, *e) == (slot, element));
+        match (found.next(), found.next()) {
+            (Some((.., bytes)), None) => values(bytes),
+            (None, _) => panic!("nothing was read back from element {element} of {slot:?}"),
+            _ => panic!("two writable resources share {slot:?}"),
+        }
+    }
+
+    /// In the order of the job's `addressed_buffer` calls.
+    #[track_caller]
+    pub fn addressed<T: Plain>(&self, index: usize) -> Vec<T> {
+        values(&self.addressed[index])
+    }
+
+    #[track_caller]
+    pub fn captured<T: Plain>(&self, buffer: usize) -> Vec<T> {
+        values(&self.captured[buffer])
+    }
+
+    /// Row by row, from clip-space y = -1.
+    #[track_caller]
+    pub fn pixels(&self) -> Vec<[f32; 4]> {
+        values(self.pixels.as_ref().expect("only a draw has pixels"))
+    }
+}
