@@ -60,10 +60,7 @@ fn pkg_config_folder() -> Option<PathBuf> {
         None if env::var_os("HOST") == env::var_os("TARGET") => "pkg-config".into(),
         None => return None,
     };
-    let output = Command::new(program)
-        .args(["--variable=libdir", "shaderc"])
-        .output()
-        .ok()?;
+    let output = Command::new(program).args(["--variable=libdir", "shaderc"]).output().ok()?;
     let folder = String::from_utf8(output.stdout).ok()?;
     output.status.success().then(|| folder.trim().into())
 }
@@ -85,11 +82,7 @@ fn is_under_linked(library: &Path) -> bool {
         return false;
     };
     let listing = String::from_utf8_lossy(&output.stdout);
-    let has_line = |a, b| {
-        listing
-            .lines()
-            .any(|line| line.contains(a) && line.contains(b))
-    };
+    let has_line = |a, b| listing.lines().any(|line| line.contains(a) && line.contains(b));
     has_line(" UND ", "glslang17InitializeProcess") && !has_line("(NEEDED)", "libglslang")
 }
 

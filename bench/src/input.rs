@@ -21,12 +21,8 @@ pub fn read_folder(folder: &Path) -> io::Result<Vec<Input>> {
             inputs.extend(read_folder(&path)?);
         } else if path.extension().is_some_and(|extension| extension == "spv") {
             let bytes = fs::read(&path)?;
-            let words: Vec<_> = bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|word| u32::from_le_bytes(*word))
-                .collect();
+            let words: Vec<_> =
+                bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
             inputs.push(Input {
                 has_separate_textures: has_separate_textures(&words),
                 path,

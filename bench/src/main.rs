@@ -32,17 +32,10 @@ impl Contender {
             let attempt = AssertUnwindSafe(|| translator.translate(input).is_ok());
             panic::catch_unwind(attempt).unwrap_or(false)
         };
-        let best = inputs
-            .iter()
-            .map(|input| accepts(input).then_some(Duration::MAX))
-            .collect();
+        let best = inputs.iter().map(|input| accepts(input).then_some(Duration::MAX)).collect();
         drop(panic::take_hook());
         let translator = Box::new(translator);
-        Self {
-            name,
-            translator,
-            best,
-        }
+        Self { name, translator, best }
     }
 
     /// One pass over all inputs, so that no file is timed while it is still in the caches.
@@ -101,10 +94,7 @@ fn run(folder: &Path, rounds: usize) -> Result<(), Box<dyn Error>> {
         }
     }
 
-    println!(
-        "{} files; each file's best of {rounds} rounds, summed",
-        inputs.len()
-    );
+    println!("{} files; each file's best of {rounds} rounds, summed", inputs.len());
     for Contender { name, best, .. } in &contenders {
         println!("  {name} translates {}", best.iter().flatten().count());
     }
@@ -132,26 +122,16 @@ fn report_times(title: &str, inputs: &[Input], ours: &Contender, peers: &[&Conte
         return;
     }
 
-    println!(
-        "  {:12}{:>10}{:>10}{:>9}  glslgen slower on",
-        "", "ms", "ns/word", "ratio"
-    );
+    println!("  {:12}{:>10}{:>10}{:>9}  glslgen slower on", "", "ms", "ns/word", "ratio");
     let times = |contender: &Contender| {
         let seconds = contender.total(&files).as_secs_f64();
         let per_word = seconds * 1e9 / words as f64;
-        format!(
-            "  {:12}{:10.1}{per_word:10.1}",
-            contender.name,
-            seconds * 1e3
-        )
+        format!("  {:12}{:10.1}{per_word:10.1}", contender.name, seconds * 1e3)
     };
     println!("{}", times(ours));
     for peer in peers {
         let ratio = peer.total(&files).div_duration_f64(ours.total(&files));
-        let slower = files
-            .iter()
-            .filter(|&&file| ours.best[file] > peer.best[file])
-            .count();
+        let slower = files.iter().filter(|&&file| ours.best[file] > peer.best[file]).count();
         println!("{}{ratio:8.2}x  {slower} files", times(peer));
     }
 }

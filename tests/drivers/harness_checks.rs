@@ -47,10 +47,7 @@ fn buffers_bind_at_each_apis_slot_and_in_arrays() {
     let data = Slot::new(2, 1, 5);
     let job = Job::compute([1, 2, 1])
         .bind(0, Resource::uniform(&[10u32; 4]))
-        .bind_array(
-            data,
-            [[1u32, 2], [0, 0]].map(|words| Resource::storage(&words)),
-        )
+        .bind_array(data, [[1u32, 2], [0, 0]].map(|words| Resource::storage(&words)))
         .push_constants(&[7u32])
         .bind(Slot::opengl(3), Resource::uniform(&[7u32; 4]));
     for output in run_everywhere(&job, &[(Compute, shader)]) {
@@ -97,15 +94,7 @@ fn every_texture_shape_holds_its_texels_and_levels() {
         let texture = Texture::new(shape, Format::R32ui, size, &level_0).mip(&level_1);
         job = job.bind(binding, Resource::Combined(texture, Sampler::NEAREST));
     }
-    let expected = [
-        [1, 100],
-        [4, 102],
-        [2, 100],
-        [5, 101],
-        [6, 100],
-        [11, 102],
-        [35, 108],
-    ];
+    let expected = [[1, 100], [4, 102], [2, 100], [5, 101], [6, 100], [11, 102], [35, 108]];
     for output in run_everywhere(&job, &[(Compute, shader)]) {
         assert_eq!(output.read::<[u32; 2]>(7), expected);
     }
@@ -129,21 +118,13 @@ fn samplers_filter_and_compare_whether_separate_or_combined() {
             results.y = textureLod(depth, vec3(0.5, 0.5, 0.25), 0.0);
             results.z = textureLod(depth, vec3(0.5, 0.5, 0.75), 0.0);
         }";
-    let ramp = Texture::new(
-        Shape::D2,
-        Format::Rgba32f,
-        [2, 1, 1],
-        &[[2f32; 4], [4.0; 4]],
-    );
+    let ramp = Texture::new(Shape::D2, Format::Rgba32f, [2, 1, 1], &[[2f32; 4], [4.0; 4]]);
     let depth = Texture::new(Shape::D2, Format::Depth32f, [1, 1, 1], &[0.5f32]);
     let job = Job::compute([1, 1, 1])
         .bind(Slot::vulkan(0, 0), Resource::Texture(ramp.clone()))
         .bind(Slot::vulkan(0, 3), Resource::Sampler(Sampler::LINEAR))
         .bind(Slot::opengl(0), Resource::Combined(ramp, Sampler::LINEAR))
-        .bind(
-            1,
-            Resource::Combined(depth, Sampler::NEAREST.compare(Compare::Less)),
-        )
+        .bind(1, Resource::Combined(depth, Sampler::NEAREST.compare(Compare::Less)))
         .bind(2, Resource::storage(&[9f32; 4]));
     for output in run_everywhere(&job, &[(Compute, shader)]) {
         assert_eq!(output.read::<f32>(2), [3.0, 1.0, 0.0, 9.0]);
@@ -324,10 +305,7 @@ mod validation {
         let unread_attribute = Job::fullscreen(1, 1).attribute(1, &[0u32; 3]);
         let stages = modules(&[(Vertex, POSITION_VERTEX)]);
         let messages = vulkan::try_run(&unread_attribute, &stages).unwrap_err();
-        assert!(
-            messages.contains("Warning") && !messages.contains("Error"),
-            "{messages}"
-        );
+        assert!(messages.contains("Warning") && !messages.contains("Error"), "{messages}");
     }
 
     #[test]
@@ -366,8 +344,5 @@ fn opengl_compiles_and_links_with_the_drivers_log() {
 #[should_panic(expected = "OpenGL error 0x0502")]
 fn an_opengl_error_fails_the_test() {
     let patches_without_tessellation = Job::draw(Topology::Patches(3), 0..3);
-    opengl::run(
-        &patches_without_tessellation,
-        &texts(&[(Vertex, POSITION_VERTEX)]),
-    );
+    opengl::run(&patches_without_tessellation, &texts(&[(Vertex, POSITION_VERTEX)]));
 }

@@ -160,8 +160,7 @@ impl Job {
     /// Vulkan only: a buffer whose address is written into the push constants at `push_offset`.
     pub fn addressed_buffer<T: Plain>(mut self, push_offset: usize, values: &[T]) -> Self {
         let bytes = bytes(values);
-        self.addressed_buffers
-            .push(AddressedBuffer { push_offset, bytes });
+        self.addressed_buffers.push(AddressedBuffer { push_offset, bytes });
         self
     }
 

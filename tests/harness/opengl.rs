@@ -35,10 +35,7 @@ pub fn link(stages: &[(Stage, impl AsRef<str>)]) -> Result<String, String> {
 }
 
 fn texts(stages: &[(Stage, impl AsRef<str>)]) -> Vec<(Stage, &str)> {
-    stages
-        .iter()
-        .map(|(stage, text)| (*stage, text.as_ref()))
-        .collect()
+    stages.iter().map(|(stage, text)| (*stage, text.as_ref())).collect()
 }
 
 #[track_caller]

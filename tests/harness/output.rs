@@ -22,10 +22,7 @@ impl Output {
     #[track_caller]
     pub fn read_element<T: Plain>(&self, slot: impl Into<Slot>, element: usize) -> Vec<T> {
         let slot = slot.into();
-        let mut found = self
-            .written
-            .iter()
-            .filter(|(s, e, _)| (*s, *e) == (slot, element));
+        let mut found = self.written.iter().filter(|(s, e, _)| (*s, *e) == (slot, element));
         match (found.next(), found.next()) {
             (Some((.., bytes)), None) => values(bytes),
             (None, _) => panic!("nothing was read back from element {element} of {slot:?}"),

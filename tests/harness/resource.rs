@@ -11,26 +11,17 @@ pub struct Slot {
 
 impl Slot {
     pub fn new(set: u32, binding: u32, opengl_binding: u32) -> Self {
-        Self {
-            vulkan: Some((set, binding)),
-            opengl: Some(opengl_binding),
-        }
+        Self { vulkan: Some((set, binding)), opengl: Some(opengl_binding) }
     }
 
     /// For a resource that OpenGL leaves out.
     pub fn vulkan(set: u32, binding: u32) -> Self {
-        Self {
-            vulkan: Some((set, binding)),
-            opengl: None,
-        }
+        Self { vulkan: Some((set, binding)), opengl: None }
     }
 
     /// For a resource that Vulkan leaves out.
     pub fn opengl(binding: u32) -> Self {
-        Self {
-            vulkan: None,
-            opengl: Some(binding),
-        }
+        Self { vulkan: None, opengl: Some(binding) }
     }
 }
 
@@ -113,13 +104,7 @@ impl Texture {
     /// `size` is width, height, and depth or layers (six for each cube); x varies fastest.
     pub fn new<T: Plain>(shape: Shape, format: Format, size: [u32; 3], texels: &[T]) -> Self {
         let levels = Vec::new();
-        Self {
-            shape,
-            format,
-            size,
-            levels,
-        }
-        .mip(texels)
+        Self { shape, format, size, levels }.mip(texels)
     }
 
     /// Adds the next smaller level.
@@ -149,15 +134,9 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    pub const NEAREST: Self = Self {
-        linear: false,
-        compare: None,
-    };
+    pub const NEAREST: Self = Self { linear: false, compare: None };
     /// Between levels too.
-    pub const LINEAR: Self = Self {
-        linear: true,
-        compare: None,
-    };
+    pub const LINEAR: Self = Self { linear: true, compare: None };
 
     pub fn compare(mut self, compare: Compare) -> Self {
         self.compare = Some(compare);

@@ -27,20 +27,15 @@ pub fn run(job: &Job, stages: &[(Stage, impl AsRef<[u32]>)]) -> Output {
 
 /// The error holds the validation messages. A missing driver still panics.
 pub fn try_run(job: &Job, stages: &[(Stage, impl AsRef<[u32]>)]) -> Result<Output, String> {
-    let stages: Vec<_> = stages
-        .iter()
-        .map(|(stage, words)| (*stage, words.as_ref()))
-        .collect();
+    let stages: Vec<_> = stages.iter().map(|(stage, words)| (*stage, words.as_ref())).collect();
     let device = device::shared();
     validation::watch(|| execute(&mut Run::begin(device)?, job, &stages))
 }
 
 fn execute(run: &mut Run, job: &Job, stages: &[(Stage, &[u32])]) -> Result<Output, vk::Result> {
-    let visibility = stages
-        .iter()
-        .fold(vk::ShaderStageFlags::empty(), |flags, (stage, _)| {
-            flags | pipeline::stage_flag(*stage)
-        });
+    let visibility = stages.iter().fold(vk::ShaderStageFlags::empty(), |flags, (stage, _)| {
+        flags | pipeline::stage_flag(*stage)
+    });
     let descriptors = Descriptors::new(run, job, visibility)?;
     let (push_constants, addressed) = push_constants(run, job)?;
     let layout = pipeline::layout(run, &descriptors.layouts, visibility, push_constants.len())?;

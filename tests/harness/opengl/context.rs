@@ -48,22 +48,13 @@ impl Display {
         let handle = unsafe { egl.get_platform_display(platform, native, &[egl::ATTRIB_NONE]) }
             .map_err(failed("eglGetPlatformDisplay"))?;
         egl.initialize(handle).map_err(failed("eglInitialize"))?;
-        let wanted = [
-            egl::SURFACE_TYPE,
-            egl::PBUFFER_BIT,
-            egl::RENDERABLE_TYPE,
-            egl::OPENGL_BIT,
-            egl::NONE,
-        ];
+        let wanted =
+            [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
         let config = egl
             .choose_first_config(handle, &wanted)
             .map_err(failed("eglChooseConfig"))?
             .ok_or("no EGL config renders OpenGL")?;
-        Ok(Self {
-            egl,
-            handle,
-            config,
-        })
+        Ok(Self { egl, handle, config })
     }
 }
 
@@ -92,9 +83,7 @@ fn hardware_device(egl: &Egl) -> Result<*mut c_void, String> {
 /// # Safety
 /// `F` must be the function's pointer type.
 unsafe fn function<F>(egl: &Egl, name: &str) -> F {
-    let address = egl
-        .get_proc_address(name)
-        .unwrap_or_else(|| panic!("the driver lacks {name}"));
+    let address = egl.get_proc_address(name).unwrap_or_else(|| panic!("the driver lacks {name}"));
     unsafe { std::mem::transmute_copy(&address) }
 }
 
@@ -117,8 +106,7 @@ impl Context {
 
     fn on(display: &'static Display) -> Result<Self, String> {
         let egl = &display.egl;
-        egl.bind_api(egl::OPENGL_API)
-            .map_err(failed("eglBindAPI"))?;
+        egl.bind_api(egl::OPENGL_API).map_err(failed("eglBindAPI"))?;
         let wanted = [
             egl::CONTEXT_MAJOR_VERSION,
             4,
@@ -135,16 +123,9 @@ impl Context {
             .map_err(failed("eglCreateContext"))?;
         egl.make_current(display.handle, None, None, Some(handle))
             .map_err(failed("eglMakeCurrent"))?;
-        let load = |name: &str| {
-            egl.get_proc_address(name)
-                .map_or(std::ptr::null(), |f| f as _)
-        };
+        let load = |name: &str| egl.get_proc_address(name).map_or(std::ptr::null(), |f| f as _);
         let gl = unsafe { glow::Context::from_loader_function(load) };
-        Ok(Self {
-            display,
-            handle,
-            gl,
-        })
+        Ok(Self { display, handle, gl })
     }
 
     /// Loads a function that glow does not wrap.

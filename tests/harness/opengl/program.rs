@@ -10,10 +10,7 @@ pub struct Programs(Vec<(Stage, glow::Program)>);
 
 impl Programs {
     pub fn get(&self, stage: Stage) -> Option<glow::Program> {
-        self.0
-            .iter()
-            .find(|entry| entry.0 == stage)
-            .map(|entry| entry.1)
+        self.0.iter().find(|entry| entry.0 == stage).map(|entry| entry.1)
     }
 }
 
@@ -50,20 +47,14 @@ pub fn link(
         }
         gl.link_program(program);
         log += &gl.get_program_info_log(program);
-        if gl.get_program_link_status(program) {
-            Ok((program, log))
-        } else {
-            Err(log)
-        }
+        if gl.get_program_link_status(program) { Ok((program, log)) } else { Err(log) }
     }
 }
 
 pub fn use_linked(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, String> {
     let (program, _) = link(gl, stages, false)?;
     unsafe { gl.use_program(Some(program)) };
-    Ok(Programs(
-        stages.iter().map(|&(stage, _)| (stage, program)).collect(),
-    ))
+    Ok(Programs(stages.iter().map(|&(stage, _)| (stage, program)).collect()))
 }
 
 pub fn use_separable(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, String> {
@@ -91,10 +82,7 @@ fn type_and_bit(stage: Stage) -> (u32, u32) {
     match stage {
         Stage::Vertex => (glow::VERTEX_SHADER, glow::VERTEX_SHADER_BIT),
         Stage::TessControl => (glow::TESS_CONTROL_SHADER, glow::TESS_CONTROL_SHADER_BIT),
-        Stage::TessEvaluation => (
-            glow::TESS_EVALUATION_SHADER,
-            glow::TESS_EVALUATION_SHADER_BIT,
-        ),
+        Stage::TessEvaluation => (glow::TESS_EVALUATION_SHADER, glow::TESS_EVALUATION_SHADER_BIT),
         Stage::Geometry => (glow::GEOMETRY_SHADER, glow::GEOMETRY_SHADER_BIT),
         Stage::Fragment => (glow::FRAGMENT_SHADER, glow::FRAGMENT_SHADER_BIT),
         Stage::Compute => (glow::COMPUTE_SHADER, glow::COMPUTE_SHADER_BIT),

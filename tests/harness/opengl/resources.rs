@@ -24,14 +24,7 @@ impl Writable {
                 let get_image: unsafe extern "system" fn(u32, i32, u32, u32, i32, *mut u8) =
                     gl.function("glGetTextureImage");
                 let (_, layout, scalar) = formats(format);
-                get_image(
-                    texture.0.get(),
-                    0,
-                    layout,
-                    scalar,
-                    size as i32,
-                    bytes.as_mut_ptr(),
-                );
+                get_image(texture.0.get(), 0, layout, scalar, size as i32, bytes.as_mut_ptr());
             },
         }
         bytes
@@ -40,10 +33,7 @@ impl Writable {
 
 /// Returns what the job can write, with its slot and array element.
 pub fn bind_all(gl: &Context, job: &Job) -> Vec<(Slot, usize, Writable)> {
-    assert!(
-        job.addressed_buffers.is_empty(),
-        "OpenGL has no buffer addresses"
-    );
+    assert!(job.addressed_buffers.is_empty(), "OpenGL has no buffer addresses");
     let mut writable = Vec::new();
     for binding in &job.bindings {
         let Some(first_unit) = binding.slot.opengl else {
@@ -89,11 +79,7 @@ fn bind(gl: &Context, unit: u32, resource: &Resource) -> Option<Writable> {
         Resource::StorageImage(image) => {
             let texture = texture(gl, image);
             bind_image(texture, image.format);
-            Some(Writable::Image(
-                texture,
-                image.format,
-                image.levels[0].len(),
-            ))
+            Some(Writable::Image(texture, image.format, image.levels[0].len()))
         }
         Resource::Texture(_) | Resource::Sampler(_) => {
             panic!("OpenGL has no separate textures or samplers; bind them at a Slot::vulkan")
@@ -150,11 +136,7 @@ pub fn texture(gl: &Context, image: &Texture) -> glow::Texture {
         upload_level(gl, target, image, level);
     }
     unsafe {
-        gl.tex_parameter_i32(
-            target,
-            glow::TEXTURE_MAX_LEVEL,
-            image.levels.len() as i32 - 1,
-        );
+        gl.tex_parameter_i32(target, glow::TEXTURE_MAX_LEVEL, image.levels.len() as i32 - 1);
         // With the default filters an integer texture is incomplete, even as a storage image.
         gl.tex_parameter_i32(target, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
         gl.tex_parameter_i32(target, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
@@ -169,17 +151,7 @@ fn upload_level(gl: &Context, target: u32, image: &Texture, level: usize) {
     let (level, internal) = (level as i32, internal as i32);
     let data = |bytes| PixelUnpackData::Slice(Some(bytes));
     let upload_2d = |target, h, bytes| unsafe {
-        gl.tex_image_2d(
-            target,
-            level,
-            internal,
-            w,
-            h,
-            0,
-            layout,
-            scalar,
-            data(bytes),
-        );
+        gl.tex_image_2d(target, level, internal, w, h, 0, layout, scalar, data(bytes));
     };
     match image.shape {
         Shape::D1 => unsafe {
@@ -194,18 +166,7 @@ fn upload_level(gl: &Context, target: u32, image: &Texture, level: usize) {
             }
         }
         Shape::D2Array | Shape::D3 | Shape::CubeArray => unsafe {
-            gl.tex_image_3d(
-                target,
-                level,
-                internal,
-                w,
-                h,
-                d,
-                0,
-                layout,
-                scalar,
-                data(bytes),
-            );
+            gl.tex_image_3d(target, level, internal, w, h, d, 0, layout, scalar, data(bytes));
         },
     }
 }
@@ -223,11 +184,7 @@ fn sampler(gl: &Context, filtering: Sampler) -> glow::Sampler {
         let set = |name, value: u32| gl.sampler_parameter_i32(sampler, name, value as i32);
         set(glow::TEXTURE_MAG_FILTER, magnify);
         set(glow::TEXTURE_MIN_FILTER, minify);
-        for axis in [
-            glow::TEXTURE_WRAP_S,
-            glow::TEXTURE_WRAP_T,
-            glow::TEXTURE_WRAP_R,
-        ] {
+        for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T, glow::TEXTURE_WRAP_R] {
             set(axis, glow::CLAMP_TO_EDGE);
         }
         if let Some(compare) = filtering.compare {

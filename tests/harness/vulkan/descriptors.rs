@@ -71,10 +71,7 @@ fn allocate_set(
     run: &mut Run,
     entries: &[vk::DescriptorSetLayoutBinding],
 ) -> Result<(vk::DescriptorSetLayout, vk::DescriptorSet), vk::Result> {
-    let size = |ty, descriptor_count| vk::DescriptorPoolSize {
-        ty,
-        descriptor_count,
-    };
+    let size = |ty, descriptor_count| vk::DescriptorPoolSize { ty, descriptor_count };
     let sizes: Vec<_> = entries
         .iter()
         .map(|entry| size(entry.descriptor_type, entry.descriptor_count))
@@ -86,14 +83,11 @@ fn allocate_set(
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(entries);
         let layouts = [device.create_descriptor_set_layout(&info, None)?];
         run.own(layouts[0], ash::Device::destroy_descriptor_set_layout);
-        let info = vk::DescriptorPoolCreateInfo::default()
-            .max_sets(1)
-            .pool_sizes(&sizes);
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         let pool = device.create_descriptor_pool(&info, None)?;
         run.own(pool, ash::Device::destroy_descriptor_pool);
-        let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(pool)
-            .set_layouts(&layouts);
+        let info =
+            vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
         Ok((layouts[0], device.allocate_descriptor_sets(&info)?[0]))
     }
 }
@@ -111,11 +105,7 @@ fn write(
         |write: vk::WriteDescriptorSet| unsafe { device.update_descriptor_sets(&[write], &[]) };
     let update_image = |image_view, sampler| {
         let image_layout = vk::ImageLayout::GENERAL;
-        update(place.image_info(&[vk::DescriptorImageInfo {
-            sampler,
-            image_view,
-            image_layout,
-        }]));
+        update(place.image_info(&[vk::DescriptorImageInfo { sampler, image_view, image_layout }]));
     };
     match resource {
         Resource::UniformBuffer(bytes) | Resource::StorageBuffer(bytes) => {
@@ -169,9 +159,7 @@ fn sampler(run: &mut Run, filtering: Sampler) -> Result<vk::Sampler, vk::Result>
         .address_mode_w(vk::SamplerAddressMode::CLAMP_TO_EDGE)
         .max_lod(vk::LOD_CLAMP_NONE);
     if let Some(compare) = filtering.compare {
-        info = info
-            .compare_enable(true)
-            .compare_op(vk::CompareOp::from_raw(compare as i32));
+        info = info.compare_enable(true).compare_op(vk::CompareOp::from_raw(compare as i32));
     }
     let sampler = unsafe { run.device.create_sampler(&info, None)? };
     Ok(run.own(sampler, ash::Device::destroy_sampler))

@@ -60,9 +60,7 @@ pub fn shared() -> &'static Device {
 fn open() -> Result<Device, Box<dyn Error>> {
     let entry = unsafe { ash::Entry::load()? };
     let layers = unsafe { entry.enumerate_instance_layer_properties()? };
-    let validates = layers
-        .iter()
-        .any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER));
+    let validates = layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER));
     if !validates && !wants_hardware() {
         return Err("the validation layer is missing".into());
     }
@@ -81,9 +79,7 @@ fn open() -> Result<Device, Box<dyn Error>> {
         .ok_or("no queue both draws and computes")? as u32;
     let handle = create_device(&instance, physical, queue_family)?;
     Ok(Device {
-        transform_feedback: ext::transform_feedback::Device::new(&instance, &handle)
-            .fp()
-            .clone(),
+        transform_feedback: ext::transform_feedback::Device::new(&instance, &handle).fp().clone(),
         memory: unsafe { instance.get_physical_device_memory_properties(physical) },
         queue_family,
         queue: Mutex::new(unsafe { handle.get_device_queue(queue_family, 0) }),
@@ -98,9 +94,7 @@ fn create_instance(entry: &ash::Entry, validates: bool) -> Result<ash::Instance,
     let extensions = [ext::debug_utils::NAME.as_ptr()];
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     if validates {
-        info = info
-            .enabled_layer_names(&layers)
-            .enabled_extension_names(&extensions);
+        info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
     }
     unsafe { entry.create_instance(&info, None) }
 }
@@ -113,9 +107,7 @@ fn pick_physical_device(instance: &ash::Instance) -> Result<vk::PhysicalDevice, 
         is_hardware == hardware && properties.api_version >= vk::API_VERSION_1_3
     };
     let kind = if hardware { "hardware" } else { "software" };
-    let found = unsafe { instance.enumerate_physical_devices()? }
-        .into_iter()
-        .find(suits);
+    let found = unsafe { instance.enumerate_physical_devices()? }.into_iter().find(suits);
     found.ok_or_else(|| format!("there is no {kind} device").into())
 }
 
@@ -125,16 +117,9 @@ fn create_device(
     queue_family: u32,
 ) -> Result<ash::Device, vk::Result> {
     let present = unsafe { instance.enumerate_device_extension_properties(physical)? };
-    let has = |name: &CStr| {
-        present
-            .iter()
-            .any(|e| e.extension_name_as_c_str() == Ok(name))
-    };
-    let extensions: Vec<_> = EXTENSIONS
-        .iter()
-        .filter(|name| has(name))
-        .map(|name| name.as_ptr())
-        .collect();
+    let has = |name: &CStr| present.iter().any(|e| e.extension_name_as_c_str() == Ok(name));
+    let extensions: Vec<_> =
+        EXTENSIONS.iter().filter(|name| has(name)).map(|name| name.as_ptr()).collect();
 
     let mut core_1_1 = vk::PhysicalDeviceVulkan11Features::default();
     let mut core_1_2 = vk::PhysicalDeviceVulkan12Features::default();

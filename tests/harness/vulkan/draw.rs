@@ -16,11 +16,7 @@ pub struct Drawn {
 
 pub fn record(run: &mut Run, draw: &Draw) -> Result<Drawn, vk::Result> {
     let (device, commands) = (run.device, run.commands);
-    let target = Image::new(
-        run,
-        vk::ImageUsageFlags::COLOR_ATTACHMENT,
-        &draw.cleared_target(),
-    )?;
+    let target = Image::new(run, vk::ImageUsageFlags::COLOR_ATTACHMENT, &draw.cleared_target())?;
     bind_vertex_input(run, draw)?;
     let captures = bind_captures(run, draw)?;
 
@@ -65,33 +61,14 @@ fn bind_vertex_input(run: &mut Run, draw: &Draw) -> Result<(), vk::Result> {
 
 fn bind_captures(run: &mut Run, draw: &Draw) -> Result<Vec<Buffer>, vk::Result> {
     let usage = vk::BufferUsageFlags::TRANSFORM_FEEDBACK_BUFFER_EXT;
-    let buffers = draw
-        .captures
-        .iter()
-        .map(|initial| Buffer::new(run, usage, initial));
+    let buffers = draw.captures.iter().map(|initial| Buffer::new(run, usage, initial));
     let buffers = buffers.collect::<Result<Vec<_>, _>>()?;
     if !buffers.is_empty() {
         let handles: Vec<_> = buffers.iter().map(|buffer| buffer.handle).collect();
-        let sizes: Vec<_> = draw
-            .captures
-            .iter()
-            .map(|bytes| bytes.len() as u64)
-            .collect();
+        let sizes: Vec<_> = draw.captures.iter().map(|bytes| bytes.len() as u64).collect();
         let (count, offsets) = (handles.len() as u32, vec![0; handles.len()]);
-        let bind = run
-            .device
-            .transform_feedback
-            .cmd_bind_transform_feedback_buffers_ext;
-        unsafe {
-            bind(
-                run.commands,
-                0,
-                count,
-                handles.as_ptr(),
-                offsets.as_ptr(),
-                sizes.as_ptr(),
-            )
-        };
+        let bind = run.device.transform_feedback.cmd_bind_transform_feedback_buffers_ext;
+        unsafe { bind(run.commands, 0, count, handles.as_ptr(), offsets.as_ptr(), sizes.as_ptr()) };
     }
     Ok(buffers)
 }
@@ -104,14 +81,7 @@ fn record_draw_call(run: &Run, draw: &Draw) {
         None => unsafe { device.cmd_draw(commands, count, instances, first, base_instance) },
         Some(indices) => unsafe {
             let base_vertex = indices.base_vertex;
-            device.cmd_draw_indexed(
-                commands,
-                count,
-                instances,
-                first,
-                base_vertex,
-                base_instance,
-            );
+            device.cmd_draw_indexed(commands, count, instances, first, base_vertex, base_instance);
         },
     }
 }

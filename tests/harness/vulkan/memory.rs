@@ -20,14 +20,9 @@ impl Buffer {
         use vk::MemoryPropertyFlags as Memory;
 
         let device = run.device;
-        let info = vk::BufferCreateInfo::default()
-            .size(bytes.len() as u64)
-            .usage(usage);
+        let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         unsafe {
-            let handle = run.own(
-                device.create_buffer(&info, None)?,
-                ash::Device::destroy_buffer,
-            );
+            let handle = run.own(device.create_buffer(&info, None)?, ash::Device::destroy_buffer);
             let needs = device.get_buffer_memory_requirements(handle);
             let memory = allocate(run, needs, Memory::HOST_VISIBLE | Memory::HOST_COHERENT)?;
             device.bind_buffer_memory(handle, memory, 0)?;
@@ -98,10 +93,7 @@ impl Image {
 
         let device = run.device;
         unsafe {
-            let handle = run.own(
-                device.create_image(&info, None)?,
-                ash::Device::destroy_image,
-            );
+            let handle = run.own(device.create_image(&info, None)?, ash::Device::destroy_image);
             let needs = device.get_image_memory_requirements(handle);
             let memory = allocate(run, needs, vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
             device.bind_image_memory(handle, memory, 0)?;
@@ -111,18 +103,10 @@ impl Image {
                 .view_type(view_type)
                 .format(info.format)
                 .subresource_range(whole);
-            let view = run.own(
-                device.create_image_view(&info, None)?,
-                ash::Device::destroy_image_view,
-            );
+            let view =
+                run.own(device.create_image_view(&info, None)?, ash::Device::destroy_image_view);
             let base_level_bytes = texture.levels[0].len();
-            let image = Self {
-                handle,
-                view,
-                whole,
-                base_level,
-                base_level_bytes,
-            };
+            let image = Self { handle, view, whole, base_level, base_level_bytes };
             image.upload(run, texture)?;
             Ok(image)
         }
@@ -166,11 +150,7 @@ impl Image {
 
 fn level_region(texture: &Texture, level: usize) -> vk::BufferImageCopy {
     let [width, height, third] = texture.level_size(level);
-    let (depth, layers) = if texture.shape == Shape::D3 {
-        (third, 1)
-    } else {
-        (1, third)
-    };
+    let (depth, layers) = if texture.shape == Shape::D3 { (third, 1) } else { (1, third) };
     let aspect = match texture.format {
         Format::Depth32f => vk::ImageAspectFlags::DEPTH,
         _ => vk::ImageAspectFlags::COLOR,
@@ -179,13 +159,11 @@ fn level_region(texture: &Texture, level: usize) -> vk::BufferImageCopy {
         .aspect_mask(aspect)
         .mip_level(level as u32)
         .layer_count(layers);
-    vk::BufferImageCopy::default()
-        .image_subresource(subresource)
-        .image_extent(vk::Extent3D {
-            width,
-            height,
-            depth,
-        })
+    vk::BufferImageCopy::default().image_subresource(subresource).image_extent(vk::Extent3D {
+        width,
+        height,
+        depth,
+    })
 }
 
 fn allocate(

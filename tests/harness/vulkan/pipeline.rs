@@ -26,9 +26,7 @@ pub fn layout(
     stages: vk::ShaderStageFlags,
     push_bytes: usize,
 ) -> Result<vk::PipelineLayout, vk::Result> {
-    let ranges = [vk::PushConstantRange::default()
-        .stage_flags(stages)
-        .size(push_bytes as u32)];
+    let ranges = [vk::PushConstantRange::default().stage_flags(stages).size(push_bytes as u32)];
     let mut info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets);
     if push_bytes > 0 {
         info = info.push_constant_ranges(&ranges);
@@ -49,14 +47,9 @@ pub fn create(
         entries.push(entry.offset(data.len() as u32).size(value.len()));
         data.extend_from_slice(value);
     }
-    let specialization = vk::SpecializationInfo::default()
-        .map_entries(&entries)
-        .data(&data);
+    let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
 
-    let names: Vec<_> = stages
-        .iter()
-        .map(|(_, words)| first_entry_point(words))
-        .collect();
+    let names: Vec<_> = stages.iter().map(|(_, words)| first_entry_point(words)).collect();
     let mut shaders = Vec::new();
     for ((stage, words), name) in stages.iter().zip(&names) {
         let info = vk::ShaderModuleCreateInfo::default().code(words);
@@ -71,14 +64,10 @@ pub fn create(
     }
 
     let (bind_point, pipeline) = match &job.work {
-        Work::Dispatch(_) => (
-            vk::PipelineBindPoint::COMPUTE,
-            compute(run, &shaders, layout)?,
-        ),
-        Work::Draw(draw) => (
-            vk::PipelineBindPoint::GRAPHICS,
-            graphics(run, draw, &shaders, layout)?,
-        ),
+        Work::Dispatch(_) => (vk::PipelineBindPoint::COMPUTE, compute(run, &shaders, layout)?),
+        Work::Draw(draw) => {
+            (vk::PipelineBindPoint::GRAPHICS, graphics(run, draw, &shaders, layout)?)
+        }
     };
     Ok((bind_point, run.own(pipeline, ash::Device::destroy_pipeline)))
 }
@@ -101,16 +90,9 @@ fn compute(
     layout: vk::PipelineLayout,
 ) -> Result<vk::Pipeline, vk::Result> {
     assert_eq!(shaders.len(), 1, "a dispatch takes one shader");
-    let info = vk::ComputePipelineCreateInfo::default()
-        .stage(shaders[0])
-        .layout(layout);
-    let created = unsafe {
-        run.device
-            .create_compute_pipelines(Default::default(), &[info], None)
-    };
-    created
-        .map(|pipelines| pipelines[0])
-        .map_err(|(_, code)| code)
+    let info = vk::ComputePipelineCreateInfo::default().stage(shaders[0]).layout(layout);
+    let created = unsafe { run.device.create_compute_pipelines(Default::default(), &[info], None) };
+    created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code)
 }
 
 fn graphics(
@@ -128,17 +110,12 @@ fn graphics(
         vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology(draw.topology));
 
     let [width, height] = draw.target_size;
-    let viewports = [vk::Viewport::default()
-        .width(width as f32)
-        .height(height as f32)
-        .max_depth(1.0)];
+    let viewports =
+        [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)];
     let scissors = [vk::Extent2D { width, height }.into()];
-    let viewport = vk::PipelineViewportStateCreateInfo::default()
-        .viewports(&viewports)
-        .scissors(&scissors);
-    let rasterizes = shaders
-        .iter()
-        .any(|shader| shader.stage == vk::ShaderStageFlags::FRAGMENT);
+    let viewport =
+        vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
+    let rasterizes = shaders.iter().any(|shader| shader.stage == vk::ShaderStageFlags::FRAGMENT);
     // Vulkan's y points down, so this is OpenGL's counter-clockwise.
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
         .front_face(vk::FrontFace::CLOCKWISE)
@@ -168,42 +145,20 @@ fn graphics(
             vk::PipelineTessellationStateCreateInfo::default().patch_control_points(size);
         info = info.tessellation_state(&tessellation);
     }
-    let created = unsafe {
-        run.device
-            .create_graphics_pipelines(Default::default(), &[info], None)
-    };
-    created
-        .map(|pipelines| pipelines[0])
-        .map_err(|(_, code)| code)
+    let created =
+        unsafe { run.device.create_graphics_pipelines(Default::default(), &[info], None) };
+    created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code)
 }
 
 fn vertex_input(
     (binding, attribute): (u32, &Attribute),
-) -> (
-    vk::VertexInputBindingDescription,
-    vk::VertexInputAttributeDescription,
-) {
+) -> (vk::VertexInputBindingDescription, vk::VertexInputAttributeDescription) {
     use vk::Format as F;
 
     let formats = match attribute.scalar {
-        Scalar::I32 => [
-            F::R32_SINT,
-            F::R32G32_SINT,
-            F::R32G32B32_SINT,
-            F::R32G32B32A32_SINT,
-        ],
-        Scalar::U32 => [
-            F::R32_UINT,
-            F::R32G32_UINT,
-            F::R32G32B32_UINT,
-            F::R32G32B32A32_UINT,
-        ],
-        _ => [
-            F::R32_SFLOAT,
-            F::R32G32_SFLOAT,
-            F::R32G32B32_SFLOAT,
-            F::R32G32B32A32_SFLOAT,
-        ],
+        Scalar::I32 => [F::R32_SINT, F::R32G32_SINT, F::R32G32B32_SINT, F::R32G32B32A32_SINT],
+        Scalar::U32 => [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT],
+        _ => [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT],
     };
     let rate = if attribute.per_instance {
         vk::VertexInputRate::INSTANCE

@@ -29,9 +29,8 @@ impl Run {
         unsafe {
             let pool = device.create_command_pool(&info, None)?;
             run.own(pool, ash::Device::destroy_command_pool);
-            let info = vk::CommandBufferAllocateInfo::default()
-                .command_pool(pool)
-                .command_buffer_count(1);
+            let info =
+                vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             run.commands = device.allocate_command_buffers(&info)?[0];
             device.begin_command_buffer(run.commands, &Default::default())?;
         }
@@ -41,8 +40,7 @@ impl Run {
     /// Destroys `handle` when the run ends.
     pub fn own<T: Copy + 'static>(&mut self, handle: T, destroy: Destroy<T>) -> T {
         let device = self.device;
-        self.destructors
-            .push(Box::new(move || unsafe { destroy(device, handle, None) }));
+        self.destructors.push(Box::new(move || unsafe { destroy(device, handle, None) }));
         handle
     }
 
@@ -61,10 +59,7 @@ impl Run {
             .dst_stage_mask(vk::PipelineStageFlags2::HOST)
             .dst_access_mask(vk::AccessFlags2::HOST_READ)];
         let dependency = vk::DependencyInfo::default().memory_barriers(&barriers);
-        unsafe {
-            self.device
-                .cmd_pipeline_barrier2(self.commands, &dependency)
-        };
+        unsafe { self.device.cmd_pipeline_barrier2(self.commands, &dependency) };
     }
 
     /// Runs the commands and waits for them.

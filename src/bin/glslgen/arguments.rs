@@ -1,0 +1,82 @@
+//! The command line.
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+
+/// Translates shaders to GLSL for OpenGL and Vulkan.
+#[derive(Parser)]
+#[command(
+    name = "glslgen",
+    version,
+    after_help = "Exit status: 0 done, 1 an input was refused, 2 wrong usage."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Translates SPIR-V files, or folders of them
+    Translate(Translate),
+}
+
+#[derive(Args)]
+pub struct Translate {
+    /// Files, or folders to search for .spv files and other files that start like SPIR-V
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// For one file, the output file (default: standard output); else the output folder
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// The API that the text is for
+    #[arg(long, value_enum, default_value_t = Target::Opengl, ignore_case = true)]
+    pub target: Target,
+    /// What to write
+    #[arg(long, value_enum, default_value_t = Emit::Glsl, ignore_case = true)]
+    pub emit: Emit,
+    /// The entry point (default: the first)
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+    /// How many files to translate at once (default: one for each core)
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    Opengl,
+    Vulkan,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    /// The text
+    Glsl,
+    /// The text, compiled by shaderc; needs `--target vulkan`
+    Spirv,
+    /// The interface and the bindings, as JSON
+    Reflection,
+}
+
+impl Emit {
+    /// What is added to the name of a file in an output folder.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Glsl => ".glsl",
+            Self::Spirv => ".spv",
+            Self::Reflection => ".json",
+        }
+    }
+}
+
+/// Ends the process as for any other wrong usage.
+pub fn wrong_usage(message: impl Display) -> ! {
+    let mut command = Arguments::command();
+    command.build();
+    let mut translate = command.find_subcommand("translate").cloned().unwrap_or(command);
+    translate.error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+}

@@ -1,0 +1,104 @@
+//! Reflection as JSON. What does not apply is left out.
+
+use glslgen::{Binding, Resource, Shader, Varying};
+use serde_json::{Value, json};
+
+const FORMAT_VERSION: u32 = 1;
+
+pub fn reflection(shader: &Shader) -> Value {
+    let reflection = shader.reflection();
+    let constants = reflection.specialization_constants().map(|constant| {
+        json!({ "id": constant.id(), "name": constant.name(), "type": constant.glsl_type(), "bits": constant.bits() })
+    });
+    let diagnostics = shader
+        .diagnostics()
+        .iter()
+        .map(|diagnostic| json!({ "code": diagnostic.code(), "message": diagnostic.message() }));
+    without_nulls(json!({
+        "version": FORMAT_VERSION,
+        "stage": shader.stage().to_string(),
+        "entry_point": reflection.entry_point(),
+        "extensions": Value::from_iter(reflection.extensions()),
+        "workgroup_size": reflection.workgroup_size(),
+        "origin_upper_left": reflection.has_upper_left_origin().then_some(true),
+        "input_primitive": reflection.input_primitive().map(|primitive| primitive.qualifier()),
+        "output_primitive": reflection.output_primitive().map(|primitive| primitive.qualifier()),
+        "output_vertices": reflection.output_vertices(),
+        "spacing": reflection.spacing().map(|spacing| spacing.qualifier()),
+        "winding": reflection.winding().map(|winding| winding.qualifier()),
+        "point_mode": reflection.has_point_mode().then_some(true),
+        "resources": Value::from_iter(reflection.resources().map(resource)),
+        "inputs": Value::from_iter(reflection.inputs().map(varying)),
+        "outputs": Value::from_iter(reflection.outputs().map(varying)),
+        "specialization_constants": Value::from_iter(constants),
+        "diagnostics": Value::from_iter(diagnostics),
+    }))
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    if let Value::Object(fields) = &mut object {
+        fields.retain(|_, field| !field.is_null());
+    }
+    object
+}
+
+fn binding(binding: Option<Binding>) -> Value {
+    binding.map_or(Value::Null, |binding| json!({ "set": binding.set, "slot": binding.slot }))
+}
+
+/// `UniformBuffer` as `uniform_buffer`.
+fn snake_case(name: &str) -> String {
+    let gap = |(index, letter): (usize, char)| {
+        (index > 0 && letter.is_uppercase()).then_some('_').into_iter().chain(letter.to_lowercase())
+    };
+    name.char_indices().flat_map(gap).collect()
+}
+
+fn resource(resource: Resource<'_>) -> Value {
+    let members = resource.members().map(
+        |member| json!({ "name": member.name(), "offset": member.offset(), "size": member.size() }),
+    );
+    let sampler = resource.sampler().map(|sampler| {
+        without_nulls(json!({
+            "name": sampler.name(),
+            "source_binding": binding(sampler.source_binding()),
+            "element": sampler.element(),
+            "count": sampler.count(),
+        }))
+    });
+    without_nulls(json!({
+        "kind": snake_case(&format!("{:?}", resource.kind())),
+        "name": resource.name(),
+        "glsl_name": resource.glsl_name(),
+        "type": Some(resource.glsl_type()).filter(|ty| !ty.is_empty()),
+        "source_binding": binding(resource.source_binding()),
+        "binding": binding(resource.binding()),
+        "location": resource.location(),
+        "input_attachment": resource.input_attachment(),
+        "offset": resource.offset(),
+        "count": resource.count(),
+        "size": resource.size(),
+        "members": resource.size().map(|_| Value::from_iter(members)),
+        "sampler": sampler,
+        "read": resource.is_read(),
+        "written": resource.is_written(),
+        "atomic": resource.has_atomics(),
+    }))
+}
+
+fn varying(varying: Varying<'_>) -> Value {
+    without_nulls(json!({
+        "name": varying.name(),
+        "glsl_name": varying.glsl_name(),
+        "type": varying.glsl_type(),
+        "count": varying.count(),
+        "builtin": varying.is_builtin(),
+        "location": varying.location(),
+        "component": varying.location().map(|_| varying.component()),
+        "index": Some(varying.index()).filter(|&index| index > 0),
+        "patch": varying.is_per_patch().then_some(true),
+        "used": varying.is_used(),
+        "capture_buffer": varying.capture_buffer(),
+        "capture_offset": varying.capture_offset(),
+    }))
+}

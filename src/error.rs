@@ -1,0 +1,97 @@
+//! Why a shader was refused.
+
+use std::fmt;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refused shader: the cause and, where there is one, the instruction.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}{place}")]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    place: Place,
+}
+
+#[derive(Debug, Clone)]
+struct Place(Option<(String, u32)>);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Some((instruction, word)) => write!(f, " ({instruction} at word {word})"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What kind of refusal an [`Error`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input breaks the rules of its format.
+    Invalid,
+    /// The input is valid, but the target has no form for it.
+    Unsupported,
+    /// The input is past a limit of glslgen or of the host.
+    Limit,
+    /// The request names something that the module does not have.
+    Request,
+    /// shaderc did not compile the generated text.
+    Compile,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
+        Self(Box::new(Details { kind, message: message.to_string(), place: Place(None) }))
+    }
+
+    /// Names the instruction, unless an inner step already has.
+    #[cold]
+    pub(crate) fn at(mut self, instruction: impl fmt::Display, position: u32) -> Self {
+        if self.0.place.0.is_none() && position != 0 {
+            self.0.place = Place(Some((instruction.to_string(), position)));
+        }
+        self
+    }
+
+    /// What kind of refusal this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Where the instruction at fault starts: for SPIR-V, in 32-bit words from the start of the file.
+    pub fn position(&self) -> Option<u32> {
+        self.0.place.0.as_ref().map(|place| place.1)
+    }
+}
+
+/// Builds an error of a kind from a format string.
+macro_rules! error {
+    ($kind:ident, $($message:tt)*) => {
+        $crate::Error::new($crate::ErrorKind::$kind, format_args!($($message)*))
+    };
+}
+
+/// Returns an error of a kind.
+macro_rules! refuse {
+    ($($error:tt)*) => {
+        return Err($crate::error::error!($($error)*))
+    };
+}
+
+/// Returns an `Invalid` error unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            $crate::error::refuse!(Invalid, $($message)*);
+        }
+    };
+}
+
+pub(crate) use {ensure, error, refuse};

@@ -1,0 +1,3 @@
+//! Front ends: each reads one format into the IR, and knows nothing of GLSL.
+
+pub(crate) mod spirv;

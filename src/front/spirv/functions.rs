@@ -1,0 +1,343 @@
+//! Functions, blocks and branches, and the dispatch of everything inside them.
+
+use spirv::Op as Spv;
+
+use super::Reader;
+use super::ids::{Def, InstructionSet};
+use super::stream::{Instruction, Operands};
+use crate::builder::{BlockId, Exit, Merge};
+use crate::error::{Result, ensure, error, refuse};
+use crate::ir::{Flags, FunctionId, Op, Passing, Type, Value};
+
+/// An `OpPhi`, whose operands are read at the end of the function, when all are defined.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Phi {
+    at: u32,
+    block: BlockId,
+    variable: Value,
+}
+
+impl Reader<'_> {
+    pub(super) fn note_function(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        self.define(
+            instruction.operands.get(1)?,
+            Def::Function { at: instruction.position, id: None },
+        )
+    }
+
+    /// Declares a function when it is first named, and queues its body.
+    pub(super) fn function_id(&mut self, id: u32) -> Result<FunctionId> {
+        let at = match self.def(id)? {
+            Def::Function { id: Some(function), .. } => return Ok(function),
+            Def::Function { at, .. } => at,
+            other => return Err(self.misuse(id, other, "a function")),
+        };
+        let mut instruction = self.stream.instruction(at)?;
+        let result = self.ty(instruction.operands.get(0)?)?;
+        if self.m.is_opaque(result) {
+            refuse!(Unsupported, "a function returns a texture or sampler, which GLSL cannot do");
+        }
+        self.tables.values.clear();
+        loop {
+            instruction = self.stream.instruction(instruction.end())?;
+            match instruction.op() {
+                Ok(Spv::FunctionParameter) => {
+                    let param = self
+                        .declare_param(instruction.operands)
+                        .map_err(|error| instruction.blame(error))?;
+                    self.tables.values.push(param);
+                }
+                Ok(Spv::Line | Spv::NoLine) => {}
+                _ => break,
+            }
+        }
+        let name = self.name(id)?;
+        let function = self.m.add_function(name, result, &self.tables.values);
+        self.tables.ids.slot(id)?.def = Def::Function { at, id: Some(function) };
+        self.tables.pending.push(id);
+        Ok(function)
+    }
+
+    fn declare_param(&mut self, a: Operands<'_>) -> Result<Value> {
+        let (ty, passing) = match self.def(a.get(0)?)? {
+            Def::Pointer(pointee) => (self.ty(pointee)?, Passing::Reference),
+            _ => (self.ty(a.get(0)?)?, Passing::In),
+        };
+        ensure!(ty != Type::VOID, "a parameter of type void");
+        let passing = if self.m.is_opaque(ty) { Passing::In } else { passing };
+        let name = self.name(a.get(1)?)?;
+        Ok(self.m.add_param(name, ty, passing))
+    }
+
+    pub(super) fn read_function(&mut self, id: u32) -> Result<()> {
+        let Def::Function { at, id: Some(function) } = self.def(id)? else { return Ok(()) };
+        self.function = id;
+        self.tables.phis.clear();
+        self.builder.begin_function(self.m);
+        let entry = self.builder.new_block();
+        self.builder.begin_block(self.m, entry)?;
+        let mut instruction = self.stream.instruction(at)?;
+        let mut params = self.m.function(function).params.range();
+        loop {
+            instruction = self.stream.instruction(instruction.end())?;
+            self.m.position = instruction.position;
+            let read = match instruction.op() {
+                Ok(Spv::Label) => break,
+                Ok(Spv::Line | Spv::NoLine) => Ok(()),
+                Ok(Spv::FunctionParameter) => self.read_param(instruction.operands, params.next()),
+                _ => Err(error!(Invalid, "a function without a body")),
+            };
+            read.map_err(|error| instruction.blame(error))?;
+        }
+        let label =
+            instruction.operands.get(0).and_then(|label| self.define(label, Def::Block(entry)));
+        label.map_err(|error| instruction.blame(error))?;
+        loop {
+            instruction = self.stream.instruction(instruction.end())?;
+            self.m.position = instruction.position;
+            if instruction.opcode == Spv::FunctionEnd as u32 {
+                break;
+            }
+            self.read_code(function, instruction).map_err(|error| instruction.blame(error))?;
+        }
+        for index in 0..self.tables.phis.len() {
+            let phi = self.tables.phis[index];
+            let instruction = self.stream.instruction(phi.at)?;
+            self.read_phi_sources(phi, instruction.operands.rest(2))
+                .map_err(|error| instruction.blame(error))?;
+        }
+        self.builder.end_function(self.m, function).map_err(|error| instruction.blame(error))
+    }
+
+    fn read_param(&mut self, a: Operands<'_>, slot: Option<usize>) -> Result<()> {
+        let param = self.m.operands[slot.unwrap_or_default()];
+        let by_value =
+            self.m[param].passing() == Passing::In && !self.m.is_opaque(self.m.ty(param));
+        let def = if by_value { Def::Value(self.m.load(param)?) } else { Def::Place(param) };
+        self.define(a.get(1)?, def)
+    }
+
+    fn block(&mut self, label: u32) -> Result<BlockId> {
+        match self.def(label)? {
+            Def::Block(block) => Ok(block),
+            Def::None => {
+                let block = self.builder.new_block();
+                self.define(label, Def::Block(block)).map(|()| block)
+            }
+            other => Err(self.misuse(label, other, "a label")),
+        }
+    }
+
+    #[inline]
+    fn read_code(&mut self, function: FunctionId, instruction: Instruction<'_>) -> Result<()> {
+        let (op, a) = (instruction.op()?, instruction.operands);
+        let Some(block) = self.builder.current_block() else {
+            match op {
+                Spv::Label => {
+                    let block = self.block(a.get(0)?)?;
+                    return self.builder.begin_block(self.m, block);
+                }
+                Spv::Line | Spv::NoLine => return Ok(()),
+                Spv::ExtInst if self.def(a.get(2)?)? == Def::Import(InstructionSet::Ignorable) => {
+                    return Ok(());
+                }
+                _ => refuse!(Invalid, "an instruction after the end of a block"),
+            }
+        };
+        match op {
+            Spv::Load => self.read_load(a),
+            Spv::Store => self.read_store(a),
+            Spv::AccessChain | Spv::InBoundsAccessChain => self.read_access(a),
+            Spv::PtrAccessChain | Spv::InBoundsPtrAccessChain => self.read_pointer_access(a),
+            Spv::Variable => self.read_local(a),
+            Spv::CopyMemory => self.read_copy_memory(a),
+            Spv::CopyObject | Spv::ExpectKHR => self.read_copy(a),
+            Spv::CompositeExtract if matches!(self.def(a.get(2)?)?, Def::Place(_)) => {
+                self.read_opaque_part(a)
+            }
+            Spv::SampledImage | Spv::Image | Spv::ImageTexelPointer => self.read_image_place(op, a),
+            Spv::ImageWrite => self.read_image_write(a),
+            Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.read_extended(a),
+            Spv::FunctionCall => self.read_result(a, |reader, _, a| reader.read_call(a)),
+            Spv::Phi => self.read_phi(block, instruction),
+            Spv::AtomicStore | Spv::ControlBarrier | Spv::MemoryBarrier => {
+                self.read_synchronisation(op, a)
+            }
+            Spv::EmitVertex => self.plain(Op::EmitVertex),
+            Spv::EndPrimitive => self.plain(Op::EndPrimitive),
+            Spv::EmitStreamVertex => self.on_stream(Op::EmitStreamVertex, a),
+            Spv::EndStreamPrimitive => self.on_stream(Op::EndStreamPrimitive, a),
+            Spv::DemoteToHelperInvocation => self.plain(Op::Demote),
+            Spv::BeginInvocationInterlockEXT => self.plain(Op::BeginInterlock),
+            Spv::EndInvocationInterlockEXT => self.plain(Op::EndInterlock),
+            Spv::Nop | Spv::Line | Spv::NoLine | Spv::AssumeTrueKHR => Ok(()),
+            Spv::SelectionMerge | Spv::LoopMerge => {
+                let merge = self.block(a.get(0)?)?;
+                self.builder.set_merge(if op == Spv::LoopMerge {
+                    Merge::Loop(merge)
+                } else {
+                    Merge::Selection(merge)
+                });
+                Ok(())
+            }
+            Spv::Label | Spv::Function => {
+                refuse!(Invalid, "the block before has no branch or return")
+            }
+            Spv::Branch
+            | Spv::BranchConditional
+            | Spv::Switch
+            | Spv::Return
+            | Spv::ReturnValue
+            | Spv::Kill
+            | Spv::TerminateInvocation
+            | Spv::Unreachable => {
+                let exit = self.read_exit(function, op, a)?;
+                self.builder.end_block(self.m, exit)
+            }
+            // What is left has a result, or it is one that the reader does not know.
+            _ if !self.starts_with_type(a) => {
+                refuse!(Unsupported, "this instruction is not supported")
+            }
+            _ => self.read_result(a, |reader, ty, a| reader.compute(op, ty, a)),
+        }
+    }
+
+    /// Reads an instruction that has a result type and id. `compute` gets the type and the other
+    /// operands, and may give an integer of the other sign.
+    #[inline]
+    pub(super) fn read_result(
+        &mut self,
+        a: Operands<'_>,
+        compute: impl FnOnce(&mut Self, Type, Operands<'_>) -> Result<Value>,
+    ) -> Result<()> {
+        let (ty, id) = (self.ty(a.get(0)?)?, a.get(1)?);
+        let first_new = self.m.insts.len();
+        let computed = compute(self, ty, a.rest(2))?;
+        let value = match self.m.ty(computed) {
+            found if found == ty => computed,
+            found if found.is_integer() && ty.is_integer() => self.m.bitcast(computed, ty)?,
+            found => return self.m.expect_type(found, ty),
+        };
+        self.define(id, Def::Value(value))?;
+        let slot = *self.tables.ids.slot(id)?;
+        if (slot.name != 0 || !slot.flags.is_empty())
+            && value.index() >= first_new
+            && !self.m[value].floats()
+        {
+            self.m[value].name = self.name(id)?;
+            if slot.flags.contains(Flags::PRECISE) && ty.is_float() {
+                self.m.set_flag(value, Flags::PRECISE);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn starts_with_type(&mut self, a: Operands<'_>) -> bool {
+        let first = a.get(0).and_then(|id| self.def(id));
+        !matches!(first, Err(_) | Ok(Def::Value(_) | Def::Place(_)))
+    }
+
+    fn plain(&mut self, op: Op) -> Result<()> {
+        self.m.op(op, &[]).map(drop)
+    }
+
+    fn on_stream(&mut self, op: Op, a: Operands<'_>) -> Result<()> {
+        let stream = self.number(a, 0)?;
+        let stream = self.m.int(stream as i32);
+        self.m.op(op, &[stream]).map(drop)
+    }
+
+    fn read_call(&mut self, a: Operands<'_>) -> Result<Value> {
+        let function = self.function_id(a.get(0)?)?;
+        self.tables.values.clear();
+        for id in a.rest(1).iter() {
+            let arg = match self.def(id)? {
+                Def::Place(place) => place,
+                _ => self.value(id)?,
+            };
+            self.tables.values.push(arg);
+        }
+        self.m.call(function, &self.tables.values)
+    }
+
+    fn read_phi(&mut self, block: BlockId, instruction: Instruction<'_>) -> Result<()> {
+        let a = instruction.operands;
+        let (ty, name) = (self.ty(a.get(0)?)?, self.name(a.get(1)?)?);
+        if self.m.is_opaque(ty) {
+            refuse!(
+                Unsupported,
+                "a texture or sampler is chosen by control flow, which GLSL cannot do"
+            );
+        }
+        // With one source it is only a copy.
+        if a.len() == 4
+            && let Def::Value(value) = self.def(a.get(2)?)?
+        {
+            self.m.expect_type(self.m.ty(value), ty)?;
+            return self.define(a.get(1)?, Def::Value(value));
+        }
+        let variable = self.m.add_local(name, ty);
+        self.tables.phis.push(Phi { at: instruction.position, block, variable });
+        let value = self.m.load(variable)?;
+        self.define(a.get(1)?, Def::Value(value))
+    }
+
+    fn read_phi_sources(&mut self, phi: Phi, sources: Operands<'_>) -> Result<()> {
+        for index in (0..sources.len()).step_by(2) {
+            let (id, from) = (sources.get(index)?, self.block(sources.get(index + 1)?)?);
+            let value = self.value(id)?;
+            self.m.expect_type(self.m.value_type(value)?, self.m.ty(phi.variable))?;
+            self.builder.add_move(from, phi.block, phi.variable, value);
+        }
+        Ok(())
+    }
+
+    fn add_edge(&mut self, label: u32, case: u32) -> Result<()> {
+        let target = self.block(label)?;
+        ensure!(target != BlockId(0), "a branch to the first block");
+        self.builder.add_edge(target, case);
+        Ok(())
+    }
+
+    fn read_exit(&mut self, function: FunctionId, op: Spv, a: Operands<'_>) -> Result<Exit> {
+        Ok(match op {
+            Spv::Branch => self.add_edge(a.get(0)?, 0).map(|()| Exit::Jump)?,
+            Spv::BranchConditional => {
+                self.add_edge(a.get(1)?, 0)?;
+                self.add_edge(a.get(2)?, 0)?;
+                Exit::Branch(self.operand(a, 0)?)
+            }
+            Spv::Switch => Exit::Switch(self.read_switch(a)?),
+            Spv::Return | Spv::ReturnValue => {
+                let result = if op == Spv::Return { None } else { Some(self.operand(a, 0)?) };
+                let ty = result.map_or(Ok(Type::VOID), |result| self.m.value_type(result))?;
+                self.m.expect_type(ty, self.m.function(function).result)?;
+                Exit::Return(result)
+            }
+            Spv::Unreachable => Exit::Unreachable,
+            _ => Exit::Discard,
+        })
+    }
+
+    /// Adds the edges and returns a 32-bit selector. A 64-bit one becomes the number of its case.
+    fn read_switch(&mut self, a: Operands<'_>) -> Result<Value> {
+        let selector = self.operand(a, 0)?;
+        self.add_edge(a.get(1)?, 0)?;
+        if self.m.ty(selector).bits() != 64 {
+            for index in (2..a.len()).step_by(2) {
+                self.add_edge(a.get(index + 1)?, a.get(index)?)?;
+            }
+            return self.m.word(selector);
+        }
+        let mut number = self.m.int(0);
+        for (ordinal, index) in (1..).zip((2..a.len()).step_by(3)) {
+            self.add_edge(a.get(index + 2)?, ordinal)?;
+            let label = u64::from(a.get(index + 1)?) << 32 | u64::from(a.get(index)?);
+            let matches = self.m.op_with(Op::Equal, selector, label)?;
+            let ordinal = self.m.int(ordinal as i32);
+            number = self.m.select(matches, ordinal, number)?;
+        }
+        Ok(number)
+    }
+}

@@ -1,0 +1,156 @@
+//! Words, instructions and operands, read in place.
+
+use std::borrow::Cow;
+
+use spirv::Op as Spv;
+
+use crate::error::{Result, ensure, error, refuse};
+use crate::{Error, limits};
+
+type Word = [u8; 4];
+
+pub(crate) fn is_spirv(bytes: &[u8]) -> bool {
+    let magic = spirv::MAGIC_NUMBER;
+    bytes.starts_with(&magic.to_le_bytes()) || bytes.starts_with(&magic.to_be_bytes())
+}
+
+/// A whole module in little-endian words.
+#[derive(Clone, Copy)]
+pub(super) struct Stream<'a>(&'a [Word]);
+
+impl<'a> Stream<'a> {
+    pub const FIRST_INSTRUCTION: u32 = 5;
+
+    /// Checks the header. A big-endian module is copied to `swapped`.
+    pub fn open(bytes: &'a [u8], swapped: &'a mut Vec<u8>) -> Result<Self> {
+        let (mut words, rest) = bytes.as_chunks::<4>();
+        ensure!(
+            rest.is_empty(),
+            "the file is cut short: {} bytes are not a whole number of words",
+            bytes.len()
+        );
+        ensure!(words.len() >= Self::FIRST_INSTRUCTION as usize, "the file ends inside its header");
+        if words.len() > i32::MAX as usize {
+            refuse!(Limit, "the file has over {} words", i32::MAX);
+        }
+        if u32::from_le_bytes(words[0]) != spirv::MAGIC_NUMBER {
+            swapped.clear();
+            swapped.extend(words.iter().flat_map(|&word| u32::from_be_bytes(word).to_le_bytes()));
+            words = swapped.as_chunks().0;
+        }
+        let stream = Self(words);
+        let [_, minor, major, _] = words[1];
+        if major != 1 || minor > 6 {
+            refuse!(Unsupported, "SPIR-V {major}.{minor} is not supported, only 1.0 to 1.6");
+        }
+        if stream.id_bound() > limits::IDS {
+            refuse!(Limit, "the id bound {} is over {}", stream.id_bound(), limits::IDS);
+        }
+        Ok(stream)
+    }
+
+    pub fn len(self) -> u32 {
+        self.0.len() as u32
+    }
+
+    pub fn minor_version(self) -> u32 {
+        self.0[1][1].into()
+    }
+
+    pub fn id_bound(self) -> u32 {
+        u32::from_le_bytes(self.0[3])
+    }
+
+    #[inline]
+    pub fn instruction(self, position: u32) -> Result<Instruction<'a>> {
+        let start = position as usize;
+        let Some(&first) = self.0.get(start) else {
+            refuse!(Invalid, "the file is cut short inside a function")
+        };
+        let first = u32::from_le_bytes(first);
+        let (opcode, count) = (first & 0xffff, first as usize >> 16);
+        match self.0.get(start + 1..start + count) {
+            Some(operands) => Ok(Instruction { opcode, position, operands: Operands(operands) }),
+            None => {
+                let error = match count {
+                    0 => error!(Invalid, "an instruction has a length of 0"),
+                    _ => error!(Invalid, "the file is cut short inside an instruction"),
+                };
+                Err(Instruction { opcode, position, operands: Operands(&[]) }.blame(error))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Instruction<'a> {
+    pub opcode: u32,
+    pub position: u32,
+    pub operands: Operands<'a>,
+}
+
+impl Instruction<'_> {
+    #[inline]
+    pub fn op(self) -> Result<Spv> {
+        Spv::from_u32(self.opcode).ok_or_else(|| error!(Unsupported, "an unknown instruction"))
+    }
+
+    #[inline]
+    pub fn end(self) -> u32 {
+        self.position + 1 + self.operands.len() as u32
+    }
+
+    #[cold]
+    pub fn blame(self, error: Error) -> Error {
+        match Spv::from_u32(self.opcode) {
+            Some(op) => error.at(format_args!("Op{op:?}"), self.position),
+            None => error.at(format_args!("opcode {}", self.opcode), self.position),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Operands<'a>(&'a [Word]);
+
+impl<'a> Operands<'a> {
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn optional(self, index: usize) -> Option<u32> {
+        self.0.get(index).map(|&word| u32::from_le_bytes(word))
+    }
+
+    #[inline]
+    pub fn get(self, index: usize) -> Result<u32> {
+        self.optional(index).ok_or_else(|| error!(Invalid, "an operand is missing"))
+    }
+
+    #[inline]
+    pub fn rest(self, from: usize) -> Self {
+        Self(self.0.get(from..).unwrap_or_default())
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u32> + use<'a> {
+        self.0.iter().map(|&word| u32::from_le_bytes(word))
+    }
+
+    /// The operands that the string at the start takes.
+    pub fn string_words(self) -> usize {
+        self.0.iter().position(|word| word[3] == 0).map_or(self.len(), |last| last + 1)
+    }
+
+    pub fn string(self) -> Cow<'a, str> {
+        let bytes = self.0.as_flattened();
+        let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+        String::from_utf8_lossy(&bytes[..end])
+    }
+
+    /// An operand that is one of SPIR-V's enumerations.
+    pub fn enumerant<T>(self, index: usize, what: &str, from: fn(u32) -> Option<T>) -> Result<T> {
+        let number = self.get(index)?;
+        from(number).ok_or_else(|| error!(Unsupported, "the {what} {number} is not known"))
+    }
+}

@@ -1,0 +1,111 @@
+//! The declarations before the first function. `templates/` holds their shape; this gives the
+//! templates views of what the scan found.
+
+mod globals;
+mod interface;
+mod views;
+
+use askama::Template;
+
+use super::names::Names;
+use super::plan::LARGEST_ZEROED;
+use super::print::Printer;
+use super::scan::Scan;
+use crate::error::{Result, error};
+use crate::extension::Extensions;
+use crate::host::Host;
+use crate::ir::{Global, Module, Precedence, Span, Storage, Usage, Value};
+
+#[derive(Template)]
+#[template(path = "header.glsl", escape = "none")]
+struct Header<'a> {
+    version: u32,
+    extensions: Extensions,
+    m: &'a Module,
+    host: &'a Host,
+    usage: &'a Usage,
+    scan: &'a Scan,
+    names: &'a Names,
+    initializers: &'a Initializers,
+}
+
+pub(super) fn write(
+    m: &Module,
+    host: &Host,
+    usage: &Usage,
+    scan: &Scan,
+    names: &Names,
+    initializers: &Initializers,
+    out: &mut String,
+) -> Result<()> {
+    let header = Header {
+        version: host.glsl_version,
+        extensions: scan.extensions,
+        m,
+        host,
+        usage,
+        scan,
+        names,
+        initializers,
+    };
+    header
+        .render_into(out)
+        .map_err(|cause| error!(Invalid, "the header could not be written: {cause}"))?;
+    out.push('\n');
+    Ok(())
+}
+
+impl<'a> Header<'a> {
+    fn globals(&self) -> impl Iterator<Item = &'a Global> + Clone + use<'a> {
+        let m = self.m;
+        self.scan.globals.iter().map(|&index| &m.globals[index])
+    }
+}
+
+/// The text of the expressions that stand in the header.
+#[derive(Debug, Default)]
+pub(super) struct Initializers {
+    text: String,
+    /// By the constant or global, ascending.
+    spans: Vec<(Value, Span)>,
+}
+
+impl Initializers {
+    /// Uses the printer's output as scratch space.
+    pub fn print(&mut self, printer: &mut Printer<'_>) -> Result<()> {
+        let (m, scan) = (printer.m, printer.scan);
+        self.spans.clear();
+        for &constant in &scan.constants {
+            let start = printer.out.len();
+            printer.definition(constant, Precedence::Conditional);
+            self.spans.push((constant, Span::new(start, printer.out.len())));
+            printer.check_length()?;
+        }
+        for global in scan.globals.iter().map(|&index| &m.globals[index]) {
+            let (start, ty) = (printer.out.len(), m.ty(global.value));
+            let traits = m.traits(ty);
+            match global.initializer {
+                Some(initializer) => printer.value(initializer),
+                None if global.storage == Storage::Private
+                    && traits.scalars <= LARGEST_ZEROED
+                    && !traits.specialized
+                    && !traits.has_address =>
+                {
+                    printer.zero(ty);
+                }
+                None => continue,
+            }
+            self.spans.push((global.value, Span::new(start, printer.out.len())));
+            printer.check_length()?;
+        }
+        self.spans.sort_unstable_by_key(|entry| entry.0);
+        self.text.clear();
+        self.text.push_str(printer.out);
+        Ok(())
+    }
+
+    fn of(&self, value: Value) -> Option<&str> {
+        let index = self.spans.binary_search_by_key(&value, |entry| entry.0).ok()?;
+        Some(&self.text[self.spans[index].1.range()])
+    }
+}

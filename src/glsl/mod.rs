@@ -1,0 +1,82 @@
+//! From the final IR to text: scan what is used, name it, plan each function, and print.
+
+mod header;
+mod helpers;
+mod names;
+mod plan;
+mod print;
+mod reflect;
+mod reserved;
+mod scan;
+mod types;
+
+use crate::diagnostic::Code;
+use crate::error::Result;
+use crate::host::Host;
+use crate::ir::{Module, Usage};
+use crate::{Diagnostic, Shader};
+use names::Names;
+use plan::Planner;
+use print::{Output, Printer};
+use scan::Scan;
+
+/// What the back end keeps between shaders, so as not to allocate.
+#[derive(Debug, Default)]
+pub(crate) struct Generator {
+    scan: Scan,
+    names: Names,
+    planner: Planner,
+    initializers: header::Initializers,
+    output: Output,
+    reflection: crate::reflect::Data,
+}
+
+impl Generator {
+    pub fn generate(
+        &mut self,
+        m: &Module,
+        host: &Host,
+        usage: &Usage,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Result<Shader> {
+        self.scan.run(m, host, usage, &mut diagnostics)?;
+        self.names.name_globals(m, host, &mut self.scan);
+        self.planner.reset(m);
+
+        self.output.clear();
+        let mut printer = Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output);
+        self.initializers.print(&mut printer)?;
+        self.output.clear();
+        header::write(
+            m,
+            host,
+            usage,
+            &self.scan,
+            &self.names,
+            &self.initializers,
+            &mut self.output.text,
+        )?;
+        Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output).helpers();
+
+        let mut nesting = 0;
+        for &function in &m.order {
+            nesting = nesting.max(self.planner.plan(m, usage, function, &mut self.names)?);
+            Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output)
+                .function(function)?;
+        }
+        if host.miscompiles_nesting_from.is_some_and(|limit| nesting >= limit) {
+            let message = format!(
+                "statements nest {nesting} deep, and Mesa's software drivers go wrong from about 80"
+            );
+            diagnostics.push(Diagnostic::new(Code::DeepNesting, message));
+        }
+        reflect::describe(m, usage, &self.scan, &self.names, &mut self.reflection)?;
+        Ok(Shader {
+            glsl: self.output.text.clone(),
+            target: host.target,
+            positions: self.output.positions.clone(),
+            reflection: self.reflection.clone(),
+            diagnostics,
+        })
+    }
+}

@@ -1,0 +1,430 @@
+//! Turns the source's names into identifiers that are legal and that hide nothing.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::reserved::{self, EMPTY_HASH, Reserved, hash_more};
+use super::scan::{Scan, TypeUse};
+use super::types;
+use crate::host::Host;
+use crate::ir::{
+    Dialect, FunctionId, Global, ImageKind, Module, Op, Shape, Span, Spelling, Storage, Table,
+    Type, Value,
+};
+
+const LONGEST: usize = 200;
+
+#[derive(Debug, Default)]
+pub(super) struct Names {
+    pool: String,
+    values: Table<Span>,
+    /// By interned type.
+    types: Vec<Span>,
+    /// By the module's members; empty until their struct is named.
+    members: Vec<Span>,
+    /// By global: the name of its block.
+    blocks: Vec<Span>,
+    functions: Vec<Span>,
+    /// The hash of each name in scope, with the next suffix to try after it.
+    taken: FxHashMap<u64, u32>,
+    /// The names that go when their arm ends.
+    scoped: Vec<u64>,
+    siblings: FxHashMap<u64, ()>,
+}
+
+/// A name that is being built at the end of the pool.
+#[derive(Clone, Copy)]
+struct Draft {
+    start: usize,
+    /// It may be the name of a function that the shader does not call.
+    may_hide: bool,
+}
+
+impl Names {
+    #[inline]
+    pub fn text(&self, span: Span) -> &str {
+        &self.pool[span.range()]
+    }
+
+    /// Empty for a block without an instance name, and for a value that has no name.
+    #[inline]
+    pub fn value(&self, value: Value) -> &str {
+        self.text(self.values[value])
+    }
+
+    #[inline]
+    pub fn has_name(&self, value: Value) -> bool {
+        !self.values[value].is_empty()
+    }
+
+    /// The name of the type inside any arrays.
+    #[inline]
+    pub fn ty(&self, ty: Type) -> &str {
+        match ty.interned() {
+            Some(index) => self.text(self.types[index]),
+            None => types::plain_name(ty),
+        }
+    }
+
+    pub fn member(&self, slot: usize) -> &str {
+        self.text(self.members[slot])
+    }
+
+    pub fn block(&self, m: &Module, global: &Global) -> &str {
+        self.text(self.blocks[m[global.value].immediate as usize])
+    }
+
+    pub fn function(&self, function: FunctionId) -> &str {
+        self.text(self.functions[function.index()])
+    }
+
+    /// Starts a name with what is legal of the source's. That may be nothing.
+    fn draft(&mut self, source: &str) -> Draft {
+        let start = self.pool.len();
+        let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        let bytes = source.as_bytes();
+        if bytes.first().is_some_and(u8::is_ascii_digit)
+            || source.starts_with("gl_")
+            || source.starts_with("GL_")
+        {
+            self.pool.push('_');
+        }
+        let mut previous = 0;
+        let is_clean = bytes.iter().all(|&byte| {
+            is_legal(byte) && (std::mem::replace(&mut previous, byte) != b'_' || byte != b'_')
+        });
+        if is_clean && bytes.len() <= LONGEST {
+            self.pool.push_str(source);
+        } else {
+            // glslang puts a function's parameter types after a parenthesis.
+            let stem = source.split('(').next().unwrap_or_default();
+            for word in stem
+                .split(|letter: char| !letter.is_ascii_alphanumeric())
+                .filter(|word| !word.is_empty())
+            {
+                let is_first = self.pool.len() == start;
+                let needs_gap = !is_first
+                    || word.as_bytes()[0].is_ascii_digit()
+                    || word.eq_ignore_ascii_case("gl");
+                if needs_gap && (is_first || !self.pool.ends_with('_')) {
+                    self.pool.push('_');
+                }
+                self.pool.push_str(word);
+            }
+            self.pool.truncate(self.pool.len().min(start + LONGEST));
+        }
+        Draft { start, may_hide: false }
+    }
+
+    fn is_blank(&self, draft: Draft) -> bool {
+        self.pool.len() == draft.start
+    }
+
+    fn append(&mut self, word: &str, number: Option<u32>) {
+        self.pool.push_str(word);
+        if let Some(number) = number {
+            self.pool.push_str(itoa::Buffer::new().format(number));
+        }
+    }
+
+    fn append_suffix(&mut self, word: &str, number: Option<u32>) {
+        if !self.pool.ends_with('_') {
+            self.pool.push('_');
+        }
+        self.append(word, number);
+    }
+
+    /// A draft of the source's name or, if that gives nothing, of a word and a number.
+    fn draft_or(&mut self, source: &str, word: &str, number: Option<u32>) -> Draft {
+        let draft = self.draft(source);
+        if self.is_blank(draft) {
+            self.append(word, number);
+        }
+        draft
+    }
+
+    fn hash(&self, draft: Draft) -> u64 {
+        hash_more(EMPTY_HASH, &self.pool.as_bytes()[draft.start..])
+    }
+
+    /// Finishes a name, with a number after it if it is taken.
+    fn claim(&mut self, draft: Draft) -> Span {
+        let stem = self.hash(draft);
+        let is_allowed =
+            |reserved| reserved == Reserved::No || reserved == Reserved::Function && draft.may_hide;
+        let mut hash = stem;
+        if !is_allowed(reserved::lookup(stem)) || self.taken.contains_key(&stem) {
+            let (end, mut number) = (self.pool.len(), self.taken.get(&stem).copied().unwrap_or(1));
+            while hash == stem || self.taken.contains_key(&hash) {
+                self.pool.truncate(end);
+                self.append_suffix("", Some(number));
+                hash = self.hash(draft);
+                number += 1;
+            }
+            // Remembered only where searching would get slow, so that short-lived names start over.
+            if number > 8 {
+                self.taken.insert(stem, number);
+            }
+        }
+        self.taken.insert(hash, 1);
+        self.scoped.push(hash);
+        Span::new(draft.start, self.pool.len())
+    }
+
+    fn fixed(&mut self, text: &str) -> Span {
+        self.pool.push_str(text);
+        Span::new(self.pool.len() - text.len(), self.pool.len())
+    }
+
+    /// Names a variable or a value of the function being planned.
+    pub fn name_local(&mut self, m: &Module, value: Value, word: &str, number: Option<u32>) {
+        let draft = self.draft_or(m.name_of(value), word, number);
+        self.values[value] = self.claim(draft);
+    }
+
+    /// A mark for `end_scope`.
+    pub fn scope(&self) -> usize {
+        self.scoped.len()
+    }
+
+    pub fn end_scope(&mut self, mark: usize) {
+        for hash in self.scoped.drain(mark..) {
+            self.taken.remove(&hash);
+        }
+    }
+
+    /// Names all that is declared outside functions. Resources go first: programs look them up.
+    pub fn name_globals(&mut self, m: &Module, host: &Host, scan: &mut Scan) {
+        self.pool.clear();
+        self.taken.clear();
+        self.scoped.clear();
+        self.values.reset(m.insts.len());
+        for (table, size) in [
+            (&mut self.types, m.types.len()),
+            (&mut self.members, m.members.len()),
+            (&mut self.blocks, m.globals.len()),
+            (&mut self.functions, m.functions.len()),
+        ] {
+            table.clear();
+            table.resize(size, Span::default());
+        }
+        for local in scan
+            .helpers
+            .iter()
+            .filter(|instance| instance.place.is_some())
+            .flat_map(|instance| instance.hidden_names())
+        {
+            self.taken.insert(hash_more(EMPTY_HASH, local.as_bytes()), 1);
+        }
+        let is_looked_up = !host.is_vulkan() && m.dialect != Dialect::Vulkan;
+        let globals = || scan.globals.iter().map(|&index| &m.globals[index]);
+        for global in globals().filter(|global| global.storage.is_resource()) {
+            self.name_global(m, scan, global, is_looked_up);
+        }
+        self.name_types(m, scan, TypeUse::InResource);
+        for global in globals().filter(|global| !global.storage.is_resource()) {
+            self.name_global(m, scan, global, is_looked_up && global.storage == Storage::Input);
+        }
+        self.name_types(m, scan, TypeUse::Used);
+        self.name_constants(m, scan);
+        for (number, &function) in (0..).zip(&m.order) {
+            self.functions[function.index()] = match function == m.entry().function {
+                true => self.fixed("main"),
+                false => {
+                    let draft =
+                        self.draft_or(m.text(m.function(function).name), "function", Some(number));
+                    self.claim(draft)
+                }
+            };
+        }
+        for instance in &mut scan.helpers {
+            instance.name = match instance.place {
+                Some(place) => {
+                    let draft = self.draft(instance.helper.name);
+                    let root =
+                        m.root(if m[place].op == Op::Texel { m.arg(place, 0) } else { place });
+                    if self.has_name(root) {
+                        self.pool.push('_');
+                        let name = self.values[root].range();
+                        self.pool.extend_from_within(
+                            name.start + usize::from(self.pool[name.clone()].starts_with('_'))
+                                ..name.end,
+                        );
+                    }
+                    self.claim(Draft { may_hide: true, ..draft })
+                }
+                None => self.fixed(instance.helper.name),
+            };
+        }
+    }
+
+    fn name_constants(&mut self, m: &Module, scan: &Scan) {
+        for (axis, size) in ["x", "y", "z"].into_iter().zip(scan.workgroup_constants) {
+            if let Some(size) = size {
+                let start = self.pool.len();
+                let (open, close) = if m.ty(size) == Type::UINT { ("", "") } else { ("int(", ")") };
+                let _ = write!(self.pool, "{open}gl_WorkGroupSize.{axis}{close}");
+                self.values[size] = Span::new(start, self.pool.len());
+            }
+        }
+        for (number, &constant) in (0..).zip(&scan.constants) {
+            let (word, number) = match m[constant].op {
+                Op::Specialization => ("constant", m[constant].immediate as u32),
+                _ if m.ty(constant).is_numeric() => ("derived", number),
+                _ => ("table", number),
+            };
+            self.name_local(m, constant, word, Some(number));
+        }
+    }
+
+    fn name_global(&mut self, m: &Module, scan: &Scan, global: &Global, is_looked_up: bool) {
+        if let Some(builtin) = global.varying.builtin {
+            self.values[global.value] = self.fixed(builtin.row().name);
+            return;
+        }
+        let inner = m.innermost(m.ty(global.value));
+        let source = m.name_of(global.value);
+        let is_block = global.storage.is_block() || !global.members.is_empty();
+        let (word, number) = fallback_name(m, global);
+        let suffix = global.needs_stage_suffix.then(|| m.entry().stage.suffix());
+        if is_block {
+            let draft = self.draft(m.text(m.struct_name(inner)));
+            if self.is_blank(draft) {
+                self.append(word, number);
+                self.pool[draft.start..=draft.start].make_ascii_uppercase();
+            }
+            suffix.inspect(|suffix| self.append_suffix(suffix, None));
+            let may_hide = is_looked_up && self.may_hide(m, scan, draft);
+            self.blocks[m[global.value].immediate as usize] =
+                self.claim(Draft { may_hide, ..draft });
+            self.name_members(m, inner);
+            let can_be_nameless = source.is_empty()
+                && suffix.is_none()
+                && inner == m.ty(global.value)
+                && global.unflattened.is_none();
+            if can_be_nameless && self.claim_members(m, scan, inner, is_looked_up) {
+                return;
+            }
+        }
+        let draft = self.draft_or(source, word, number);
+        suffix.filter(|_| !is_block).inspect(|suffix| self.append_suffix(suffix, None));
+        let may_hide = is_looked_up && self.may_hide(m, scan, draft);
+        self.values[global.value] = self.claim(Draft { may_hide, ..draft });
+    }
+
+    /// The name is that of a function, but not of one that the text can call.
+    fn may_hide(&self, m: &Module, scan: &Scan, draft: Draft) -> bool {
+        reserved::lookup(self.hash(draft)) == Reserved::Function
+            && !is_called(m, scan, &self.pool[draft.start..])
+    }
+
+    /// Takes the names of a block's members for the global scope, if the source gave them and all
+    /// are free.
+    fn claim_members(&mut self, m: &Module, scan: &Scan, block: Type, is_looked_up: bool) -> bool {
+        let hash = |names: &Self, slot| hash_more(EMPTY_HASH, names.member(slot).as_bytes());
+        let is_free = |slot: usize| {
+            let hash = hash(self, slot);
+            let is_allowed = reserved::lookup(hash) == Reserved::No
+                || is_looked_up && !is_called(m, scan, self.member(slot));
+            m.members[slot].name.is_some() && is_allowed && !self.taken.contains_key(&hash)
+        };
+        let all_free = m.member_span(block).range().all(is_free);
+        for slot in m.member_span(block).range().filter(|_| all_free) {
+            self.taken.insert(hash(self, slot), 1);
+        }
+        all_free
+    }
+
+    fn name_members(&mut self, m: &Module, ty: Type) {
+        self.siblings.clear();
+        for (index, slot) in (0..).zip(m.member_span(ty).range()) {
+            if !self.members[slot].is_empty() {
+                return;
+            }
+            let draft = self.draft_or(m.text(m.members[slot].name), "m", Some(index));
+            let mut hash = self.hash(draft);
+            while reserved::lookup(hash) == Reserved::Keyword
+                || self.siblings.insert(hash, ()).is_some()
+            {
+                self.append_suffix("", Some(index));
+                hash = self.hash(draft);
+            }
+            self.members[slot] = Span::new(draft.start, self.pool.len());
+        }
+    }
+
+    fn name_types(&mut self, m: &Module, scan: &Scan, level: TypeUse) {
+        for (index, _) in scan.types.iter().enumerate().filter(|&(_, &used)| used == level) {
+            let ty = Type::from_interned(index);
+            self.types[index] = match m.shape(ty) {
+                Shape::Array { element, .. } if element.interned().is_some() => {
+                    self.types[element.interned().unwrap_or(0)]
+                }
+                Shape::Array { element, .. } => self.fixed(types::plain_name(element)),
+                Shape::Image(image) => {
+                    let start = self.pool.len();
+                    types::write_image_name(&mut self.pool, image);
+                    Span::new(start, self.pool.len())
+                }
+                Shape::Address(pointee) => {
+                    let pointee = &m.pointees[pointee as usize];
+                    self.name_members(m, pointee.ty);
+                    let wrapped = m
+                        .members_of(pointee.ty)
+                        .first()
+                        .filter(|_| pointee.wraps && m.members_of(pointee.ty)[0].ty.is_numeric());
+                    let draft =
+                        self.draft(wrapped.map_or(m.text(m.struct_name(pointee.ty)), |member| {
+                            types::plain_name(member.ty)
+                        }));
+                    if pointee.wraps || self.is_blank(draft) {
+                        self.append("Pointer", None);
+                    }
+                    self.claim(draft)
+                }
+                _ => {
+                    self.name_members(m, ty);
+                    let draft =
+                        self.draft_or(m.text(m.struct_name(ty)), "Struct", Some(index as u32));
+                    let may_hide = level == TypeUse::InResource
+                        && m.dialect != Dialect::Vulkan
+                        && self.may_hide(m, scan, draft);
+                    self.claim(Draft { may_hide, ..draft })
+                }
+            };
+        }
+    }
+}
+
+/// What to call a global that the source does not name.
+fn fallback_name(m: &Module, global: &Global) -> (&'static str, Option<u32>) {
+    let inner = m.innermost(m.ty(global.value));
+    let word = match global.storage {
+        Storage::Input => return ("in", global.varying.location),
+        Storage::Output => return ("out", global.varying.location),
+        Storage::PushConstants => return ("push", None),
+        Storage::Private => return ("global", Some(m[global.value].immediate as u32)),
+        Storage::Shared => return ("shared", Some(m[global.value].immediate as u32)),
+        Storage::UniformBuffer => "uniforms",
+        Storage::StorageBuffer => "buffer",
+        Storage::Counter => "counter",
+        Storage::Uniform => match m.as_image(inner).map(|image| image.kind) {
+            Some(ImageKind::Storage) => "image",
+            Some(_) => "texture",
+            None if inner == Type::SAMPLER => "sampler",
+            None => return ("uniform", global.varying.location),
+        },
+    };
+    (word, global.source_binding.or(global.binding).map(|binding| binding.slot))
+}
+
+fn is_called(m: &Module, scan: &Scan, name: &str) -> bool {
+    let calls = |value: Value| matches!(m[value].op.row().spelling, Spelling::Call(function) | Spelling::Compare(_, _, function) if function == name);
+    reserved::PRINTED_FUNCTIONS.split(' ').any(|function| function == name)
+        || scan
+            .helpers
+            .iter()
+            .any(|instance| instance.helper.name == name || instance.helper.calls.contains(&name))
+        || m.all_code().any(calls)
+}

@@ -1,0 +1,160 @@
+//! Finds `for`, `while`, `do` and `else if` in the list of statements.
+
+use super::{Form, Kind, LoopHeader, Planner};
+use crate::ir::{Module, Op, Value};
+
+impl Planner {
+    fn op_at(&self, m: &Module, index: usize) -> Option<Op> {
+        self.statements.get(index).map(|statement| m[statement.value].op)
+    }
+
+    pub(super) fn choose_forms(&mut self, m: &Module) {
+        // The openers, each followed by the first statement of its present arm.
+        self.stack.clear();
+        for index in 0..self.statements.len() {
+            let statement = self.statements[index];
+            let op = m[statement.value].op;
+            match (statement.kind, self.stack.last().copied()) {
+                (Kind::Plain, _) if op.opens_construct() => self.stack.extend([index, index]),
+                (Kind::Plain, Some(_)) if op.starts_arm() => {
+                    self.stack.pop();
+                    self.stack.push(index);
+                }
+                (Kind::Plain, Some(arm)) if op == Op::End => {
+                    self.stack.pop();
+                    let opener = self.stack.pop().unwrap_or(arm);
+                    self.statements[opener].end = index;
+                    self.close(m, opener, arm, index);
+                }
+                (Kind::Plain, _) if op == Op::Continue => {
+                    self.slots[m.arg(statement.value, 0)].is_continued = true
+                }
+                (Kind::Plain, _) => {
+                    self.statements[index].is_hidden = self.is_self_assignment(m, statement.value)
+                }
+                (_, arm) => {
+                    let declared = if statement.kind == Kind::Initialize {
+                        m.arg(statement.value, 0)
+                    } else {
+                        statement.value
+                    };
+                    self.slots[declared].declared_at = index as u32;
+                    if let Some(case) = arm.filter(|&arm| self.op_at(m, arm) == Some(Op::Case)) {
+                        self.statements[case].kind = Kind::BracedCase;
+                    }
+                }
+            }
+        }
+    }
+
+    fn is_self_assignment(&self, m: &Module, store: Value) -> bool {
+        m[store].op == Op::Store && {
+            let stored = m.arg(store, 1);
+            m[stored].op == Op::Load
+                && self.form(stored) == Form::Folded
+                && m.arg(stored, 0) == m.arg(store, 0)
+                && m[m.arg(store, 0)].op == Op::Local
+        }
+    }
+
+    /// `arm` is the statement that starts the construct's last arm.
+    fn close(&mut self, m: &Module, opener: usize, arm: usize, end: usize) {
+        match self.op_at(m, arm) {
+            Some(Op::Else)
+                if self.op_at(m, arm + 1) == Some(Op::If)
+                    && self.statements[arm + 1].end == end - 1 =>
+            {
+                self.statements[arm].kind = Kind::ElseIf;
+                self.statements[arm + 1].is_hidden = true;
+                self.statements[end - 1].is_hidden = true;
+            }
+            Some(Op::Loop | Op::Continuing) => {
+                let header = self.loop_header(m, opener, arm, end);
+                let tests = [header.test_before, header.test_after]
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|test| test..test + 3);
+                for index in tests
+                    .chain(header.init)
+                    .chain(header.steps.clone())
+                    .chain((arm != opener).then_some(arm))
+                {
+                    self.statements[index].is_hidden = true;
+                }
+                self.statements[opener].kind = Kind::Loop(self.loops.len());
+                self.statements[end].kind = Kind::Loop(self.loops.len());
+                self.loops.push(header);
+            }
+            _ => {}
+        }
+    }
+
+    fn loop_header(&self, m: &Module, opener: usize, arm: usize, end: usize) -> LoopHeader {
+        let construct = self.statements[opener].value;
+        let only_breaks = |&test: &usize| {
+            self.op_at(m, test) == Some(Op::If)
+                && self.statements[test].end == test + 2
+                && self.op_at(m, test + 1) == Some(Op::Break)
+                && m.arg(self.statements[test + 1].value, 0) == construct
+        };
+        // A `continue` would run what is taken from the end of the body, which it must skip.
+        let can_lift = |&index: &usize| {
+            !self.slots[construct].is_continued
+                && self.all_leaves(m, self.statements[index].value, &mut |leaf| {
+                    (self.slots[leaf].declared_at as usize) < opener
+                })
+        };
+        let mut header = LoopHeader {
+            test_before: Some(opener + 1).filter(only_breaks),
+            ..LoopHeader::default()
+        };
+        if arm != opener {
+            header.steps = arm + 1..end;
+        } else if let Some(test) = header.test_before {
+            let is_tested = |counter| {
+                !self.all_leaves(m, self.statements[test].value, &mut |leaf| leaf != counter)
+            };
+            if self.assigned(m, end - 1).is_some_and(is_tested) && can_lift(&(end - 1)) {
+                header.steps = end - 1..end;
+            }
+        } else {
+            header.test_after = end
+                .checked_sub(3)
+                .filter(|&test| test > opener)
+                .filter(only_breaks)
+                .filter(can_lift);
+        }
+        let counter = header.steps.clone().last().and_then(|last| self.assigned(m, last));
+        let before = (0..opener)
+            .rev()
+            .find(|&index| !matches!(self.statements[index].kind, Kind::Declare { .. }));
+        header.init = before.filter(|&init| {
+            let statement = self.statements[init];
+            let ends_with_loop = |counter| {
+                self.slots[counter].last <= self.slots[self.statements[end].value].position
+            };
+            let counter = counter
+                .filter(|&counter| self.assigned(m, init) == Some(counter) && !statement.is_hidden);
+            counter.is_some_and(|counter| {
+                statement.kind != Kind::Initialize || ends_with_loop(counter)
+            })
+        });
+        header
+    }
+
+    /// The variable that a statement stores whole.
+    pub(super) fn assigned(&self, m: &Module, index: usize) -> Option<Value> {
+        let store = Some(self.statements[index].value).filter(|&value| m[value].op == Op::Store)?;
+        Some(m.arg(store, 0)).filter(|&variable| matches!(m[variable].op, Op::Local | Op::Param))
+    }
+
+    /// Asks about each name in the text of an instruction's operands.
+    fn all_leaves(&self, m: &Module, value: Value, holds: &mut impl FnMut(Value) -> bool) -> bool {
+        m.args(value).iter().all(|&arg| match self.form(arg) {
+            _ if m[arg].floats() => holds(arg),
+            Form::Stored(variable) if !self.is_first_store(value) => holds(variable),
+            Form::Stated => holds(arg),
+            _ => self.all_leaves(m, arg, holds),
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Writes down what the passes and the planner have decided.
+
+mod expressions;
+mod helpers;
+mod literals;
+mod places;
+mod statements;
+mod textures;
+
+pub(super) use literals::is_constant_expression;
+
+use super::names::Names;
+use super::plan::Planner;
+use super::scan::Scan;
+use crate::error::{Result, refuse};
+use crate::ir::{Length, Module, Type};
+use crate::limits;
+
+#[derive(Debug, Default)]
+pub(super) struct Output {
+    pub text: String,
+    /// For each statement: where its line starts in the text, and its source position.
+    pub positions: Vec<(u32, u32)>,
+    /// For the open case of each switch: it has braces.
+    braced_cases: Vec<bool>,
+}
+
+impl Output {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.positions.clear();
+        self.braced_cases.clear();
+    }
+}
+
+pub(super) struct Printer<'a> {
+    pub m: &'a Module,
+    pub scan: &'a Scan,
+    names: &'a Names,
+    plan: &'a Planner,
+    pub out: &'a mut String,
+    positions: &'a mut Vec<(u32, u32)>,
+    braced_cases: &'a mut Vec<bool>,
+    indent: usize,
+    /// While a helper's place is printed: how many of its indices have become parameters.
+    parameters: Option<usize>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(
+        m: &'a Module,
+        scan: &'a Scan,
+        names: &'a Names,
+        plan: &'a Planner,
+        output: &'a mut Output,
+    ) -> Self {
+        let Output { text: out, positions, braced_cases } = output;
+        Self { m, scan, names, plan, out, positions, braced_cases, indent: 0, parameters: None }
+    }
+
+    #[inline]
+    fn put(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    fn number(&mut self, number: impl itoa::Integer) {
+        self.out.push_str(itoa::Buffer::new().format(number));
+    }
+
+    /// Prints items with commas between them.
+    #[inline]
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut each: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.put(", ");
+            }
+            each(self, item);
+        }
+    }
+
+    #[inline]
+    fn sizes(&mut self, ty: Type) {
+        for length in self.m.dimensions(ty) {
+            self.out.push('[');
+            match length {
+                Length::Fixed(count) => self.number(count),
+                Length::Specialized { constant, .. } => self.put(self.names.value(constant)),
+                Length::Runtime => {}
+            }
+            self.out.push(']');
+        }
+    }
+
+    /// A type on its own, as in a constructor.
+    fn ty(&mut self, ty: Type) {
+        self.put(self.names.ty(ty));
+        self.sizes(ty);
+    }
+
+    fn is_full(&self) -> bool {
+        self.out.len() > limits::TEXT
+    }
+
+    pub fn check_length(&self) -> Result<()> {
+        if self.is_full() {
+            refuse!(Limit, "the text would be over {} bytes long", limits::TEXT);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! The names that GLSL keeps for itself, as a hash table that the compiler builds.
+
+use super::helpers::HELPERS;
+use crate::ir::{ROWS, Spelling};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reserved {
+    No,
+    /// A variable may hide it, as long as the shader does not call it.
+    Function,
+    Keyword,
+}
+
+const KEYWORDS: &str = "main void bool int uint float double atomic_uint true false struct \
+    const uniform buffer shared attribute varying coherent volatile restrict readonly writeonly \
+    layout centroid flat smooth noperspective patch sample invariant precise in out inout \
+    break continue do for while switch case default if else subroutine discard return demote \
+    lowp mediump highp precision common partition active asm class union enum typedef template \
+    this resource goto inline noinline public static extern external interface long short half \
+    fixed unsigned superp input output filter sizeof cast namespace using packed row_major \
+    int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t float16_t float32_t float64_t \
+    sampler samplerShadow samplerExternalOES nonuniformEXT pervertexEXT pervertexNV \
+    perprimitiveEXT perprimitiveNV perviewNV taskNV taskPayloadSharedEXT devicecoherent \
+    queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent nonprivate \
+    terminateInvocation terminateRayEXT ignoreIntersectionEXT accelerationStructureEXT rayQueryEXT \
+    defined VULKAN unused";
+
+/// The functions that the printer calls by code of its own.
+pub(super) const PRINTED_FUNCTIONS: &str = "mix texture textureProj textureLod textureGrad \
+    textureOffset textureProjLod textureProjGrad textureProjOffset textureLodOffset \
+    textureGradOffset textureProjLodOffset textureProjGradOffset textureGather textureGatherOffset \
+    textureGatherOffsets texelFetch texelFetchOffset textureSize textureQueryLod \
+    textureQueryLevels textureSamples imageLoad imageStore imageSize imageSamples subpassLoad \
+    floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat doubleBitsToInt64 \
+    doubleBitsToUint64 int64BitsToDouble uint64BitsToDouble float16BitsToInt16 float16BitsToUint16 \
+    int16BitsToFloat16 uint16BitsToFloat16 packDouble2x32 debugPrintfEXT";
+
+/// The other functions that a shader's own function could collide with.
+const OTHER_FUNCTIONS: &str = "matrixCompMult noise1 noise2 noise3 noise4 ftransform \
+    texture1DLod texture2DLod texture3DLod textureCubeLod texture2DProj shadow1D shadow2D \
+    memoryBarrierAtomicCounter atomicLoad atomicStore controlBarrier anyInvocation allInvocations \
+    allInvocationsEqual atomicCounterAdd atomicCounterSubtract min3 max3 mid3 pack16 pack32 pack64 \
+    unpack8 unpack16 unpack32 packFloat2x16 unpackFloat2x16 packInt2x32 unpackInt2x32";
+
+const SLOTS: usize = 4096;
+pub(super) const EMPTY_HASH: u64 = 0xcbf2_9ce4_8422_2325;
+
+/// FNV-1a, which can be continued.
+#[inline]
+pub(super) const fn hash_more(mut hash: u64, bytes: &[u8]) -> u64 {
+    let mut index = 0;
+    while index < bytes.len() {
+        hash = (hash ^ bytes[index] as u64).wrapping_mul(0x100_0000_01b3);
+        index += 1;
+    }
+    hash
+}
+
+/// Open addressing. An entry is the hash's upper half, with bit 0 for a keyword and bit 1 set.
+struct Table([u32; SLOTS]);
+
+impl Table {
+    const fn find(&self, hash: u64) -> usize {
+        let mut slot = (hash ^ hash >> 20) as usize % SLOTS;
+        while self.0[slot] != 0 && self.0[slot] >> 2 != (hash >> 34) as u32 {
+            slot = (slot + 1) % SLOTS;
+        }
+        slot
+    }
+
+    const fn insert(&mut self, hash: u64, keyword: bool) {
+        self.0[self.find(hash)] |= (hash >> 32) as u32 & !3 | 2 | keyword as u32;
+    }
+
+    const fn insert_joined(&mut self, parts: &[&str], keyword: bool) {
+        let (mut hash, mut index) = (EMPTY_HASH, 0);
+        while index < parts.len() {
+            hash = hash_more(hash, parts[index].as_bytes());
+            index += 1;
+        }
+        self.insert(hash, keyword);
+    }
+
+    /// Inserts each word of a list, after `prefix`.
+    const fn insert_words(&mut self, prefix: u64, list: &str, keyword: bool) {
+        let (bytes, mut hash, mut index) = (list.as_bytes(), prefix, 0);
+        while index <= bytes.len() {
+            if index == bytes.len() || bytes[index] == b' ' {
+                self.insert(hash, keyword);
+                hash = prefix;
+            } else {
+                hash = hash_more(hash, &[bytes[index]]);
+            }
+            index += 1;
+        }
+    }
+
+    /// Inserts every word that is one of `prefixes`, then `stem`, then one of a list of suffixes.
+    const fn insert_types(&mut self, mut prefixes: &[&str], stem: &str, suffixes: &str) {
+        while let [prefix, rest @ ..] = prefixes {
+            self.insert_words(
+                hash_more(hash_more(EMPTY_HASH, prefix.as_bytes()), stem.as_bytes()),
+                suffixes,
+                true,
+            );
+            prefixes = rest;
+        }
+    }
+}
+
+static TABLE: Table = {
+    const NUMBERS: &[&str] = &[
+        "", "b", "i", "u", "d", "h", "f", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64",
+        "f16", "f32", "f64",
+    ];
+    const TEXELS: &[&str] = &["", "i", "u", "f16", "i64", "u64"];
+    const SHAPES: &str =
+        "1D 2D 3D Cube 2DRect 3DRect Buffer 1DArray 2DArray CubeArray 2DMS 2DMSArray";
+    const SHADOWS: &str =
+        "1DShadow 2DShadow CubeShadow 2DRectShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow";
+    let mut table = Table([0; SLOTS]);
+    table.insert_words(EMPTY_HASH, KEYWORDS, true);
+    table.insert_words(EMPTY_HASH, PRINTED_FUNCTIONS, false);
+    table.insert_words(EMPTY_HASH, OTHER_FUNCTIONS, false);
+    table.insert_types(NUMBERS, "vec", "2 3 4");
+    table.insert_types(
+        &["", "d", "f16", "f32", "f64"],
+        "mat",
+        "2 3 4 2x2 2x3 2x4 3x2 3x3 3x4 4x2 4x3 4x4",
+    );
+    table.insert_types(TEXELS, "sampler", SHAPES);
+    table.insert_types(TEXELS, "texture", SHAPES);
+    table.insert_types(TEXELS, "image", SHAPES);
+    table.insert_types(TEXELS, "subpassInput", " MS");
+    table.insert_types(&["", "f16"], "sampler", SHADOWS);
+    table.insert_types(&[""], "image", SHADOWS);
+    let mut rows = ROWS.as_slice();
+    while let [row, rest @ ..] = rows {
+        match row.spelling {
+            Spelling::Call(name) | Spelling::Compare(_, _, name) => {
+                table.insert_joined(&[name], false)
+            }
+            Spelling::Atomic(suffix) => {
+                table.insert_joined(&["atomic", suffix], true);
+                table.insert_joined(&["imageAtomic", suffix], true);
+            }
+            _ => {}
+        }
+        rows = rest;
+    }
+    let mut helpers = HELPERS;
+    while let [helper, rest @ ..] = helpers {
+        table.insert_joined(&[helper.name], false);
+        helpers = rest;
+    }
+    table
+};
+
+#[inline]
+pub(super) fn lookup(hash: u64) -> Reserved {
+    match TABLE.0[TABLE.find(hash)] & 3 {
+        0 => Reserved::No,
+        2 => Reserved::Function,
+        _ => Reserved::Keyword,
+    }
+}

@@ -1,0 +1,450 @@
+//! Finds what the final IR uses, so that nothing else is declared, and checks that the stage and
+//! the host have it.
+
+use super::helpers::{self, Instance};
+use crate::diagnostic::Code;
+use crate::error::{Result, refuse};
+use crate::extension::{Extension, Extensions};
+use crate::host::Host;
+use crate::ir::{
+    Builtin, Dim, Flags, Global, ImageKind, Length, ModeFlags, Module, Op, Packing, Qualifiers,
+    Scalar, Shape, Spelling, Storage, Table, Type, Usage, Value,
+};
+use crate::{Diagnostic, Stage, limits};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum TypeUse {
+    #[default]
+    Unused,
+    Used,
+    /// A program may look it up by name.
+    InResource,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct ConstantUse {
+    is_used: bool,
+    /// It is indexed, or is the length of an array.
+    needs_name: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Scan {
+    pub extensions: Extensions,
+    /// The globals to declare.
+    pub globals: Vec<usize>,
+    /// By interned type.
+    pub types: Vec<TypeUse>,
+    /// The constants that get a declaration, each after those that it uses.
+    pub constants: Vec<Value>,
+    /// The specialisation constants that are declared as the workgroup's size.
+    pub workgroup_constants: [Option<Value>; 3],
+    /// Each after those that it calls.
+    pub helpers: Vec<Instance>,
+    pub vulkan_minor: u32,
+    constant_uses: Table<ConstantUse>,
+    scalars: u16,
+    pending_types: Vec<Type>,
+}
+
+struct Scanner<'a> {
+    m: &'a Module,
+    host: &'a Host,
+    usage: &'a Usage,
+    scan: &'a mut Scan,
+}
+
+impl Scan {
+    pub fn run(
+        &mut self,
+        m: &Module,
+        host: &Host,
+        usage: &Usage,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
+        self.extensions = Extensions::default();
+        self.globals.clear();
+        self.types.clear();
+        self.types.resize(m.types.len(), TypeUse::Unused);
+        self.constants.clear();
+        self.helpers.clear();
+        self.pending_types.clear();
+        self.constant_uses.reset(m.insts.len());
+        self.scalars = 0;
+        let mut scanner = Scanner { m, host, usage, scan: self };
+        scanner.modes(diagnostics)?;
+        scanner.globals()?;
+        for &function in &m.order {
+            scanner.ty(m.function(function).result, TypeUse::Used)?;
+            m.params(function)
+                .iter()
+                .try_for_each(|&param| scanner.ty(m.ty(param), TypeUse::Used))?;
+            for &value in m.body(function) {
+                scanner.instruction(value).map_err(|error| m.blame(value, error))?;
+            }
+        }
+        scanner.variables_and_constants()?;
+        scanner.scalars()?;
+        // Vulkan 1.2 has these as features, where 1.1 needs extensions that the source did not name.
+        let in_core = [
+            Extension::BufferReference,
+            Extension::NonUniform,
+            Extension::ViewportLayer,
+            Extension::Int8,
+        ];
+        let is_newer = m.source_vulkan_minor >= 2
+            && in_core.iter().any(|&extension| self.extensions.has(extension));
+        self.vulkan_minor = 1 + u32::from(is_newer);
+        Ok(())
+    }
+}
+
+impl Scanner<'_> {
+    fn need(&mut self, extension: Extension) -> Result<()> {
+        if !self.host.has(extension) {
+            refuse!(
+                Unsupported,
+                "the shader needs {}, which {} does not have",
+                extension.name(),
+                self.host.api()
+            );
+        }
+        self.scan.extensions.insert(extension);
+        Ok(())
+    }
+
+    /// The first of two that the host has.
+    fn need_either(&mut self, first: Extension, second: Extension) -> Result<()> {
+        self.need(if self.host.has(first) || !self.host.has(second) { first } else { second })
+    }
+
+    fn modes(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
+        let (m, modes) = (self.m, self.m.entry().modes);
+        let needs = [
+            (modes.interlock.is_some(), Extension::Interlock),
+            (modes.derivative_group.is_some(), Extension::ComputeDerivatives),
+            (modes.flags.contains(ModeFlags::POST_DEPTH_COVERAGE), Extension::PostDepthCoverage),
+            (
+                modes.flags.intersects(ModeFlags::FULL_QUADS | ModeFlags::QUAD_DERIVATIVES),
+                Extension::QuadControl,
+            ),
+            (modes.flags.contains(ModeFlags::UNIFORM_CONTROL_FLOW), Extension::UniformControlFlow),
+            (
+                modes.flags.contains(ModeFlags::MAXIMAL_RECONVERGENCE),
+                Extension::MaximalReconvergence,
+            ),
+        ];
+        needs.into_iter().filter(|need| need.0).try_for_each(|need| self.need(need.1))?;
+        self.scan.workgroup_constants = [None; 3];
+        let sizes = modes
+            .workgroup_size
+            .filter(|_| self.host.is_vulkan() && m.entry().stage == Stage::Compute);
+        for (axis, size) in sizes.into_iter().flatten().enumerate() {
+            if m[size].op == Op::Specialization && m.ty(size).bits() == 32 {
+                self.scan.workgroup_constants[axis] = Some(size);
+            } else if !m[size].is_literal() {
+                let message = "GLSL cannot compute a workgroup size from specialisation constants, so it is fixed at its present value";
+                diagnostics.push(Diagnostic::new(Code::SpecializationFrozen, message));
+            }
+        }
+        Ok(())
+    }
+
+    fn globals(&mut self) -> Result<()> {
+        let m = self.m;
+        for (index, global) in m.globals.iter().enumerate() {
+            if !global.is_interface && !self.usage.is_used(global.value) {
+                continue;
+            }
+            self.scan.globals.push(index);
+            let (ty, level) = (
+                m.ty(global.value),
+                if global.storage.is_resource() { TypeUse::InResource } else { TypeUse::Used },
+            );
+            if global.storage.is_block() || !global.members.is_empty() {
+                m.dimensions(ty).for_each(|length| self.length(length));
+                m.members_of(m.innermost(ty))
+                    .iter()
+                    .try_for_each(|member| self.ty(member.ty, level))?;
+            } else {
+                self.ty(ty, level)?;
+            }
+            if let Some(initializer) = global.initializer {
+                self.scan.constant_uses[initializer].is_used = true;
+            }
+            if global.storage.is_varying() {
+                self.varying(global)?;
+            } else if global.storage.is_resource() {
+                self.resource(global)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn varying(&mut self, global: &Global) -> Result<()> {
+        let qualifiers = global.varying.qualifiers;
+        if qualifiers.contains(Qualifiers::PASSTHROUGH) {
+            self.need(Extension::Passthrough)?;
+        }
+        if qualifiers.contains(Qualifiers::PER_VERTEX) {
+            self.need_either(Extension::Barycentric, Extension::NvBarycentric)?;
+        }
+        let Some(builtin) = global.varying.builtin.filter(|_| self.usage.is_used(global.value))
+        else {
+            return Ok(());
+        };
+        let is_early =
+            matches!(self.m.entry().stage, Stage::Vertex | Stage::TessellationEvaluation);
+        match builtin.row().extension {
+            Some(extension) => self.need(extension),
+            None if is_early && matches!(builtin, Builtin::Layer | Builtin::ViewportIndex) => {
+                self.need(Extension::ViewportLayer)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn resource(&mut self, global: &Global) -> Result<()> {
+        let (m, ty) = (self.m, self.m.ty(global.value));
+        if m.element_count(ty).is_none() {
+            self.need(Extension::NonUniform)?;
+        }
+        if global.packing == Packing::Scalar
+            || global.packing == Packing::Std430 && global.storage == Storage::UniformBuffer
+        {
+            self.need(Extension::ScalarLayout)?;
+        }
+        match m.as_image(m.innermost(ty)).filter(|image| image.kind == ImageKind::Storage) {
+            Some(image) if image.scalar.bits() == 64 => self.need(Extension::ImageInt64),
+            Some(image) if image.format.is_none() && self.usage[global.value].reads > 0 => {
+                self.need(Extension::FormattedLoad)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn length(&mut self, length: Length) {
+        if let Length::Specialized { constant, .. } = length {
+            self.scan.constant_uses[constant] = ConstantUse { is_used: true, needs_name: true };
+        }
+    }
+
+    #[inline]
+    fn ty(&mut self, ty: Type, level: TypeUse) -> Result<()> {
+        match ty.interned() {
+            Some(index)
+                if self.scan.types[index] == TypeUse::Unused || level == TypeUse::InResource =>
+            {
+                self.interned_type(ty, level)
+            }
+            Some(_) => Ok(()),
+            None => {
+                self.scan.scalars |= ty.scalar().map_or(0, Scalar::bit);
+                Ok(())
+            }
+        }
+    }
+
+    /// With a work list, since addresses can chain types without bound.
+    fn interned_type(&mut self, ty: Type, level: TypeUse) -> Result<()> {
+        let m = self.m;
+        self.scan.pending_types.push(ty);
+        while let Some(ty) = self.scan.pending_types.pop() {
+            self.scan.scalars |= m.traits(ty).kinds;
+            let Some(index) = ty
+                .interned()
+                .filter(|&index| ![level, TypeUse::InResource].contains(&self.scan.types[index]))
+            else {
+                continue;
+            };
+            self.scan.types[index] = level;
+            let holder = match m.shape(ty) {
+                Shape::Array { element, length } => {
+                    self.length(length);
+                    self.scan.pending_types.push(element);
+                    continue;
+                }
+                Shape::Address(pointee) => {
+                    let pointee = &m.pointees[pointee as usize];
+                    self.need(Extension::BufferReference)?;
+                    if pointee.packing == Packing::Scalar {
+                        self.need(Extension::ScalarLayout)?;
+                    }
+                    pointee.ty
+                }
+                _ => ty,
+            };
+            self.scan.pending_types.extend(m.members_of(holder).iter().map(|member| member.ty));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn instruction(&mut self, value: Value) -> Result<()> {
+        let (m, inst) = (self.m, &self.m[value]);
+        let (row, stage) = (inst.op.row(), m.entry().stage);
+        if !row.stages.has(stage) {
+            refuse!(Unsupported, "a {stage} shader cannot do this");
+        }
+        if !inst.op.is_place() || inst.op == Op::Pair {
+            self.ty(inst.ty, TypeUse::Used)?;
+        }
+        if let Some(extension) = row.extension {
+            self.need(extension)?;
+        }
+        if let Spelling::Helper(name) = row.spelling {
+            helpers::include(&mut self.scan.helpers, m, name, value)?;
+        }
+        match inst.op {
+            Op::Access if m.is_non_uniform(value) => self.need(Extension::NonUniform),
+            Op::Index if m[m.arg(value, 0)].is_constant() => {
+                self.scan.constant_uses[m.arg(value, 0)].needs_name = true;
+                Ok(())
+            }
+            Op::Bitcast
+                if [inst.ty, m.ty(m.arg(value, 0))].contains(&Type::UVEC2)
+                    && inst.ty.bits() != m.ty(m.arg(value, 0)).bits() =>
+            {
+                self.need(Extension::BufferReferenceWords)
+            }
+            Op::Dx
+            | Op::Dy
+            | Op::Width
+            | Op::DxFine
+            | Op::DyFine
+            | Op::WidthFine
+            | Op::DxCoarse
+            | Op::DyCoarse
+            | Op::WidthCoarse
+                if stage == Stage::Compute =>
+            {
+                self.need(Extension::ComputeDerivatives)
+            }
+            op if op.is_texture() => self.texture(value),
+            op if op.is_atomic() => self.atomic(value),
+            op if op.is_subgroup() && op < Op::ArbVoteAll => self.subgroup(value),
+            _ => Ok(()),
+        }
+    }
+
+    fn texture(&mut self, value: Value) -> Result<()> {
+        let (m, args) = (self.m, self.m.texture_args(value));
+        let image = m.image_of(args.image)?;
+        if args.bias.is_some() && !matches!(m.entry().stage, Stage::Fragment | Stage::Compute) {
+            refuse!(Unsupported, "a {} shader cannot sample with a bias", m.entry().stage);
+        }
+        let is_cube_array = image.dim == Dim::Cube && image.arrayed;
+        if args.reference.is_some() && args.dx.is_some() && is_cube_array && !self.host.is_vulkan()
+        {
+            refuse!(Unsupported, "OpenGL cannot compare against a cube array with gradients");
+        }
+        let is_layered = image.arrayed && image.dim != Dim::D1;
+        let lacks_level = args.lod.is_some() && (is_layered || image.dim == Dim::Cube)
+            || args.bias.is_some() && is_layered;
+        let needs = [
+            (image.kind == ImageKind::Texture, Extension::Samplerless),
+            (args.reference.is_some() && lacks_level, Extension::ShadowLod),
+            (args.sparse.is_some(), Extension::SparseTexture),
+            (args.min_lod.is_some(), Extension::SparseClamp),
+        ];
+        needs.into_iter().filter(|need| need.0).try_for_each(|need| self.need(need.1))
+    }
+
+    fn atomic(&mut self, value: Value) -> Result<()> {
+        let (op, place) = (self.m[value].op, self.m.arg(value, 0));
+        match self.m.ty(place).scalar() {
+            Some(Scalar::I64 | Scalar::U64) => {
+                self.need_either(Extension::AtomicInt64, Extension::NvAtomicInt64)
+            }
+            Some(Scalar::F32) if op == Op::AtomicExchange && self.m[place].op == Op::Texel => {
+                Ok(())
+            }
+            Some(scalar)
+                if scalar == Scalar::F16
+                    || scalar.is_float() && matches!(op, Op::AtomicMin | Op::AtomicMax) =>
+            {
+                self.need(Extension::AtomicFloat2)
+            }
+            Some(Scalar::F32) => self.need_either(Extension::AtomicFloat, Extension::NvAtomicFloat),
+            Some(Scalar::F64) => self.need(Extension::AtomicFloat),
+            _ => Ok(()),
+        }
+    }
+
+    fn subgroup(&mut self, value: Value) -> Result<()> {
+        match self.m.args(value).first().and_then(|&first| self.m.ty(first).scalar()) {
+            Some(Scalar::I8 | Scalar::U8) => self.need(Extension::SubgroupInt8),
+            Some(Scalar::I16 | Scalar::U16) => self.need(Extension::SubgroupInt16),
+            Some(Scalar::I64 | Scalar::U64) => self.need(Extension::SubgroupInt64),
+            Some(Scalar::F16) => self.need(Extension::SubgroupFloat16),
+            _ => Ok(()),
+        }
+    }
+
+    /// Goes backwards, since a constant comes after all that it uses.
+    fn variables_and_constants(&mut self) -> Result<()> {
+        let m = self.m;
+        for (index, inst) in m.insts.iter().enumerate().rev() {
+            let value = Value(index as u32);
+            if !inst.is_constant() && inst.op != Op::Local {
+                continue;
+            }
+            let (count, marks) = (self.usage[value].count, self.scan.constant_uses[value]);
+            if count == 0 && !marks.is_used {
+                continue;
+            }
+            self.ty(inst.ty, TypeUse::Used)?;
+            if matches!(inst.op, Op::Local | Op::Literal) {
+                continue;
+            }
+            for &arg in m.args(value) {
+                self.scan.constant_uses[arg].is_used = true;
+            }
+            let traits = m.traits(inst.ty);
+            if traits.has_address {
+                self.need(Extension::BufferReferenceWords)?;
+            }
+            if inst.op == Op::Zero && traits.scalars >= limits::EXPANDED_SCALARS {
+                refuse!(
+                    Limit,
+                    "a constant of {} has {} scalars or more",
+                    m.describe(inst.ty),
+                    limits::EXPANDED_SCALARS
+                );
+            }
+            // What is written out in place has only names and literals inside, so it stays shallow.
+            let is_leaf = |&arg: &Value| m[arg].is_literal() || !only_moves(m[arg].op);
+            let needs_name = match inst.flags.contains(Flags::SPECIALIZED) {
+                true => !only_moves(inst.op) || !m.args(value).iter().all(is_leaf),
+                false => !inst.ty.is_numeric() && count > 1 && traits.scalars > 4,
+            };
+            let is_size = self.scan.workgroup_constants.contains(&Some(value));
+            if (needs_name || marks.needs_name || inst.name.is_some())
+                && !is_size
+                && !traits.has_address
+            {
+                self.scan.constants.push(value);
+            }
+        }
+        self.scan.constants.reverse();
+        Ok(())
+    }
+
+    fn scalars(&mut self) -> Result<()> {
+        use Scalar::*;
+        let used = self.scan.scalars;
+        if used & Scalar::mask(&[I64, U64]) != 0 {
+            self.need_either(Extension::Int64, Extension::ArbInt64)?;
+        }
+        let needs = [
+            (Scalar::mask(&[I8, U8]), Extension::Int8),
+            (Scalar::mask(&[I16, U16]), Extension::Int16),
+            (F16.bit(), Extension::Float16),
+        ];
+        needs.into_iter().filter(|need| used & need.0 != 0).try_for_each(|need| self.need(need.1))
+    }
+}
+
+fn only_moves(op: Op) -> bool {
+    matches!(op, Op::Construct | Op::Extract | Op::Swizzle | Op::Bitcast)
+}

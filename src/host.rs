@@ -1,0 +1,60 @@
+//! What the driver that receives the text can do.
+
+use crate::extension::{Extension, Extensions};
+
+/// The graphics API that the text is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Target {
+    /// GLSL 4.50 for an OpenGL driver.
+    #[default]
+    OpenGl,
+    /// GLSL 4.60 with Vulkan's rules, to be compiled to SPIR-V.
+    Vulkan,
+}
+
+/// Plain data that passes read to decide between a native form, an emulation and an error.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Host {
+    pub target: Target,
+    pub glsl_version: u32,
+    pub extensions: Extensions,
+    pub texture_units: u32,
+    pub image_units: u32,
+    pub uniform_buffer_bindings: u32,
+    pub storage_buffer_bindings: u32,
+    /// Stores to a redeclared `gl_Position` are not captured (Mesa 22.3's OpenGL).
+    pub ignores_capture_of_builtins: bool,
+    /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
+    pub miscompiles_nesting_from: Option<usize>,
+}
+
+impl Host {
+    /// The host whose text runs on as many drivers as it can.
+    pub fn portable(target: Target) -> Self {
+        let opengl = target == Target::OpenGl;
+        Self {
+            target,
+            glsl_version: if opengl { 450 } else { 460 },
+            extensions: Extensions::of(target),
+            texture_units: 192,
+            image_units: 192,
+            uniform_buffer_bindings: 84,
+            storage_buffer_bindings: 96,
+            ignores_capture_of_builtins: opengl,
+            miscompiles_nesting_from: Some(78),
+        }
+    }
+
+    pub fn is_vulkan(&self) -> bool {
+        self.target == Target::Vulkan
+    }
+
+    pub fn has(&self, extension: Extension) -> bool {
+        self.extensions.has(extension)
+    }
+
+    pub fn api(&self) -> &'static str {
+        if self.is_vulkan() { "Vulkan" } else { "OpenGL" }
+    }
+}

@@ -1,0 +1,345 @@
+//! Appending checked instructions to a module's code.
+
+use super::{
+    Builtin, Effect, Flags, FunctionId, Global, Length, Module, Name, Op, Operand, Passing, Scalar,
+    Storage, Type, Value, Varying,
+};
+use crate::error::{Result, ensure, refuse};
+use crate::limits;
+
+/// A root, the deepest type, a column and a component.
+const LONGEST_PATH: usize = limits::TYPE_DEPTH as usize + 3;
+
+impl Module {
+    /// Emits an instruction. `ty` matters only where the operands do not give the result's type.
+    #[inline]
+    pub fn emit(&mut self, op: Op, ty: Type, args: &[Value], immediate: u64) -> Result<Value> {
+        let ty = self.result_type(op, ty, args, immediate)?;
+        Ok(self.push(op, ty, args, immediate))
+    }
+
+    /// Emits an operation whose operands give its type.
+    pub fn op(&mut self, op: Op, args: &[Value]) -> Result<Value> {
+        let value = self.emit(op, Type::VOID, args, 0)?;
+        if self.ty(value).is_vector() {
+            self.narrow_splats(value);
+        }
+        Ok(value)
+    }
+
+    /// Where an operation takes a scalar for a vector, gives it the scalar.
+    fn narrow_splats(&mut self, value: Value) {
+        use Operand::Spread;
+        let Some(signature) = &self[value].op.row().signature else { return };
+        let splat = |m: &Self, index| m.as_splat(m.arg(value, index));
+        if let [Spread, Spread] = signature.operands {
+            if self.ty(self.arg(value, 0)) == self.ty(self.arg(value, 1))
+                && let Some((index, scalar)) =
+                    [1, 0].into_iter().find_map(|i| Some((i, splat(self, i)?)))
+            {
+                self.set_arg(value, index, scalar);
+            }
+            return;
+        }
+        let spread = (0..signature.operands.len()).filter(|&i| signature.operands[i] == Spread);
+        if spread.clone().all(|index| splat(self, index).is_some()) {
+            for index in spread {
+                let scalar = self.arg(self.arg(value, index), 0);
+                self.set_arg(value, index, scalar);
+            }
+        }
+    }
+
+    /// An integer operation with a constant of the same type on the right.
+    pub fn op_with(&mut self, op: Op, left: Value, right: u64) -> Result<Value> {
+        let ty = match op {
+            Op::ShiftLeft | Op::ShiftRight => self.ty(left).with_scalar(Scalar::I32),
+            _ => self.ty(left),
+        };
+        ensure!(ty.is_scalar_or_vector(), "arithmetic on {}", self.describe(ty));
+        let right = self.splat_literal(ty, right);
+        self.op(op, &[left, right])
+    }
+
+    pub fn not(&mut self, value: Value) -> Result<Value> {
+        if self[value].op == Op::Not { Ok(self.arg(value, 0)) } else { self.op(Op::Not, &[value]) }
+    }
+
+    pub fn select(&mut self, condition: Value, yes: Value, no: Value) -> Result<Value> {
+        let condition = self.as_splat(condition).unwrap_or(condition);
+        let ty = self.result_type(Op::Select, Type::VOID, &[condition, yes, no], 0)?;
+        let truth = |value| self.literal_bits(value).map(|bits| bits != 0);
+        if let Some(known) = truth(condition) {
+            return Ok(if known { yes } else { no });
+        }
+        if yes == no {
+            return Ok(yes);
+        }
+        if ty != Type::BOOL {
+            return Ok(self.push(Op::Select, ty, &[condition, yes, no], 0));
+        }
+        let is_negation = |a: Value, b: Value| self[a].op == Op::Not && self.arg(a, 0) == b;
+        let when_true = truth(yes).or((yes == condition).then_some(true));
+        let when_false = truth(no).or((no == condition).then_some(false));
+        match (when_true, when_false.or(is_negation(condition, no).then_some(true))) {
+            (Some(true), Some(false)) => Ok(condition),
+            (Some(false), Some(true)) => self.not(condition),
+            (Some(true), _) => self.op(Op::Or, &[condition, no]),
+            (_, Some(false)) => self.op(Op::And, &[condition, yes]),
+            (Some(false), _) => {
+                let negated = self.not(condition)?;
+                self.op(Op::And, &[negated, no])
+            }
+            (_, Some(true)) => {
+                let negated = self.not(condition)?;
+                self.op(Op::Or, &[negated, yes])
+            }
+            _ => Ok(self.push(Op::Select, ty, &[condition, yes, no], 0)),
+        }
+    }
+
+    /// The same bits as another type with components of the same width.
+    #[inline]
+    pub fn bitcast(&mut self, value: Value, ty: Type) -> Result<Value> {
+        if self.ty(value) == ty { Ok(value) } else { self.bitcast_other(value, ty) }
+    }
+
+    fn bitcast_other(&mut self, value: Value, ty: Type) -> Result<Value> {
+        self.result_type(Op::Bitcast, ty, &[value], 0)?;
+        let inst = self[value];
+        match inst.op {
+            _ if !ty.is_numeric() || !inst.ty.is_numeric() => {}
+            Op::Literal => return Ok(self.literal(ty, inst.immediate)),
+            Op::Bitcast if self.ty(self.arg(value, 0)) == ty => return Ok(self.arg(value, 0)),
+            Op::Construct if inst.is_literal() => {
+                return self.vector_from(ty.rows(), |m, lane| {
+                    let component = m.extract(value, lane)?;
+                    m.bitcast(component, ty.component())
+                });
+            }
+            _ => {}
+        }
+        Ok(self.push(Op::Bitcast, ty, &[value], 0))
+    }
+
+    /// An integer's bits as a signed or an unsigned one.
+    #[inline]
+    pub fn with_sign(&mut self, value: Value, signed: bool) -> Result<Value> {
+        let ty = self.ty(value);
+        ensure!(ty.is_integer(), "{} where an integer is needed", self.describe(ty));
+        if ty.is_signed() == signed { Ok(value) } else { self.bitcast(value, ty.with_sign(signed)) }
+    }
+
+    /// The same number in another kind of scalar. Integers extend by the sign that they have.
+    pub fn convert(&mut self, value: Value, scalar: Scalar) -> Result<Value> {
+        let from = self.ty(value);
+        let ty = from.with_scalar(scalar);
+        if from.scalar() == Some(scalar) {
+            return Ok(value);
+        }
+        if !from.is_integer() || !scalar.is_integer() {
+            return self.emit(Op::Convert, ty, &[value], 0);
+        }
+        let resized = match self.literal_bits(value) {
+            Some(bits) if from.is_signed() => {
+                self.literal(ty, super::sign_extend(bits, from.bits()) as u64)
+            }
+            Some(bits) => self.literal(ty, bits),
+            None if from.bits() == scalar.bits() => value,
+            None => self.emit(Op::Convert, ty.with_sign(from.is_signed()), &[value], 0)?,
+        };
+        self.bitcast(resized, ty)
+    }
+
+    /// An integer of any width as 32 bits, with the sign that it has.
+    #[inline]
+    pub fn word(&mut self, value: Value) -> Result<Value> {
+        let ty = self.ty(value);
+        ensure!(ty.is_integer(), "{} where an integer is needed", self.describe(ty));
+        if ty.bits() == 32 {
+            return Ok(value);
+        }
+        self.convert(value, if ty.is_signed() { Scalar::I32 } else { Scalar::U32 })
+    }
+
+    /// A part of a place. A constant index that is out of range, which only dead code can have and
+    /// GLSL refuses, is brought into range.
+    pub fn access(&mut self, base: Value, indices: &[Value]) -> Result<Value> {
+        ensure!(self[base].op.is_place(), "a value where a place is needed");
+        if indices.is_empty() {
+            return Ok(base);
+        }
+        let mut path = [base; LONGEST_PATH];
+        let mut count = 1;
+        if self[base].op == Op::Access {
+            count = self.args(base).len();
+            path[..count].copy_from_slice(self.args(base));
+        }
+        let mut ty = self.ty(base);
+        for &index in indices {
+            let mut index = self.word(index)?;
+            let step = self.step_type(ty, index)?;
+            if let Some(bits) = self.literal_bits(index) {
+                let last = match self.as_array(ty) {
+                    Some((_, Length::Runtime | Length::Specialized { .. })) => i32::MAX as u32,
+                    _ => self.part_count(ty).unwrap_or(1) - 1,
+                };
+                if bits > last.into() {
+                    index = self.int(if (bits as i32) < 0 { 0 } else { last as i32 });
+                }
+            }
+            ty = step;
+            path[count] = index;
+            count += 1;
+        }
+        let place = self.push(Op::Access, ty, &path[..count], 0);
+        let inherited = self[base].flags & Flags::NON_UNIFORM;
+        self[place].flags |= inherited;
+        Ok(place)
+    }
+
+    pub fn part(&mut self, base: Value, index: u32) -> Result<Value> {
+        let index = self.int(index as i32);
+        self.access(base, &[index])
+    }
+
+    #[inline]
+    pub fn load(&mut self, place: Value) -> Result<Value> {
+        self.emit(Op::Load, Type::VOID, &[place], 0)
+    }
+
+    #[inline]
+    pub fn store(&mut self, place: Value, value: Value) -> Result<Value> {
+        self.emit(Op::Store, Type::VOID, &[place, value], 0)
+    }
+
+    pub fn call(&mut self, function: FunctionId, args: &[Value]) -> Result<Value> {
+        self.emit(Op::Call, Type::VOID, args, function.0.into())
+    }
+
+    pub fn open_if(&mut self, condition: Value, negated: bool) -> Result<Value> {
+        let construct = self.emit(Op::If, Type::VOID, &[condition], 0)?;
+        self[construct].flags.set(Flags::NEGATED, negated);
+        Ok(construct)
+    }
+
+    /// Emits `Else`, `Continuing`, `End`, `Break` or `Continue`.
+    pub fn mark(&mut self, op: Op, construct: Value) -> Value {
+        self.push(op, Type::VOID, &[construct], 0)
+    }
+
+    /// Emits `if (condition) { then }`, or the same for a false condition.
+    pub fn when<T>(
+        &mut self,
+        condition: Value,
+        negated: bool,
+        then: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let construct = self.open_if(condition, negated)?;
+        let result = then(self)?;
+        self.mark(Op::End, construct);
+        Ok(result)
+    }
+
+    /// Emits a loop whose body gets an `int` from 0 up to `count`.
+    pub fn repeat(
+        &mut self,
+        count: Value,
+        body: &mut dyn FnMut(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        let (counter, zero, count) =
+            (self.add_local(Name::NONE, Type::INT), self.int(0), self.convert(count, Scalar::I32)?);
+        self.store(counter, zero)?;
+        let construct = self.op(Op::Loop, &[])?;
+        let index = self.load(counter)?;
+        let goes_on = self.op(Op::Less, &[index, count])?;
+        self.when(goes_on, true, |m| Ok(m.mark(Op::Break, construct)))?;
+        body(self, index)?;
+        let next = self.op_with(Op::Add, index, 1)?;
+        self.store(counter, next)?;
+        self.mark(Op::End, construct);
+        Ok(())
+    }
+
+    /// The place that another's path leads to from a new base, leaving out its first steps.
+    pub fn reroot(&mut self, place: Value, skip: usize, base: Value) -> Result<Value> {
+        let mut path = [place; LONGEST_PATH];
+        let steps = self.path(place).get(skip..).unwrap_or_default();
+        let count = steps.len();
+        path[..count].copy_from_slice(steps);
+        let moved = self.access(base, &path[..count])?;
+        if self[moved].op == Op::Access {
+            let inherited = self[place].flags & Flags::NON_UNIFORM;
+            self[moved].flags |= inherited;
+        }
+        Ok(moved)
+    }
+
+    /// The part of a value that a place's path leads to.
+    pub fn follow_path(&mut self, place: Value, mut value: Value) -> Result<Value> {
+        for step in 0..self.path(place).len() {
+            let index = self.path(place)[step];
+            let count = self.part_count(self.ty(value)).unwrap_or(0);
+            value = match self.literal_bits(index) {
+                Some(bits) if bits < count.into() => self.extract(value, bits as u32)?,
+                _ => self.op(Op::Index, &[value, index])?,
+            };
+        }
+        Ok(value)
+    }
+
+    /// The input for a built-in, declared if the module does not have it in GLSL's type.
+    pub fn builtin_input(&mut self, builtin: Builtin) -> Value {
+        let ty = builtin.row().ty;
+        let is_it = |global: &&Global| {
+            global.varying.builtin == Some(builtin)
+                && global.storage == Storage::Input
+                && self.ty(global.value) == ty
+        };
+        if let Some(global) = self.globals.iter().find(is_it) {
+            return global.value;
+        }
+        let varying = Varying { builtin: Some(builtin), ..Varying::default() };
+        self.add_global(
+            Name::NONE,
+            ty,
+            Global { storage: Storage::Input, varying, ..Global::default() },
+        )
+    }
+
+    pub fn load_builtin(&mut self, builtin: Builtin) -> Result<Value> {
+        let input = self.builtin_input(builtin);
+        self.load(input)
+    }
+
+    /// The built-in that a value is a load of, under any casts of its sign.
+    pub fn loaded_builtin(&self, mut value: Value) -> Option<Builtin> {
+        while self[value].op == Op::Bitcast && self.ty(value).is_integer() {
+            value = self.arg(value, 0);
+        }
+        (self[value].op == Op::Load).then(|| self.as_global(self.arg(value, 0)))??.varying.builtin
+    }
+
+    /// The operand is a place that the instruction may write.
+    #[inline]
+    pub fn writes_arg(&self, value: Value, index: usize) -> bool {
+        match self[value].op {
+            _ if !self[self.arg(value, index)].op.is_place() => false,
+            Op::Call => self[self.params(self.callee(value))[index]].passing() != Passing::In,
+            Op::ImageStore => index == 0,
+            op if op.is_texture() => index != 0,
+            op => op.row().effect == Effect::Writes,
+        }
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        if self.insts.len() > limits::VALUES {
+            refuse!(
+                Limit,
+                "the shader has, or would grow to, over {} instructions",
+                limits::VALUES
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! Variables outside functions: varyings, resources, and shared and private memory.
+
+use bitflags::bitflags;
+
+use super::{Builtin, LayoutId, Packing, Span, Type, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Storage {
+    #[default]
+    Private,
+    Shared,
+    Input,
+    Output,
+    UniformBuffer,
+    StorageBuffer,
+    PushConstants,
+    /// A texture, image or sampler, or one of OpenGL's uniforms outside any block.
+    Uniform,
+    /// One of OpenGL's atomic counters.
+    Counter,
+}
+
+impl Storage {
+    pub fn is_block(self) -> bool {
+        matches!(self, Self::UniformBuffer | Self::StorageBuffer | Self::PushConstants)
+    }
+
+    pub fn is_varying(self) -> bool {
+        matches!(self, Self::Input | Self::Output)
+    }
+
+    pub fn is_resource(self) -> bool {
+        self.is_block() || matches!(self, Self::Uniform | Self::Counter)
+    }
+
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::Input | Self::UniformBuffer | Self::PushConstants | Self::Uniform)
+    }
+}
+
+bitflags! {
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    pub(crate) struct Qualifiers: u16 {
+        const FLAT = 1;
+        const NO_PERSPECTIVE = 1 << 1;
+        const CENTROID = 1 << 2;
+        const SAMPLE = 1 << 3;
+        const PATCH = 1 << 4;
+        const INVARIANT = 1 << 5;
+        const PASSTHROUGH = 1 << 6;
+        /// A fragment input that has a value for each vertex of the primitive.
+        const PER_VERTEX = 1 << 7;
+        /// The outermost array has an element for each vertex. Set once the stage is known.
+        const ARRAYED = 1 << 8;
+        /// An interface block, not a variable of struct type.
+        const BLOCK = 1 << 9;
+    }
+
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    pub(crate) struct Memory: u8 {
+        const COHERENT = 1;
+        const VOLATILE = 1 << 1;
+        const RESTRICT = 1 << 2;
+        const READ_ONLY = 1 << 3;
+        const WRITE_ONLY = 1 << 4;
+    }
+}
+
+/// How an input or output, or a member of a block of them, meets its neighbour.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Varying {
+    pub builtin: Option<Builtin>,
+    pub qualifiers: Qualifiers,
+    /// Also the location of a uniform outside a block.
+    pub location: Option<u32>,
+    pub component: u32,
+    /// Which source of dual-source blending it is.
+    pub index: u32,
+    pub stream: u32,
+    pub capture_buffer: Option<u32>,
+    pub capture_offset: Option<u32>,
+    pub capture_stride: Option<u32>,
+}
+
+/// Where a resource is bound.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Hash)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The descriptor set. In text for OpenGL it is 0.
+    pub set: u32,
+    /// The binding in the set; on OpenGL, the binding point or unit of the resource's kind.
+    pub slot: u32,
+}
+
+/// What a resource stands for, where a pass made or changed it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Role {
+    #[default]
+    Declared,
+    /// A texture combined with a sampler or with one element of an array of them; without either,
+    /// a texture that is only fetched from, or a combined one declared again as another type.
+    Pair { texture: Value, sampler: Option<Value>, element: Option<u32> },
+    /// The block that gathers the uniforms which the source had outside blocks.
+    LooseUniforms,
+    /// The buffer that holds the atomic counters of one binding.
+    Counters,
+    /// The uniform that stands in for the view index.
+    ViewIndex,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Global {
+    /// The place, which carries the name and the type.
+    pub value: Value,
+    pub storage: Storage,
+    pub initializer: Option<Value>,
+    pub varying: Varying,
+    /// For a block of varyings: one entry of the module's `member_varyings` for each member.
+    pub members: Span,
+    /// As the source gave it.
+    pub source_binding: Option<Binding>,
+    /// As the text declares it.
+    pub binding: Option<Binding>,
+    pub input_attachment: Option<u32>,
+    pub counter_offset: u32,
+    pub memory: Memory,
+    /// The layout of a block's struct.
+    pub layout: LayoutId,
+    pub packing: Packing,
+    /// The struct and layout that the caller fills, if the block is declared as plain words.
+    pub unflattened: Option<(Type, LayoutId)>,
+    pub role: Role,
+    /// OpenGL would match it by name with another stage's, though the source did not mean that.
+    pub needs_stage_suffix: bool,
+    /// It is declared even if the code never touches it.
+    pub is_interface: bool,
+}

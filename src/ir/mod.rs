@@ -1,0 +1,42 @@
+//! The intermediate representation that every front end makes and every pass rewrites.
+//!
+//! A function's body is a flat list of instructions in which `If`, `Loop`, `Switch` and `Block`
+//! open a construct and `End` closes it, so no walk over code needs recursion. A value is visible
+//! from its instruction to the end of its arm; whatever crosses a join lives in a variable.
+//! [`validate`] lists the rules.
+
+mod builtin;
+mod composite;
+mod constant;
+mod emit;
+mod entry;
+mod global;
+mod handle;
+mod inst;
+mod layout;
+mod module;
+mod op;
+mod rewrite;
+mod scopes;
+mod texture;
+mod types;
+mod usage;
+pub(crate) mod validate;
+
+pub(crate) use builtin::Builtin;
+pub(crate) use composite::Lanes;
+pub(crate) use constant::{half_to_f32, sign_extend};
+pub(crate) use entry::{DepthTest, DerivativeGroup, Entry, Interlock, ModeFlags, Modes};
+pub use entry::{Primitive, Spacing, Winding};
+pub use global::Binding;
+pub(crate) use global::{Global, Memory, Qualifiers, Role, Storage, Varying};
+pub(crate) use handle::{FunctionId, LayoutId, Name, Span, Table, Value};
+pub(crate) use inst::{Flags, Inst, Passing};
+pub(crate) use layout::{Cursor, Distance, Extent, Field, Layout, Packing};
+pub(crate) use module::{Dialect, Effects, Module, Pointee};
+pub(crate) use op::{Effect, Op, Operand, Precedence, ROWS, Spelling};
+pub(crate) use rewrite::{Edit, Rewriter};
+pub(crate) use scopes::Scopes;
+pub(crate) use texture::{Dim, Image, ImageFormat, ImageKind, TextureArgs};
+pub(crate) use types::{Length, Member, Scalar, Shape, Type};
+pub(crate) use usage::Usage;

@@ -1,0 +1,422 @@
+//! The flat arrays that hold a shader.
+
+use std::ops::{Index, IndexMut};
+
+use bitflags::bitflags;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::types::Traits;
+use super::{
+    Entry, Field, Flags, FunctionId, Global, Inst, Layout, LayoutId, Member, Memory, Name, Op,
+    Packing, Passing, Qualifiers, Shape, Span, Storage, Type, Value, Varying,
+};
+use crate::Error;
+
+type Interner<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+bitflags! {
+    /// What a call can do, with all that it calls in turn.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+    pub(crate) struct Effects: u8 {
+        /// It reads memory that can change.
+        const READS = 1;
+        /// It changes something outside its own variables and arguments.
+        const WRITES = 2;
+        /// Its result depends on which invocations run it together.
+        const CONVERGES = 4;
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Function {
+    pub name: Name,
+    pub result: Type,
+    /// In the module's operands.
+    pub params: Span,
+    /// In the module's code.
+    pub body: Span,
+    /// Valid after the `prune` pass.
+    pub effects: Effects,
+}
+
+/// What a buffer address points at: always a struct, declared as a block.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Pointee {
+    pub ty: Type,
+    pub layout: LayoutId,
+    pub packing: Packing,
+    pub memory: Memory,
+    /// The source points at the struct's only member, which is no struct itself.
+    pub wraps: bool,
+    /// The distance to the next one, for pointer arithmetic.
+    pub stride: Option<u32>,
+}
+
+/// The API that the source shows it was made for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Dialect {
+    #[default]
+    Unknown,
+    OpenGl,
+    Vulkan,
+}
+
+/// Declares the module so that clearing and copying it reuse every array, and miss none.
+macro_rules! module {
+    ({ $($(#[$array_doc:meta])* $array:ident: $array_type:ty,)* }
+     { $($(#[$plain_doc:meta])* $plain:ident: $plain_type:ty,)* }) => {
+        #[derive(Debug, Clone, Default)]
+        pub(crate) struct Module {
+            $($(#[$array_doc])* pub $array: $array_type,)*
+            $($(#[$plain_doc])* pub $plain: $plain_type,)*
+        }
+
+        impl Module {
+            /// Makes it an empty module, ready to be built.
+            pub fn reset(&mut self) {
+                $(self.$array.clear();)*
+                $(self.$plain = Default::default();)*
+                self.names.push(Span::default());
+                self.layouts.push(Layout::Plain);
+            }
+
+            pub fn copy_from(&mut self, source: &Self) {
+                $(self.$array.clone_from(&source.$array);)*
+                $(self.$plain = source.$plain;)*
+            }
+        }
+    };
+}
+
+module! {
+    {
+        insts: Vec<Inst>,
+        operands: Vec<Value>,
+        /// The bodies of all functions. New instructions go to its end.
+        code: Vec<Value>,
+        functions: Vec<Function>,
+        /// The functions that the entry points reach, each after all that it calls.
+        order: Vec<FunctionId>,
+        globals: Vec<Global>,
+        entries: Vec<Entry>,
+        types: Interner<Shape, Traits>,
+        /// Structs by a hash of their name and member types.
+        structs: Interner<u64, Type>,
+        members: Vec<Member>,
+        member_varyings: Vec<Varying>,
+        pointees: Vec<Pointee>,
+        layouts: Vec<Layout>,
+        fields: Vec<Field>,
+        /// Scalar literals by type and bits.
+        literals: Interner<(Type, u64), Value>,
+        strings: String,
+        names: Vec<Span>,
+    }
+    {
+        dialect: Dialect,
+        /// The oldest Vulkan 1.x that takes the source as it is.
+        source_vulkan_minor: u32,
+        /// The source position that new instructions get.
+        position: u32,
+        /// A bit for each operation that was ever emitted, so that passes can skip at no cost.
+        ops_seen: [u64; 5],
+        /// The same for the kinds of scalar.
+        scalars_seen: u16,
+        /// The same for the flags.
+        flags_seen: Flags,
+    }
+}
+
+impl Index<Value> for Module {
+    type Output = Inst;
+
+    #[inline]
+    fn index(&self, value: Value) -> &Inst {
+        &self.insts[value.index()]
+    }
+}
+
+impl IndexMut<Value> for Module {
+    #[inline]
+    fn index_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.insts[value.index()]
+    }
+}
+
+impl Module {
+    #[inline]
+    pub fn arg_span(&self, value: Value) -> Span {
+        let inst = &self[value];
+        Span { start: inst.first_arg, end: inst.first_arg + u32::from(inst.arg_count) }
+    }
+
+    #[inline]
+    pub fn args(&self, value: Value) -> &[Value] {
+        &self.operands[self.arg_span(value).range()]
+    }
+
+    #[inline]
+    pub fn arg(&self, value: Value, index: usize) -> Value {
+        self.operands[self[value].first_arg as usize + index]
+    }
+
+    pub fn set_arg(&mut self, value: Value, index: usize, arg: Value) {
+        let first = self[value].first_arg as usize;
+        self.operands[first + index] = arg;
+    }
+
+    pub fn set_args(&mut self, value: Value, args: &[Value]) {
+        self[value].first_arg = self.operands.len() as u32;
+        self[value].arg_count = args.len() as u16;
+        self.operands.extend_from_slice(args);
+    }
+
+    pub fn set_op(&mut self, value: Value, op: Op) {
+        self.note_op(op);
+        self[value].op = op;
+    }
+
+    pub fn set_flag(&mut self, value: Value, flag: Flags) {
+        self.flags_seen |= flag;
+        self[value].flags |= flag;
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self[value].ty
+    }
+
+    #[inline]
+    fn note_op(&mut self, op: Op) {
+        self.ops_seen[op as usize / 64] |= 1 << (op as usize % 64);
+    }
+
+    /// False only if no instruction has this operation.
+    #[inline]
+    pub fn may_use(&self, op: Op) -> bool {
+        self.ops_seen[op as usize / 64] >> (op as usize % 64) & 1 != 0
+    }
+
+    pub fn may_use_any(&self, ops: &[Op]) -> bool {
+        ops.iter().any(|&op| self.may_use(op))
+    }
+
+    /// The same for the rows of the table from one to another.
+    pub fn may_use_between(&self, first: Op, last: Op) -> bool {
+        (first as usize..=last as usize).any(|row| self.ops_seen[row / 64] >> (row % 64) & 1 != 0)
+    }
+
+    /// Adds an instruction that stands in no function, unchecked.
+    #[inline]
+    pub fn add(&mut self, op: Op, ty: Type, args: &[Value], immediate: u64) -> Value {
+        self.note_op(op);
+        self.scalars_seen |= ty.scalar().map_or(0, super::Scalar::bit);
+        self.insts.push(Inst {
+            op,
+            flags: Flags::empty(),
+            arg_count: args.len() as u16,
+            ty,
+            first_arg: self.operands.len() as u32,
+            name: Name::NONE,
+            position: self.position,
+            immediate,
+        });
+        // Operands are few: a loop beats the call that a slice copy would make.
+        for &arg in args {
+            self.operands.push(arg);
+        }
+        Value(self.insts.len() as u32 - 1)
+    }
+
+    /// Appends an instruction to the code, unchecked.
+    #[inline]
+    pub fn push(&mut self, op: Op, ty: Type, args: &[Value], immediate: u64) -> Value {
+        let value = self.add(op, ty, args, immediate);
+        self.code.push(value);
+        value
+    }
+
+    pub fn add_name(&mut self, text: &str) -> Name {
+        if text.is_empty() {
+            return Name::NONE;
+        }
+        let start = self.strings.len();
+        self.strings.push_str(text);
+        self.names.push(Span::new(start, self.strings.len()));
+        Name(self.names.len() as u32 - 1)
+    }
+
+    /// A name made of two others with an underscore between, or whichever of them there is.
+    pub fn join_names(&mut self, first: Name, second: Name) -> Name {
+        if !first.is_some() || !second.is_some() {
+            return first.max(second);
+        }
+        let start = self.strings.len();
+        self.strings.extend_from_within(self.names[first.index()].range());
+        self.strings.push('_');
+        self.strings.extend_from_within(self.names[second.index()].range());
+        self.names.push(Span::new(start, self.strings.len()));
+        Name(self.names.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub fn text(&self, name: Name) -> &str {
+        &self.strings[self.names[name.index()].range()]
+    }
+
+    pub fn name_of(&self, value: Value) -> &str {
+        self.text(self[value].name)
+    }
+
+    pub fn add_global(&mut self, name: Name, ty: Type, global: Global) -> Value {
+        let value = self.add(Op::Global, ty, &[], self.globals.len() as u64);
+        self[value].name = name;
+        self.globals.push(Global { value, ..global });
+        value
+    }
+
+    pub fn add_local(&mut self, name: Name, ty: Type) -> Value {
+        let value = self.add(Op::Local, ty, &[], 0);
+        self[value].name = name;
+        value
+    }
+
+    pub fn add_param(&mut self, name: Name, ty: Type, passing: Passing) -> Value {
+        let value = self.add(Op::Param, ty, &[], passing as u64);
+        self[value].name = name;
+        value
+    }
+
+    pub fn add_function(&mut self, name: Name, result: Type, params: &[Value]) -> FunctionId {
+        let params = self.add_list(params);
+        self.functions.push(Function { name, result, params, ..Function::default() });
+        FunctionId(self.functions.len() as u32 - 1)
+    }
+
+    pub fn add_list(&mut self, values: &[Value]) -> Span {
+        let start = self.operands.len();
+        self.operands.extend_from_slice(values);
+        Span::new(start, self.operands.len())
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions[id.index()]
+    }
+
+    pub fn body(&self, id: FunctionId) -> &[Value] {
+        &self.code[self.function(id).body.range()]
+    }
+
+    pub fn params(&self, id: FunctionId) -> &[Value] {
+        &self.operands[self.function(id).params.range()]
+    }
+
+    pub fn callee(&self, call: Value) -> FunctionId {
+        FunctionId(self[call].immediate as u32)
+    }
+
+    /// The instructions of every reachable function.
+    pub fn all_code(&self) -> impl Iterator<Item = Value> {
+        self.order.iter().flat_map(|&function| self.body(function)).copied()
+    }
+
+    /// The entry point being emitted: the only one, once the `entry` pass has run.
+    pub fn entry(&self) -> &Entry {
+        &self.entries[0]
+    }
+
+    /// The variable, address or pair at which a place starts.
+    #[inline]
+    pub fn root(&self, mut place: Value) -> Value {
+        while matches!(self[place].op, Op::Access | Op::Texel) {
+            place = self.arg(place, 0);
+        }
+        place
+    }
+
+    /// The indices that lead from a place's root to it.
+    #[inline]
+    pub fn path(&self, place: Value) -> &[Value] {
+        if self[place].op == Op::Access { &self.args(place)[1..] } else { &[] }
+    }
+
+    /// Each index of a place's path, with the type that it goes into.
+    pub fn steps(&self, place: Value) -> impl Iterator<Item = (Type, Value)> {
+        let mut ty = self.ty(self.root(place));
+        self.path(place).iter().map(move |&index| {
+            let part = self.part_type(ty, self.literal_bits(index).unwrap_or(0) as u32);
+            (std::mem::replace(&mut ty, part.unwrap_or_default()), index)
+        })
+    }
+
+    #[inline]
+    pub fn as_global(&self, value: Value) -> Option<&Global> {
+        let inst = &self[value];
+        (inst.op == Op::Global).then(|| &self.globals[inst.immediate as usize])
+    }
+
+    pub fn as_global_mut(&mut self, value: Value) -> Option<&mut Global> {
+        let inst = self[value];
+        (inst.op == Op::Global).then(|| &mut self.globals[inst.immediate as usize])
+    }
+
+    /// The global that a place is part of.
+    #[inline]
+    pub fn global_of(&self, place: Value) -> Option<&Global> {
+        self.as_global(self.root(place))
+    }
+
+    pub fn storage_of(&self, place: Value) -> Option<Storage> {
+        self.global_of(place).map(|global| global.storage)
+    }
+
+    /// The memory qualifiers of the global or the addressed block that a place is part of.
+    pub fn memory_of(&self, place: Value) -> Memory {
+        let root = self.root(place);
+        match self[root].op {
+            Op::Global => self.globals[self[root].immediate as usize].memory,
+            Op::Deref => self
+                .pointee(self.ty(self.arg(root, 0)))
+                .map_or(Memory::empty(), |pointee| pointee.memory),
+            _ => Memory::empty(),
+        }
+    }
+
+    /// Other invocations may change it at any time, so each load of it happens once and in order.
+    pub fn is_synchronised(&self, place: Value) -> bool {
+        self.memory_of(place).intersects(Memory::COHERENT | Memory::VOLATILE)
+    }
+
+    /// The place is in an element of an array of resources that differs between invocations.
+    pub fn is_non_uniform(&self, place: Value) -> bool {
+        self[place].flags.contains(Flags::NON_UNIFORM)
+            && self.global_of(place).is_some_and(|global| {
+                let ty = self.ty(global.value);
+                let mut elements = self.path(place).iter().zip(self.dimensions(ty));
+                (global.storage.is_block() || self.is_opaque(ty))
+                    && elements.any(|(&index, _)| !self[index].is_constant())
+            })
+    }
+
+    pub fn pointee(&self, address: Type) -> Option<&Pointee> {
+        match self.shape(address) {
+            Shape::Address(index) => self.pointees.get(index as usize),
+            _ => None,
+        }
+    }
+
+    /// The entry point is a geometry shader that passes its primitive through.
+    pub fn is_passthrough(&self) -> bool {
+        let passes = |varying: &Varying| varying.qualifiers.contains(Qualifiers::PASSTHROUGH);
+        self.globals.iter().filter(|global| global.is_interface).any(|global| {
+            passes(&global.varying)
+                || self.member_varyings[global.members.range()].iter().any(passes)
+        })
+    }
+
+    /// Names an instruction as the place of an error.
+    pub fn blame(&self, value: Value, error: Error) -> Error {
+        error.at(self[value].op.row().name, self[value].position)
+    }
+}

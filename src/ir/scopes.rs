@@ -1,0 +1,146 @@
+//! Which values are visible where, and the repair of uses that lie outside their value's arm.
+
+use super::{Effect, Flags, Module, Name, Op, Table, Value};
+use crate::error::Result;
+
+#[derive(Debug, Default)]
+pub(crate) struct Scopes {
+    /// The arm that defines each value. Arm 0 is never open.
+    arm_of: Table<u32>,
+    is_open: Vec<bool>,
+    open: Vec<u32>,
+    /// The variable that carries a value out of its arm.
+    carriers: Table<Option<Value>>,
+    old_code: Vec<Value>,
+}
+
+impl Scopes {
+    /// Forgets the last module.
+    pub fn reset(&mut self) {
+        self.arm_of.reset(0);
+        self.carriers.reset(0);
+        self.is_open.clear();
+        self.is_open.push(false);
+        self.open.clear();
+    }
+
+    pub fn begin_function(&mut self, m: &Module) {
+        self.arm_of.grow(m.insts.len());
+        while !self.open.is_empty() {
+            self.close_arm();
+        }
+        self.open_arm();
+    }
+
+    fn open_arm(&mut self) {
+        self.open.push(self.is_open.len() as u32);
+        self.is_open.push(true);
+    }
+
+    fn close_arm(&mut self) {
+        if let Some(arm) = self.open.pop() {
+            self.is_open[arm as usize] = false;
+        }
+    }
+
+    /// Steps over the next instruction of the function.
+    #[inline]
+    pub fn pass(&mut self, m: &Module, value: Value) {
+        self.arm_of[value] = self.open.last().copied().unwrap_or(0);
+        let op = m[value].op;
+        if op.row().effect == Effect::Structure {
+            if !op.opens_construct() {
+                self.close_arm();
+            }
+            if op != Op::End {
+                self.open_arm();
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_visible(&self, m: &Module, value: Value) -> bool {
+        self.arm_of.get(value).is_some_and(|&arm| self.is_open[arm as usize]) || m[value].floats()
+    }
+
+    /// Makes every use in the code from `start` on see its value. Control flow that was a graph
+    /// has such uses: a value there is visible wherever its block dominates.
+    pub fn repair(&mut self, m: &mut Module, start: usize) -> Result<()> {
+        self.begin_function(m);
+        let mut any_outside = false;
+        for at in start..m.code.len() {
+            let value = m.code[at];
+            for slot in m.arg_span(value).range() {
+                if !self.is_visible(m, m.operands[slot]) {
+                    any_outside = true;
+                    self.give_carrier(m, m.operands[slot]);
+                }
+            }
+            self.pass(m, value);
+        }
+        if !any_outside {
+            return Ok(());
+        }
+        self.old_code.clear();
+        self.old_code.extend(m.code.drain(start..));
+        self.begin_function(m);
+        for at in 0..self.old_code.len() {
+            let value = self.old_code[at];
+            m.position = m[value].position;
+            for slot in m.arg_span(value).range() {
+                let first_new = m.code.len();
+                m.operands[slot] = self.reach(m, m.operands[slot])?;
+                if m[value].flags.contains(Flags::EDGE) {
+                    // The stores on an edge act at once, so their values are all loaded first.
+                    let on_edge = |&&earlier: &&Value| m[earlier].flags.contains(Flags::EDGE);
+                    let stores = m.code[start..first_new].iter().rev().take_while(on_edge).count();
+                    m.code[first_new - stores..].rotate_left(stores);
+                }
+            }
+            m.code.push(value);
+            self.pass(m, value);
+            if let Some(&Some(carrier)) = self.carriers.get(value) {
+                m.store(carrier, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The value is a load of a variable that still holds it wherever it can be used.
+    fn can_reload(m: &Module, value: Value) -> bool {
+        m[value].op == Op::Load && m[m.arg(value, 0)].flags.contains(Flags::EDGE)
+    }
+
+    fn give_carrier(&mut self, m: &mut Module, value: Value) {
+        if self.is_visible(m, value) || Self::can_reload(m, value) {
+            return;
+        }
+        if m[value].op.is_place() {
+            for slot in m.arg_span(value).range() {
+                self.give_carrier(m, m.operands[slot]);
+            }
+            return;
+        }
+        self.carriers.grow(m.insts.len());
+        if self.carriers[value].is_none() {
+            let name = std::mem::replace(&mut m[value].name, Name::NONE);
+            self.carriers[value] = Some(m.add_local(name, m.ty(value)));
+        }
+    }
+
+    fn reach(&mut self, m: &mut Module, value: Value) -> Result<Value> {
+        if self.is_visible(m, value) {
+            return Ok(value);
+        }
+        if let Some(&Some(carrier)) = self.carriers.get(value) {
+            return m.load(carrier);
+        }
+        // A place is spelled out again, and so is a load that may be repeated.
+        let args = m.arg_span(value).range().map(|slot| self.reach(m, m.operands[slot]));
+        let args = args.collect::<Result<Vec<_>>>()?;
+        let inst = m[value];
+        let copy = m.push(inst.op, inst.ty, &args, inst.immediate);
+        m[copy].flags = inst.flags;
+        Ok(copy)
+    }
+}

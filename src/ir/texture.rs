@@ -1,0 +1,182 @@
+//! Texture and image types, and the operands of the operations on them.
+
+use super::entry::qualifiers;
+use super::{Module, Op, Scalar, Type, Value};
+use crate::error::Result;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Dim {
+    D1,
+    D2,
+    D3,
+    Cube,
+    Rect,
+    Buffer,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum ImageKind {
+    /// It needs a sampler to be sampled.
+    Texture,
+    /// A texture with its sampler.
+    Combined,
+    Storage,
+    Subpass,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Image {
+    pub kind: ImageKind,
+    pub scalar: Scalar,
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    /// Its sampler compares.
+    pub shadow: bool,
+    pub format: Option<ImageFormat>,
+}
+
+impl Image {
+    /// The components of a gradient or an offset.
+    pub fn axes(self) -> u32 {
+        match self.dim {
+            Dim::D1 | Dim::Buffer => 1,
+            Dim::D2 | Dim::Rect => 2,
+            Dim::D3 | Dim::Cube => 3,
+        }
+    }
+
+    /// The components of a coordinate. A cube image numbers its faces and layers together.
+    pub fn coordinates(self) -> u32 {
+        let layered = self.arrayed && !(self.dim == Dim::Cube && self.kind == ImageKind::Storage);
+        self.axes() + u32::from(layered)
+    }
+
+    pub fn size_type(self) -> Type {
+        let axes = if self.dim == Dim::Cube { 2 } else { self.axes() };
+        Type::vector(Scalar::I32, axes + u32::from(self.arrayed))
+    }
+
+    pub fn texel_type(self) -> Type {
+        Type::vector(self.scalar, 4)
+    }
+
+    pub fn has_levels(self) -> bool {
+        matches!(self.kind, ImageKind::Texture | ImageKind::Combined)
+            && !self.multisampled
+            && !matches!(self.dim, Dim::Rect | Dim::Buffer)
+    }
+
+    /// GLSL has a type for it.
+    pub fn exists(self) -> bool {
+        let array = !self.arrayed || matches!(self.dim, Dim::D1 | Dim::D2 | Dim::Cube);
+        let samples = !self.multisampled || self.dim == Dim::D2;
+        let shadow = !self.shadow || self.can_compare();
+        let format = self.format.is_none_or(|format| format.scalar() == self.scalar);
+        array && samples && shadow && format
+    }
+
+    pub fn can_compare(self) -> bool {
+        self.scalar == Scalar::F32
+            && !self.multisampled
+            && !matches!(self.dim, Dim::D3 | Dim::Buffer)
+    }
+}
+
+qualifiers! {
+    pub(crate) ImageFormat {
+        Rgba32f "rgba32f", Rgba16f "rgba16f", R32f "r32f", Rgba8 "rgba8", Rgba8Snorm "rgba8_snorm",
+        Rg32f "rg32f", Rg16f "rg16f", R11fG11fB10f "r11f_g11f_b10f", R16f "r16f", Rgba16 "rgba16",
+        Rgb10A2 "rgb10_a2", Rg16 "rg16", Rg8 "rg8", R16 "r16", R8 "r8", Rgba16Snorm "rgba16_snorm",
+        Rg16Snorm "rg16_snorm", Rg8Snorm "rg8_snorm", R16Snorm "r16_snorm", R8Snorm "r8_snorm",
+        Rgba32i "rgba32i", Rgba16i "rgba16i", Rgba8i "rgba8i", R32i "r32i", Rg32i "rg32i",
+        Rg16i "rg16i", Rg8i "rg8i", R16i "r16i", R8i "r8i",
+        Rgba32ui "rgba32ui", Rgba16ui "rgba16ui", Rgba8ui "rgba8ui", R32ui "r32ui",
+        Rgb10A2ui "rgb10_a2ui", Rg32ui "rg32ui", Rg16ui "rg16ui", Rg8ui "rg8ui", R16ui "r16ui",
+        R8ui "r8ui", R64ui "r64ui", R64i "r64i",
+    }
+}
+
+impl ImageFormat {
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::R64ui => Scalar::U64,
+            Self::R64i => Scalar::I64,
+            _ if self.qualifier().ends_with("ui") => Scalar::U32,
+            _ if self.qualifier().ends_with('i') => Scalar::I32,
+            _ => Scalar::F32,
+        }
+    }
+}
+
+macro_rules! texture_args {
+    ($($(#[$doc:meta])* $field:ident,)*) => {
+        /// The operands of a texture operation by name. In the instruction they follow the image in
+        /// this order, and the immediate has a bit for each one that is present.
+        #[derive(Debug, Clone, Copy, Default)]
+        pub(crate) struct TextureArgs {
+            pub image: Value,
+            $($(#[$doc])* pub $field: Option<Value>,)*
+        }
+
+        impl TextureArgs {
+            const OPTIONAL: usize = [$(stringify!($field)),*].len();
+
+            fn optional(&mut self) -> [&mut Option<Value>; Self::OPTIONAL] {
+                [$(&mut self.$field),*]
+            }
+        }
+    };
+}
+
+texture_args! {
+    coordinate,
+    /// What a projective sample divides by.
+    divisor,
+    /// What a depth is compared with.
+    reference,
+    bias,
+    lod,
+    dx,
+    dy,
+    offset,
+    /// A gather's four constant offsets.
+    offsets,
+    min_lod,
+    sample,
+    /// The component that a gather takes.
+    component,
+    /// The texel that a store writes.
+    value,
+    /// The place that takes the texel when the result is a residency code.
+    sparse,
+}
+
+impl Module {
+    pub fn texture_args(&self, value: Value) -> TextureArgs {
+        let mut given = self.args(value).iter().copied();
+        let mut args =
+            TextureArgs { image: given.next().unwrap_or_default(), ..Default::default() };
+        for (bit, slot) in args.optional().into_iter().enumerate() {
+            if self[value].immediate >> bit & 1 != 0 {
+                *slot = given.next();
+            }
+        }
+        args
+    }
+
+    /// Emits a texture operation.
+    pub fn texture(&mut self, op: Op, mut args: TextureArgs) -> Result<Value> {
+        let ty = self.texture_result(op, &args)?;
+        let mut list = [args.image; TextureArgs::OPTIONAL + 1];
+        let (mut count, mut mask) = (1, 0);
+        for (bit, slot) in args.optional().into_iter().enumerate() {
+            if let Some(value) = *slot {
+                list[count] = value;
+                count += 1;
+                mask |= 1 << bit;
+            }
+        }
+        Ok(self.push(op, ty, &list[..count], mask))
+    }
+}

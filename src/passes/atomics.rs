@@ -1,0 +1,62 @@
+//! Atomic loads, which GLSL lacks, and atomic counters, which have functions of their own.
+
+use super::Context;
+use crate::error::{Result, refuse};
+use crate::ir::{Edit, Memory, Module, Op, Storage, Value};
+
+pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    let has_counters = context.used_globals().any(|global| global.storage == Storage::Counter);
+    if !has_counters && !context.m.may_use(Op::AtomicLoad) {
+        return Ok(());
+    }
+    context.rewrite(|m, value| {
+        let op = m[value].op;
+        let on_counter = !op.is_place()
+            && m.args(value).first().and_then(|&place| m.storage_of(place))
+                == Some(Storage::Counter);
+        match op {
+            _ if on_counter => counter(m, value),
+            Op::AtomicLoad => load(m, m.arg(value, 0)).map(Edit::Replace),
+            _ => Ok(Edit::Keep),
+        }
+    })
+}
+
+fn load(m: &mut Module, place: Value) -> Result<Value> {
+    if m[place].op != Op::Texel
+        && m.memory_of(place) & (Memory::READ_ONLY | Memory::COHERENT | Memory::VOLATILE)
+            == Memory::READ_ONLY
+    {
+        return m.load(place);
+    }
+    // Adding -0 changes no float, not even -0.
+    let ty = m.ty(place);
+    let nothing = m.literal(ty, if ty.is_float() { 1 << (ty.bits() - 1) } else { 0 });
+    m.op(if ty.is_float() { Op::AtomicAdd } else { Op::AtomicOr }, &[place, nothing])
+}
+
+fn counter(m: &mut Module, value: Value) -> Result<Edit> {
+    let place = m.arg(value, 0);
+    let step = m.args(value).get(1).and_then(|&step| m.literal_bits(step));
+    let op = match m[value].op {
+        Op::Load | Op::AtomicLoad => return m.op(Op::CounterLoad, &[place]).map(Edit::Replace),
+        Op::AtomicAdd if step == Some(1) => {
+            return m.op(Op::CounterIncrement, &[place]).map(Edit::Replace);
+        }
+        Op::AtomicAdd if step == Some(u32::MAX.into()) => {
+            let new = m.op(Op::CounterDecrement, &[place])?;
+            return m.op_with(Op::Add, new, 1).map(Edit::Replace);
+        }
+        Op::AtomicAdd => Op::CounterAdd,
+        Op::AtomicMin => Op::CounterMin,
+        Op::AtomicMax => Op::CounterMax,
+        Op::AtomicAnd => Op::CounterAnd,
+        Op::AtomicOr => Op::CounterOr,
+        Op::AtomicXor => Op::CounterXor,
+        Op::AtomicExchange => Op::CounterExchange,
+        Op::AtomicCompareSwap => Op::CounterCompareSwap,
+        _ => refuse!(Unsupported, "GLSL has no such operation on an atomic counter"),
+    };
+    m.set_op(value, op);
+    Ok(Edit::Keep)
+}

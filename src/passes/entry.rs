@@ -1,0 +1,172 @@
+//! Keeps the requested entry point, gives it the caller's specialisation, and checks its modes.
+
+use super::Context;
+use crate::diagnostic::Code;
+use crate::error::{Result, ensure, refuse};
+use crate::extension::Extension;
+use crate::ir::{Length, ModeFlags, Module, Op, Primitive, Qualifiers, Shape, Storage, Value};
+use crate::stage::Stages;
+use crate::{Request, Stage};
+
+pub(super) fn select(context: &mut Context<'_>, request: &Request) -> Result<()> {
+    let m = &mut *context.m;
+    if let Some(name) = request.entry_name() {
+        let Some(index) = m.entries.iter().position(|entry| m.text(entry.name) == name) else {
+            let names: Vec<_> =
+                m.entries.iter().map(|entry| format!("{:?}", m.text(entry.name))).collect();
+            refuse!(
+                Request,
+                "there is no entry point {name:?}; the module has {}",
+                names.join(", ")
+            )
+        };
+        m.entries.swap(0, index);
+    }
+    if m.entries.len() > 1 {
+        m.entries.truncate(1);
+        context.scratch.call_order.update(m)?;
+    }
+    if !request.specializations().is_empty() {
+        specialize(m, request.specializations())?;
+    }
+    mark_interface(m);
+    context.mark_changed();
+    check_modes(context)?;
+    drop_modes(context);
+    Ok(())
+}
+
+fn specialize(m: &mut Module, values: &[(u32, u64)]) -> Result<()> {
+    for value in (0..m.insts.len() as u32).map(Value) {
+        let inst = m[value];
+        let given = values
+            .iter()
+            .find(|given| inst.op == Op::Specialization && inst.immediate == given.0.into());
+        if let Some(&(_, bits)) = given {
+            let default = m.literal(inst.ty, bits);
+            m.set_arg(value, 0, default);
+        }
+    }
+    for index in 0..m.types.len() {
+        if let Some((&Shape::Array { element, length: Length::Specialized { constant, .. } }, _)) =
+            m.types.get_index(index)
+        {
+            let current = m.evaluate(constant)?;
+            if !(1..=i32::MAX as u64).contains(&current) {
+                refuse!(Request, "the specialisation gives an array a length that is not positive");
+            }
+            let length = Length::Specialized { constant, current: current as u32 };
+            // No other array has this element and this constant, so the key stays unique.
+            m.types.replace_index(index, Shape::Array { element, length }).ok();
+        }
+    }
+    Ok(())
+}
+
+fn mark_interface(m: &mut Module) {
+    let entry = *m.entry();
+    for slot in entry.interface.range() {
+        let value = m.operands[slot];
+        if let Some(global) = m.as_global_mut(value) {
+            global.is_interface = true;
+        }
+    }
+    for index in 0..m.globals.len() {
+        let global = m.globals[index];
+        if !global.storage.is_varying() {
+            continue;
+        }
+        let members = m.member_varyings[global.members.range()].iter();
+        let qualifiers =
+            members.fold(global.varying.qualifiers, |all, member| all | member.qualifiers);
+        let stages =
+            if global.storage == Storage::Input { Stages::PRIMITIVE } else { Stages::CONTROL };
+        let by_stage = stages.has(entry.stage) && !qualifiers.contains(Qualifiers::PATCH);
+        let is_arrayed = (by_stage || qualifiers.contains(Qualifiers::PER_VERTEX))
+            && global.varying.builtin.is_none_or(|builtin| builtin.is_per_vertex())
+            && m.as_array(m.ty(global.value)).is_some();
+        let global = &mut m.globals[index];
+        global.varying.qualifiers |= qualifiers & Qualifiers::PATCH;
+        global.varying.qualifiers.set(Qualifiers::ARRAYED, is_arrayed);
+        global.is_interface &=
+            global.storage == Storage::Output || qualifiers.contains(Qualifiers::PASSTHROUGH);
+    }
+}
+
+fn check_modes(context: &Context<'_>) -> Result<()> {
+    let (m, stage) = (&*context.m, context.stage());
+    let modes = m.entry().modes;
+    let is_passthrough = stage == Stage::Geometry && m.is_passthrough();
+    let missing = match stage {
+        Stage::TessellationControl if modes.vertices.is_none() => "the size of its output patch",
+        Stage::TessellationEvaluation
+            if !matches!(
+                modes.input,
+                Some(Primitive::Triangles | Primitive::Quads | Primitive::Isolines)
+            ) =>
+        {
+            "its tessellation domain"
+        }
+        Stage::Geometry if modes.input.and_then(Primitive::vertex_count).is_none() => {
+            "its input primitive"
+        }
+        Stage::Geometry if modes.output.is_none() && !is_passthrough => "its output primitive",
+        Stage::Geometry if modes.vertices.is_none() && !is_passthrough => {
+            "how many vertices it emits at most"
+        }
+        Stage::Compute if modes.workgroup_size.is_none() => "its workgroup size",
+        _ => "",
+    };
+    if !missing.is_empty() {
+        refuse!(Unsupported, "the {stage} shader does not state {missing}, which GLSL needs");
+    }
+    for size in modes.workgroup_size.into_iter().flatten() {
+        ensure!(
+            m.ty(size).is_integer() && m.evaluate(size)? as i32 > 0,
+            "a workgroup size that is not positive"
+        );
+    }
+    ensure!(
+        stage != Stage::TessellationControl || modes.vertices != Some(0),
+        "an output patch of 0 vertices"
+    );
+    ensure!(modes.invocations != Some(0), "a geometry shader with 0 invocations");
+    Ok(())
+}
+
+/// Reports the modes that the text cannot state.
+fn drop_modes(context: &mut Context<'_>) {
+    let modes = context.m.entry().modes;
+    let tessellates = modes.input.is_some() || modes.spacing.is_some() || modes.winding.is_some();
+    if context.stage() == Stage::TessellationControl
+        && (tessellates || modes.flags.contains(ModeFlags::POINT_MODE))
+    {
+        context.report(
+            Code::TessellationModesMoved,
+            "GLSL states the tessellation domain, spacing and winding in the evaluation shader; \
+             this control shader's are in the reflection only",
+        );
+    }
+    if modes.flags.contains(ModeFlags::FLOAT_CONTROLS) {
+        context.report(
+            Code::FloatControlsDropped,
+            "GLSL cannot prescribe denormals, rounding or signed zeros; the driver's defaults apply",
+        );
+    }
+    let reconvergence = [
+        (ModeFlags::FULL_QUADS | ModeFlags::QUAD_DERIVATIVES, Extension::QuadControl),
+        (ModeFlags::UNIFORM_CONTROL_FLOW, Extension::UniformControlFlow),
+        (ModeFlags::MAXIMAL_RECONVERGENCE, Extension::MaximalReconvergence),
+    ];
+    for (flags, extension) in reconvergence {
+        if modes.flags.intersects(flags) && !context.host.has(extension) {
+            context.m.entries[0].modes.flags -= flags;
+            let message = format!(
+                "{} has no {}, so its guarantee is lost",
+                context.host.api(),
+                extension.name()
+            );
+            context.report(Code::ReconvergenceDropped, message);
+        }
+    }
+}

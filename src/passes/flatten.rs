@@ -1,0 +1,332 @@
+//! Declares a block as an array of words, and works out each access from its layout.
+
+use super::{Context, global_index};
+use crate::diagnostic::Code;
+use crate::error::{Result, ensure, refuse};
+use crate::ir::{
+    Cursor, Distance, Edit, Field, Global, Layout, LayoutId, Length, Member, Module, Op, Packing,
+    Scalar, Storage, Type, Value,
+};
+
+/// The size of a uniform block that ends in a runtime array: the most that drivers take.
+const LARGEST_UNIFORM_BLOCK: u32 = 1 << 16;
+
+pub(super) fn run(context: &mut Context<'_>, globals: &[usize]) -> Result<()> {
+    let mut flat = vec![None; context.m.globals.len()];
+    for &index in globals {
+        let global = context.m.globals[index];
+        if context.host.is_vulkan() && context.m.traits(context.m.ty(global.value)).specialized {
+            let name = context.m.name_of(global.value);
+            let message = format!(
+                "the block {name:?} is declared as words, so the pipeline cannot resize its arrays"
+            );
+            context.report(Code::SpecializationFrozen, message);
+        }
+        flat[index] = Some(declare(context.m, global)?);
+    }
+    context.rewrite(|m, value| {
+        let Some(&place) = m.args(value).first().filter(|_| !m[value].op.is_place()) else {
+            return Ok(Edit::Keep);
+        };
+        let Some(&Some(words)) = global_index(m, place).and_then(|index| flat.get(index)) else {
+            return Ok(Edit::Keep);
+        };
+        let (mut buffer, cursor, offset) = Buffer::locate(m, place, words)?;
+        match m[value].op {
+            Op::Load => buffer.load(m, cursor, offset).map(Edit::Replace),
+            Op::Store => buffer.store(m, cursor, offset, m.arg(value, 1)).map(|()| Edit::Drop),
+            Op::ArrayLength => buffer.length(m, cursor, offset).map(Edit::Replace),
+            _ => buffer.atomic(m, value, offset).map(Edit::Replace),
+        }
+    })
+}
+
+/// A uniform block has `uvec4`s, since std140 would space single words 16 bytes apart.
+fn declare(m: &mut Module, global: Global) -> Result<Value> {
+    let ty = m.ty(global.value);
+    let block = m.innermost(ty);
+    let (element, length, packing) = match global.storage {
+        Storage::StorageBuffer => (Type::UINT, Length::Runtime, Packing::Std430),
+        _ => {
+            let size = if m.traits(block).runtime_sized {
+                LARGEST_UNIFORM_BLOCK
+            } else {
+                m.byte_size(block, global.layout)
+            };
+            (Type::UVEC4, Length::Fixed(size.div_ceil(16).max(1)), Packing::Std140)
+        }
+    };
+    let words = Member { name: m.add_name("words"), ty: m.array_type(element, length)? };
+    let array =
+        m.add_layout(Layout::Array { stride: 4 * element.rows(), element: LayoutId::default() });
+    let layout = m.struct_layout(&[Field::at(0, array)]);
+    let flat = m.struct_of(m.struct_name(block), &[words])?;
+    let ty = m.with_innermost(ty, flat)?;
+    let unflattened = Some((block, global.layout));
+    Ok(m.add_global(m[global.value].name, ty, Global { layout, packing, unflattened, ..global }))
+}
+
+/// A byte offset: `dynamic * unit + constant`.
+#[derive(Clone, Copy)]
+struct Offset {
+    dynamic: Option<Value>,
+    /// 16, 4 or 1: the largest that divides every stride so far.
+    unit: u32,
+    constant: u32,
+}
+
+impl Offset {
+    fn plus(self, bytes: u32) -> Self {
+        Self { constant: self.constant.wrapping_add(bytes), ..self }
+    }
+
+    fn after(self, distance: Distance, index: u32) -> Self {
+        self.plus(match distance {
+            Distance::Bytes(bytes) => bytes,
+            Distance::Stride(stride) => stride.wrapping_mul(index),
+        })
+    }
+
+    fn plus_scaled(self, m: &mut Module, index: Value, stride: u32) -> Result<Self> {
+        let unit = [16, 4]
+            .into_iter()
+            .find(|&unit| unit <= self.unit && stride.is_multiple_of(unit))
+            .unwrap_or(1);
+        let index = m.with_sign(index, false)?;
+        let mut sum = scaled(m, index, stride / unit)?;
+        if let Some(dynamic) = self.dynamic {
+            let earlier = scaled(m, dynamic, self.unit / unit)?;
+            sum = m.op(Op::Add, &[earlier, sum])?;
+        }
+        Ok(Self { dynamic: Some(sum), unit, ..self })
+    }
+
+    /// The offset divided by `size`, and what is left over divided by `part`.
+    fn divide(self, m: &mut Module, size: u32, part: u32) -> Result<(Value, Value)> {
+        let (whole, rest) = (self.constant / size, m.uint(self.constant % size / part));
+        let Some(dynamic) = self.dynamic else { return Ok((m.uint(whole), rest)) };
+        if self.unit >= size {
+            let start = scaled(m, dynamic, self.unit / size)?;
+            return Ok((
+                if whole == 0 { start } else { m.op_with(Op::Add, start, whole.into())? },
+                rest,
+            ));
+        }
+        let units = self.constant / self.unit;
+        let total = if units == 0 { dynamic } else { m.op_with(Op::Add, dynamic, units.into())? };
+        let within = m.op_with(Op::BitAnd, total, (size / self.unit - 1).into())?;
+        let rest = if part == self.unit {
+            within
+        } else {
+            m.op_with(Op::ShiftRight, within, (part / self.unit).ilog2().into())?
+        };
+        Ok((m.op_with(Op::ShiftRight, total, (size / self.unit).ilog2().into())?, rest))
+    }
+
+    /// The first bit of a narrow value in its word.
+    fn bit(self, m: &mut Module) -> Result<Value> {
+        if self.dynamic.is_none() || self.unit >= 4 {
+            return Ok(m.int(self.constant as i32 % 4 * 8));
+        }
+        let byte = self.divide(m, 4, 1)?.1;
+        let bit = scaled(m, byte, 8)?;
+        m.with_sign(bit, true)
+    }
+}
+
+fn scaled(m: &mut Module, value: Value, factor: u32) -> Result<Value> {
+    if factor == 1 { Ok(value) } else { m.op_with(Op::Multiply, value, factor.into()) }
+}
+
+/// The words of one block, during one access.
+struct Buffer {
+    words: Value,
+    /// The `uvec4` that was loaded last, with the offset's dynamic part and its own index.
+    loaded: Option<(Option<Value>, u32, Value)>,
+}
+
+impl Buffer {
+    fn locate(m: &mut Module, place: Value, flat: Value) -> Result<(Self, Cursor, Offset)> {
+        let root = m.root(place);
+        let (arrays, path) = (m.dimensions(m.ty(root)).count(), m.path(place).to_vec());
+        let block = m.access(flat, &path[..arrays])?;
+        let words = m.part(block, 0)?;
+        let flags = m[place].flags;
+        m[words].flags |= flags;
+        let mut cursor = Cursor::new(
+            m.innermost(m.ty(root)),
+            m.as_global(root).map(|global| global.layout).unwrap_or_default(),
+        );
+        let mut offset = Offset { dynamic: None, unit: 16, constant: 0 };
+        for &index in &path[arrays..] {
+            let literal = m.literal_bits(index).map(|bits| bits as u32);
+            let (part, distance) = cursor.step(m, literal.unwrap_or(0))?;
+            cursor = part;
+            offset = match (literal, distance) {
+                (None, Distance::Stride(stride)) => offset.plus_scaled(m, index, stride)?,
+                _ => offset.after(distance, literal.unwrap_or(0)),
+            };
+        }
+        Ok((Self { words, loaded: None }, cursor, offset))
+    }
+
+    fn has_vectors(&self, m: &Module) -> bool {
+        m.innermost(m.ty(self.words)).is_vector()
+    }
+
+    fn word(&self, m: &mut Module, offset: Offset) -> Result<Value> {
+        if self.has_vectors(m) {
+            let (vector, lane) = offset.divide(m, 16, 4)?;
+            return m.access(self.words, &[vector, lane]);
+        }
+        let index = offset.divide(m, 4, 1)?.0;
+        m.access(self.words, &[index])
+    }
+
+    /// Neighbouring words come from one load of their `uvec4`, so that they print as a swizzle.
+    fn load_word(&mut self, m: &mut Module, offset: Offset) -> Result<Value> {
+        if !self.has_vectors(m) || offset.unit < 16 {
+            let word = self.word(m, offset)?;
+            return m.load(word);
+        }
+        let vector = match self.loaded {
+            Some((dynamic, index, vector))
+                if (dynamic, index) == (offset.dynamic, offset.constant / 16) =>
+            {
+                vector
+            }
+            _ => {
+                let index = offset.divide(m, 16, 4)?.0;
+                m.access(self.words, &[index]).and_then(|place| m.load(place))?
+            }
+        };
+        self.loaded = Some((offset.dynamic, offset.constant / 16, vector));
+        m.extract(vector, offset.constant % 16 / 4)
+    }
+
+    fn load(&mut self, m: &mut Module, cursor: Cursor, offset: Offset) -> Result<Value> {
+        let ty = cursor.ty;
+        if ty.is_scalar_or_vector() && ty.bits() == 32 {
+            let words = m.vector_from(ty.rows(), |m, lane| {
+                let offset = if ty.is_scalar() {
+                    offset
+                } else {
+                    offset.after(cursor.step(m, lane)?.1, lane)
+                };
+                check_alignment(offset, ty)?;
+                self.load_word(m, offset)
+            })?;
+            return m.bitcast(words, ty);
+        }
+        if m.part_count(ty).is_some() {
+            return m.composite_from(ty, |m, index| {
+                let (part, distance) = cursor.step(m, index)?;
+                self.load(m, part, offset.after(distance, index))
+            });
+        }
+        check_alignment(offset, ty)?;
+        let low = self.load_word(m, offset)?;
+        let bits = match ty.scalar() {
+            Some(scalar) if scalar.bits() < 32 => {
+                let args = [
+                    m.with_sign(low, scalar.is_signed())?,
+                    offset.bit(m)?,
+                    m.int(scalar.bits() as i32),
+                ];
+                let field = m.op(Op::FieldExtract, &args)?;
+                m.convert(field, scalar.with_sign(scalar.is_signed()))?
+            }
+            scalar => {
+                let high = self.load_word(m, offset.plus(4))?;
+                let words = m.construct(Type::UVEC2, &[low, high])?;
+                match scalar {
+                    Some(Scalar::F64) => m.op(Op::PackDouble, &[words])?,
+                    Some(_) => m.op(Op::PackUint64, &[words])?,
+                    None => words,
+                }
+            }
+        };
+        m.bitcast(bits, ty)
+    }
+
+    fn store(&self, m: &mut Module, cursor: Cursor, offset: Offset, value: Value) -> Result<()> {
+        let ty = cursor.ty;
+        if m.part_count(ty).is_some() {
+            return (0..m.expandable_parts(ty)?).try_for_each(|index| {
+                let ((part, distance), piece) = (cursor.step(m, index)?, m.extract(value, index)?);
+                self.store(m, part, offset.after(distance, index), piece)
+            });
+        }
+        check_alignment(offset, ty)?;
+        let words = match ty.scalar() {
+            None => m.bitcast(value, Type::UVEC2)?,
+            Some(Scalar::F64) => m.op(Op::UnpackDouble, &[value])?,
+            Some(Scalar::I64 | Scalar::U64) => {
+                m.with_sign(value, false).and_then(|bits| m.op(Op::UnpackUint64, &[bits]))?
+            }
+            Some(_) => m.bitcast(value, ty.with_sign(false)).and_then(|bits| m.word(bits))?,
+        };
+        if (1..32).contains(&ty.bits()) {
+            // Other invocations may be writing the rest of the word.
+            let args = [self.word(m, offset)?, words, offset.bit(m)?, m.int(ty.bits() as i32)];
+            return m.op(Op::AtomicStoreField, &args).map(drop);
+        }
+        (0..m.ty(words).rows()).try_for_each(|lane| {
+            let (place, word) = (self.word(m, offset.plus(4 * lane))?, m.component(words, lane)?);
+            m.store(place, word).map(drop)
+        })
+    }
+
+    fn length(&self, m: &mut Module, cursor: Cursor, offset: Offset) -> Result<Value> {
+        let Distance::Stride(stride) = cursor.step(m, 0)?.1 else {
+            refuse!(Invalid, "the length of a struct")
+        };
+        if self.has_vectors(m) {
+            refuse!(Unsupported, "GLSL cannot ask for the size of a uniform buffer");
+        }
+        let unit = if (stride | offset.constant).is_multiple_of(4) { 4 } else { 1 };
+        let words = m.op(Op::ArrayLength, &[self.words])?;
+        let mut size = scaled(m, words, 4 / unit)?;
+        if offset.constant > 0 {
+            let rest = m.op_with(Op::Subtract, size, (offset.constant / unit).into())?;
+            size = m.op_with(Op::Max, rest, 0)?;
+        }
+        if stride == unit { Ok(size) } else { m.op_with(Op::Divide, size, (stride / unit).into()) }
+    }
+
+    fn atomic(&self, m: &mut Module, value: Value, offset: Offset) -> Result<Value> {
+        let ty = m.ty(value);
+        if ty.bits() != 32 {
+            refuse!(
+                Unsupported,
+                "a {}-bit atomic in a block that has to be declared as words",
+                ty.bits()
+            );
+        }
+        let op = match (m[value].op, ty.is_float(), ty.is_signed()) {
+            (Op::AtomicAdd, true, _) => Op::AtomicAddFloatBits,
+            (Op::AtomicMin, true, _) => Op::AtomicMinFloatBits,
+            (Op::AtomicMax, true, _) => Op::AtomicMaxFloatBits,
+            (Op::AtomicMin, _, true) => Op::AtomicMinOtherSign,
+            (Op::AtomicMax, _, true) => Op::AtomicMaxOtherSign,
+            (Op::AtomicMinOtherSign, _, true) => Op::AtomicMin,
+            (Op::AtomicMaxOtherSign, _, true) => Op::AtomicMax,
+            (op, ..) => op,
+        };
+        let takes_floats = ty.is_float() && op != m[value].op;
+        let mut args = m.args(value).to_vec();
+        args[0] = self.word(m, offset)?;
+        for arg in args[1..].iter_mut().filter(|_| !takes_floats) {
+            *arg = m.bitcast(*arg, Type::UINT)?;
+        }
+        let old = m.op(op, &args)?;
+        m.bitcast(old, ty)
+    }
+}
+
+fn check_alignment(offset: Offset, ty: Type) -> Result<()> {
+    let bytes = ty.scalar().map_or(4, Scalar::bytes).min(4);
+    let is_aligned = offset.constant.is_multiple_of(bytes) && (bytes < 4 || offset.unit >= 4);
+    ensure!(is_aligned, "a value in a buffer is not aligned to its own size");
+    Ok(())
+}

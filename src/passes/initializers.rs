@@ -1,0 +1,69 @@
+//! GLSL has no initializer for an output or for shared memory, so `main` starts with stores.
+
+use super::Context;
+use crate::Stage;
+use crate::error::Result;
+use crate::ir::{Builtin, Global, Length, Module, Op, Qualifiers, Span, Storage, Value};
+
+pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    let needs_stores = |context: &Context<'_>, global: &Global| {
+        let is_live = global.is_interface || context.is_used(global);
+        global.initializer.is_some()
+            && matches!(global.storage, Storage::Output | Storage::Shared)
+            && is_live
+    };
+    let pending: Vec<Global> =
+        context.m.globals.iter().filter(|global| needs_stores(context, global)).copied().collect();
+    if pending.is_empty() {
+        return Ok(());
+    }
+    context.mark_changed();
+    let (stage, m) = (context.stage(), &mut *context.m);
+    let start = m.code.len();
+    for global in pending {
+        let Some(value) =
+            m.as_global_mut(global.value).and_then(|global| global.initializer.take())
+        else {
+            continue;
+        };
+        if global.storage == Storage::Shared {
+            let index = m.load_builtin(Builtin::LocalIndex)?;
+            let is_first = m.op_with(Op::Equal, index, 0)?;
+            m.when(is_first, false, |m| fill(m, global.value, value))?;
+        } else if global.varying.qualifiers.contains(Qualifiers::ARRAYED) {
+            let vertex = m.load_builtin(Builtin::InvocationId)?;
+            let (place, own) =
+                (m.access(global.value, &[vertex])?, m.op(Op::Index, &[value, vertex])?);
+            m.store(place, own)?;
+        } else {
+            fill(m, global.value, value)?;
+        }
+    }
+    if matches!(stage, Stage::Compute | Stage::TessellationControl) {
+        m.op(Op::Barrier, &[])?;
+    }
+    let main = m.entry().function;
+    m.code.extend_from_within(m.function(main).body.range());
+    m.functions[main.index()].body = Span::new(start, m.code.len());
+    Ok(())
+}
+
+/// Stores a value; zeros in a loop, since shared arrays are long.
+fn fill(m: &mut Module, place: Value, value: Value) -> Result<()> {
+    let ty = m.ty(place);
+    let fill_part = |m: &mut Module, part| {
+        let zero = m.zero(m.ty(part))?;
+        fill(m, part, zero)
+    };
+    let count = match m.as_array(ty) {
+        _ if m[value].op != Op::Zero || ty.is_numeric() => return m.store(place, value).map(drop),
+        Some((_, Length::Fixed(count))) => m.int(count as i32),
+        Some((_, Length::Specialized { constant, .. })) => constant,
+        _ if m.is_struct(ty) => {
+            return (0..m.members_of(ty).len() as u32)
+                .try_for_each(|index| m.part(place, index).and_then(|part| fill_part(m, part)));
+        }
+        _ => return m.store(place, value).map(drop),
+    };
+    m.repeat(count, &mut |m, index| m.access(place, &[index]).and_then(|part| fill_part(m, part)))
+}

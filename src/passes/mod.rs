@@ -1,0 +1,180 @@
+//! Passes from IR to IR. Together they leave a module that the printer can write down as it is.
+
+mod arguments;
+mod atomics;
+mod bindings;
+mod buffers;
+mod builtins;
+mod capture;
+mod control_outputs;
+mod demote;
+mod entry;
+mod exits;
+mod flatten;
+mod initializers;
+mod loose_uniforms;
+mod non_uniform;
+mod prune;
+mod samplers;
+mod specialize;
+mod stage_rules;
+mod subgroups;
+mod textures;
+mod tidy;
+mod varyings;
+mod vectorize;
+mod whole_copies;
+mod widen;
+
+use crate::diagnostic::Code;
+use crate::error::Result;
+use crate::host::Host;
+use crate::ir::validate::{CallOrder, check_module};
+use crate::ir::{Edit, Global, Module, Op, Rewriter, Usage, Value};
+use crate::{Diagnostic, Request, Stage};
+
+/// What the passes keep between shaders, so as not to allocate.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    /// After `run`: the counts for the final module.
+    pub usage: Usage,
+    rewriter: Rewriter,
+    call_order: CallOrder,
+    tidy: tidy::Scratch,
+    exits: exits::Scratch,
+    arguments: arguments::Scratch,
+    variants: Vec<samplers::Variant>,
+    values: Vec<Option<Value>>,
+}
+
+struct Context<'a> {
+    m: &'a mut Module,
+    host: &'a Host,
+    scratch: &'a mut Scratch,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+type Pass = fn(&mut Context<'_>) -> Result<()>;
+
+const PASSES: &[(&str, Pass)] = &[
+    ("initializers", initializers::run),
+    ("arguments", arguments::run),
+    ("tidy", tidy::run),
+    ("whole_copies", whole_copies::run),
+    ("varyings", varyings::run),
+    ("subgroups", subgroups::run),
+    ("builtins", builtins::run),
+    ("control_outputs", control_outputs::run),
+    ("capture", capture::run),
+    ("textures", textures::run),
+    ("samplers", samplers::run),
+    ("loose_uniforms", loose_uniforms::run),
+    ("buffers", buffers::run),
+    ("atomics", atomics::run),
+    ("non_uniform", non_uniform::run),
+    ("widen", widen::run),
+    ("demote", demote::run),
+    ("stage_rules", stage_rules::run),
+    ("exits", exits::run),
+    ("bindings", bindings::run),
+];
+
+pub(crate) fn run(
+    m: &mut Module,
+    host: &Host,
+    request: &Request,
+    scratch: &mut Scratch,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    let context = &mut Context { m, host, scratch, diagnostics };
+    entry::select(context, request)?;
+    context.check("reading");
+    for (name, pass) in PASSES {
+        context.prune()?;
+        pass(context)?;
+        context.check(name);
+    }
+    Ok(())
+}
+
+impl Context<'_> {
+    fn check(&self, pass: &str) {
+        if cfg!(debug_assertions)
+            && let Err(error) = check_module(self.m)
+        {
+            debug_assert!(false, "the module is not valid after {pass}: {error}");
+        }
+    }
+
+    /// Drops dead code and brings the counts up to date, if anything has changed.
+    #[inline]
+    fn prune(&mut self) -> Result<()> {
+        while std::mem::take(&mut self.scratch.rewriter.has_changed) {
+            if prune::run(self.m, &mut self.scratch.usage) {
+                self.scratch.call_order.update(self.m)?;
+                self.mark_changed();
+            }
+        }
+        // A pass may have added constants or globals that no code uses.
+        self.scratch.usage.grow(self.m.insts.len());
+        Ok(())
+    }
+
+    fn mark_changed(&mut self) {
+        self.scratch.rewriter.has_changed = true;
+    }
+
+    #[inline]
+    fn rewrite(&mut self, visit: impl FnMut(&mut Module, Value) -> Result<Edit>) -> Result<()> {
+        self.scratch.rewriter.run(self.m, visit)
+    }
+
+    fn stage(&self) -> Stage {
+        self.m.entry().stage
+    }
+
+    fn is_used(&self, global: &Global) -> bool {
+        self.scratch.usage.is_used(global.value)
+    }
+
+    /// The globals that the code touches.
+    fn used_globals(&self) -> impl Iterator<Item = &Global> {
+        self.m.globals.iter().filter(|global| self.is_used(global))
+    }
+
+    /// Some reachable instruction has one of these operations.
+    fn uses_any(&self, ops: &[Op]) -> bool {
+        self.m.may_use_any(ops) && self.m.all_code().any(|value| ops.contains(&self.m[value].op))
+    }
+
+    fn report(&mut self, code: Code, message: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::new(code, message));
+    }
+
+    /// Moves every use of some globals to the place that `new_place` makes for a use.
+    fn move_places(
+        &mut self,
+        mut new_place: impl FnMut(&mut Module, Value) -> Result<Option<Value>>,
+    ) -> Result<()> {
+        self.rewrite(|m, value| {
+            for index in 0..m.args(value).len() {
+                let arg = m.arg(value, index);
+                if m[value].op != Op::Access
+                    && matches!(m[arg].op, Op::Global | Op::Access)
+                    && let Some(moved) = new_place(m, arg)?
+                {
+                    m.set_arg(value, index, moved);
+                }
+            }
+            Ok(Edit::Keep)
+        })?;
+        self.mark_changed();
+        Ok(())
+    }
+}
+
+/// The index of the global that a place is part of.
+fn global_index(m: &Module, place: Value) -> Option<usize> {
+    let root = &m[m.root(place)];
+    (root.op == Op::Global).then_some(root.immediate as usize)
+}

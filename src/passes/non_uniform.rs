@@ -1,0 +1,78 @@
+//! OpenGL wants the index into an array of resources to be the same in all invocations. Where it
+//! is not, a loop goes through the elements and each invocation keeps its own one's result.
+
+use super::Context;
+use crate::error::Result;
+use crate::extension::Extension;
+use crate::ir::{Edit, Effect, Flags, Module, Name, Op, Type, Value};
+
+pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    if !context.m.flags_seen.contains(Flags::NON_UNIFORM) || context.host.has(Extension::NonUniform)
+    {
+        return Ok(());
+    }
+    context.rewrite(|m, value| {
+        let Some(&first) = m.args(value).first().filter(|_| !m[value].op.is_place()) else {
+            return Ok(Edit::Keep);
+        };
+        let place = if m[first].op == Op::Texel { m.arg(first, 0) } else { first };
+        if !m.is_non_uniform(place) || m.element_count(m.ty(m.root(place))).is_none() {
+            return Ok(Edit::Keep);
+        }
+        let result = (m.ty(value) != Type::VOID).then(|| m.add_local(Name::NONE, m.ty(value)));
+        Search { value, place, result }.step(m, m.root(place), 0, None)?;
+        result.map_or(Ok(Edit::Drop), |result| m.load(result).map(Edit::Replace))
+    })
+}
+
+struct Search {
+    value: Value,
+    place: Value,
+    result: Option<Value>,
+}
+
+impl Search {
+    /// `base` is the element so far, and `is_own` whether it is the one that this invocation wants.
+    fn step(&self, m: &mut Module, base: Value, depth: usize, is_own: Option<Value>) -> Result<()> {
+        let count = m.as_array(m.ty(base)).and_then(|array| array.1.count());
+        let (Some(count), Some(&wanted)) = (count, m.path(self.place).get(depth)) else {
+            let is_own = is_own.unwrap_or_else(|| m.boolean(true));
+            return self.perform(m, base, depth, is_own);
+        };
+        if m[wanted].is_constant() {
+            let element = m.access(base, &[wanted])?;
+            return self.step(m, element, depth + 1, is_own);
+        }
+        let (count, wanted) = (m.int(count as i32), m.with_sign(wanted, true)?);
+        m.repeat(count, &mut |m, index| {
+            let matches = m.op(Op::Equal, &[index, wanted])?;
+            let is_own = is_own.map_or(Ok(matches), |outer| m.op(Op::And, &[outer, matches]))?;
+            let element = m.access(base, &[index])?;
+            self.step(m, element, depth + 1, Some(is_own))
+        })
+    }
+
+    fn perform(&self, m: &mut Module, element: Value, depth: usize, is_own: Value) -> Result<()> {
+        let mut place = m.reroot(self.place, depth, element)?;
+        m[place].flags -= Flags::NON_UNIFORM;
+        let first = m.arg(self.value, 0);
+        if m[first].op == Op::Texel {
+            place = copy_with(m, first, place);
+        }
+        // A sample needs its neighbours for derivatives, so all invocations take each one.
+        let is_sparse = (1..m.args(self.value).len()).any(|index| m.writes_arg(self.value, index));
+        let early = (m[self.value].op.row().effect == Effect::Converges && !is_sparse)
+            .then(|| copy_with(m, self.value, place));
+        m.when(is_own, false, |m| {
+            let done = early.unwrap_or_else(|| copy_with(m, self.value, place));
+            self.result.map_or(Ok(()), |result| m.store(result, done).map(drop))
+        })
+    }
+}
+
+/// Emits an instruction again with another first operand.
+fn copy_with(m: &mut Module, value: Value, first: Value) -> Value {
+    let (inst, mut args) = (m[value], m.args(value).to_vec());
+    args[0] = first;
+    m.push(inst.op, inst.ty, &args, inst.immediate)
+}

@@ -1,0 +1,103 @@
+//! Drops what has no effect, counts the uses of the rest, and sums up what each function does.
+
+use crate::ir::{Effect, Effects, Flags, FunctionId, Module, Op, Usage, Value};
+
+/// Returns whether a call was dropped, which may leave a function unreachable.
+pub(super) fn run(m: &mut Module, usage: &mut Usage) -> bool {
+    usage.reset(m.insts.len());
+    let mut dropped_call = false;
+    for index in 0..m.order.len() {
+        let function = m.order[index];
+        for &value in m.body(function) {
+            usage.tally(m, value, 1);
+        }
+        dropped_call |= sweep(m, usage, function);
+    }
+    dropped_call
+}
+
+/// Walks backwards, so that a dropped user frees its operands, and packs what stays at the end.
+fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
+    let body = m.function(function).body.range();
+    let (mut kept, mut dropped_call, mut effects) = (body.end, false, Effects::empty());
+    for at in body.clone().rev() {
+        let value = m.code[at];
+        let inst = &m[value];
+        let next = m.code[kept..body.end].first().map(|&next| m[next].op);
+        let is_dead = match inst.op.row().effect {
+            Effect::None | Effect::Reads | Effect::Converges => {
+                let writes_texel =
+                    || inst.op.is_texture() && m.writes_arg(value, m.args(value).len() - 1);
+                usage[value].count == 0 && !writes_texel()
+            }
+            Effect::Writes if inst.op.is_store() => {
+                let root = m.root(m.arg(value, 0));
+                m[root].op == Op::Local && usage[root].reads == 0
+            }
+            Effect::Orders if inst.op == Op::Call => {
+                usage[value].count == 0 && is_pure_call(m, value)
+            }
+            Effect::Structure => match (inst.op, next) {
+                (Op::Else | Op::Continuing, Some(Op::End)) => true,
+                (Op::If | Op::Block, Some(Op::End)) => {
+                    kept += 1;
+                    true
+                }
+                (Op::If, Some(Op::Else)) => {
+                    kept += 1;
+                    m[value].flags.toggle(Flags::NEGATED);
+                    false
+                }
+                _ => false,
+            },
+            _ => false,
+        };
+        if is_dead {
+            dropped_call |= m[value].op == Op::Call;
+            usage.tally(m, value, -1);
+        } else {
+            kept -= 1;
+            m.code[kept] = value;
+            if m.order.len() > 1 {
+                effects |= effects_of(m, value);
+            }
+        }
+    }
+    let function = &mut m.functions[function.index()];
+    function.body.start = kept as u32;
+    function.effects = effects;
+    dropped_call
+}
+
+fn is_pure_call(m: &Module, call: Value) -> bool {
+    !m.function(m.callee(call)).effects.contains(Effects::WRITES)
+        && !(0..m.args(call).len()).any(|index| m.writes_arg(call, index))
+}
+
+fn effects_of(m: &Module, value: Value) -> Effects {
+    let op = m[value].op;
+    let is_outside = |place: Value| !matches!(m[m.root(place)].op, Op::Local | Op::Param);
+    match op.row().effect {
+        Effect::Reads if op == Op::Load => {
+            let place = m.arg(value, 0);
+            let can_change = is_outside(place)
+                && !m.storage_of(place).is_some_and(|storage| storage.is_read_only());
+            match m.is_synchronised(place) {
+                true => Effects::READS | Effects::WRITES,
+                false if can_change => Effects::READS,
+                false => Effects::empty(),
+            }
+        }
+        Effect::Reads => Effects::READS,
+        Effect::Converges => Effects::READS | Effects::CONVERGES,
+        Effect::Writes
+            if m.args(value).iter().any(|&arg| m[arg].op.is_place() && is_outside(arg)) =>
+        {
+            Effects::READS | Effects::WRITES
+        }
+        Effect::Orders if op == Op::Call => m.function(m.callee(value)).effects,
+        Effect::Orders => Effects::all(),
+        Effect::Leaves if op == Op::Discard => Effects::WRITES,
+        _ => Effects::empty(),
+    }
+}

@@ -1,0 +1,122 @@
+//! The texture operations that GLSL has no function for, in terms of those that it has.
+
+use super::{Context, global_index};
+use crate::diagnostic::Code;
+use crate::error::Result;
+use crate::ir::{
+    Builtin, Dim, Edit, Global, Image, ImageFormat, ImageKind, Module, Op, Scalar, TextureArgs,
+    Type, Value,
+};
+
+pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    if context.m.may_use(Op::Texel) {
+        give_formats(context)?;
+    }
+    if context.m.may_use(Op::ImageLoad) && !context.host.is_vulkan() {
+        fetch_subpass_inputs(context)?;
+    }
+    let (m, vulkan) = (&*context.m, context.host.is_vulkan());
+    if m.may_use(Op::SampleExplicit) && m.all_code().any(|value| lacks_level(m, value, vulkan)) {
+        context.rewrite(|m, value| match lacks_level(m, value, vulkan) {
+            true => sample_without_level(m, value).map(Edit::Replace),
+            false => Ok(Edit::Keep),
+        })?;
+    }
+    Ok(())
+}
+
+/// Declares again, with another image type, each used global that `change` has one for.
+fn retype(
+    context: &mut Context<'_>,
+    change: impl Fn(&Context<'_>, &Global, Image) -> Option<Image>,
+) -> Result<Vec<Option<Value>>> {
+    let mut retyped = Vec::new();
+    for index in 0..context.m.globals.len() {
+        let global = context.m.globals[index];
+        let ty = context.m.ty(global.value);
+        let image =
+            context.m.as_image(context.m.innermost(ty)).filter(|_| context.is_used(&global));
+        if let Some(image) = image.and_then(|image| change(context, &global, image)) {
+            let m = &mut *context.m;
+            let inner = m.image_type(image);
+            let ty = m.with_innermost(ty, inner)?;
+            retyped.resize(index + 1, None);
+            retyped[index] = Some(m.add_global(m[global.value].name, ty, global));
+        }
+    }
+    Ok(retyped)
+}
+
+fn moved(m: &mut Module, retyped: &[Option<Value>], place: Value) -> Result<Option<Value>> {
+    let global = global_index(m, place).and_then(|index| *retyped.get(index)?);
+    global.map(|global| m.reroot(place, 0, global)).transpose()
+}
+
+/// An image with atomics must state its format, and only one is possible.
+fn give_formats(context: &mut Context<'_>) -> Result<()> {
+    let retyped = retype(context, |context, global, image| {
+        let format = match image.scalar {
+            Scalar::I32 => ImageFormat::R32i,
+            Scalar::U32 => ImageFormat::R32ui,
+            Scalar::I64 => ImageFormat::R64i,
+            Scalar::U64 => ImageFormat::R64ui,
+            _ => ImageFormat::R32f,
+        };
+        let needs_format =
+            image.format.is_none() && context.scratch.usage[global.value].atomics > 0;
+        needs_format.then_some(Image { format: Some(format), ..image })
+    })?;
+    if retyped.is_empty() {
+        return Ok(());
+    }
+    context.move_places(|m, place| moved(m, &retyped, place))?;
+    context.prune()
+}
+
+fn fetch_subpass_inputs(context: &mut Context<'_>) -> Result<()> {
+    let retyped = retype(context, |_, _, image| {
+        (image.kind == ImageKind::Subpass).then_some(Image { kind: ImageKind::Combined, ..image })
+    })?;
+    if retyped.is_empty() {
+        return Ok(());
+    }
+    context.report(
+        Code::SubpassAsTexture,
+        "OpenGL has no input attachments: bind each as a texture, with a texture barrier if it is also drawn to",
+    );
+    context.rewrite(|m, value| {
+        if m[value].op != Op::ImageLoad {
+            return Ok(Edit::Keep);
+        }
+        let args = m.texture_args(value);
+        let Some(image) = moved(m, &retyped, args.image)? else { return Ok(Edit::Keep) };
+        let position = m.load_builtin(Builtin::FragCoord)?;
+        let position = m.leading(position, 2)?;
+        let coordinate = Some(m.convert(position, Scalar::I32)?);
+        let lod = args.sample.is_none().then(|| m.int(0));
+        m.texture(Op::Fetch, TextureArgs { image, coordinate, lod, ..args }).map(Edit::Replace)
+    })
+}
+
+/// A sample with a level, where GLSL has no `textureLod` but an exact way without it.
+fn lacks_level(m: &Module, value: Value, vulkan: bool) -> bool {
+    if m[value].op != Op::SampleExplicit {
+        return false;
+    }
+    let args = m.texture_args(value);
+    let (Some(image), Some(lod)) = (m.as_image(m.ty(args.image)), args.lod) else { return false };
+    // Mesa's OpenGL has no gradients for a cube array that compares.
+    let has_gradients = match image.dim {
+        Dim::D2 => image.arrayed,
+        Dim::Cube => !image.arrayed || vulkan,
+        _ => false,
+    };
+    image.dim == Dim::Rect || args.reference.is_some() && has_gradients && m.is_zero(lod)
+}
+
+fn sample_without_level(m: &mut Module, value: Value) -> Result<Value> {
+    let args = m.texture_args(value);
+    let axes = m.image_of(args.image)?.axes();
+    let flat = Some(m.zero(Type::FLOAT.with_rows(axes))?);
+    m.texture(Op::SampleExplicit, TextureArgs { lod: None, dx: flat, dy: flat, ..args })
+}

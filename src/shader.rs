@@ -1,0 +1,52 @@
+//! The result of a translation.
+
+use crate::reflect::Data;
+use crate::{Diagnostic, Reflection, Stage, Target};
+
+/// A translated shader. It owns its data, so it can go to any thread.
+#[derive(Debug, Clone)]
+pub struct Shader {
+    pub(crate) glsl: String,
+    pub(crate) target: Target,
+    /// For each statement: where its line starts in the text, and its source position or 0.
+    pub(crate) positions: Vec<(u32, u32)>,
+    pub(crate) reflection: Data,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Shader {
+    /// The text.
+    pub fn glsl(&self) -> &str {
+        &self.glsl
+    }
+
+    /// The API that the text is for.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The stage of the entry point.
+    pub fn stage(&self) -> Stage {
+        self.reflection.stage
+    }
+
+    /// What the shader takes and gives, and where to bind it.
+    pub fn reflection(&self) -> Reflection<'_> {
+        Reflection::of(&self.reflection)
+    }
+
+    /// What the translation lost or changed. If this is empty, the text means what the source does.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Where the statement on a line of the text, counted from 1, comes from: for SPIR-V, in 32-bit
+    /// words from the start of the file.
+    pub fn source_position(&self, line: usize) -> Option<u32> {
+        let start: usize =
+            self.glsl.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
+        let index =
+            self.positions.binary_search_by_key(&start, |statement| statement.0 as usize).ok()?;
+        Some(self.positions[index].1).filter(|&position| position != 0)
+    }
+}

@@ -1,0 +1,12 @@
+#version {{ version }}
+{%- for extension in extensions.names() %}
+#extension {{ extension }} : require
+{%- endfor %}
+{%- include "stage.glsl" %}
+{%- include "constants.glsl" %}
+{%- include "types.glsl" %}
+{%- include "resources.glsl" %}
+{%- include "capture.glsl" %}
+{%- include "per_vertex.glsl" %}
+{%- include "varyings.glsl" %}
+{%- include "memory.glsl" %}
