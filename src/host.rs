@@ -23,6 +23,9 @@ pub(crate) struct Host {
     pub image_units: u32,
     pub uniform_buffer_bindings: u32,
     pub storage_buffer_bindings: u32,
+    /// Separable programs need `gl_PerVertex` redeclared. In one program it must then be the same
+    /// in all stages, to the sizes of its arrays, which stages that are translated apart cannot be.
+    pub redeclares_per_vertex: bool,
     /// Stores to a redeclared `gl_Position` are not captured (Mesa 22.3's OpenGL).
     pub ignores_capture_of_builtins: bool,
     /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
@@ -41,7 +44,8 @@ impl Host {
             image_units: 192,
             uniform_buffer_bindings: 84,
             storage_buffer_bindings: 96,
-            ignores_capture_of_builtins: opengl,
+            redeclares_per_vertex: !opengl,
+ignores_capture_of_builtins: opengl,
             miscompiles_nesting_from: Some(78),
         }
     }

@@ -15,12 +15,15 @@ use crate::{Error, Request, Shader, Stage, Target, ir, passes};
 pub struct Options {
     /// The API that the text is for. The default is OpenGL.
     pub target: Target,
+    /// On OpenGL, each stage is linked as a separable program of its own, so `gl_PerVertex` is
+    /// redeclared. Leave it off for stages that are linked together.
+    pub separable: bool,
 }
 
 impl Options {
     /// The defaults for a target.
     pub fn new(target: Target) -> Self {
-        Self { target }
+        Self { target, separable: false }
     }
 }
 
@@ -54,8 +57,10 @@ pub struct Translator {
 impl Translator {
     /// A translator with these options.
     pub fn new(options: Options) -> Self {
+        let mut host = Host::portable(options.target);
+        host.redeclares_per_vertex |= options.separable;
         Self {
-            host: Host::portable(options.target),
+            host,
             module: ir::Module::default(),
             builder: Builder::default(),
             reader: spirv::Scratch::default(),

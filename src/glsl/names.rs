@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reserved::{self, EMPTY_HASH, Reserved, hash_more};
 use super::scan::{Scan, TypeUse};
@@ -30,7 +30,8 @@ pub(super) struct Names {
     taken: FxHashMap<u64, u32>,
     /// The names that go when their arm ends.
     scoped: Vec<u64>,
-    siblings: FxHashMap<u64, ()>,
+    siblings: FxHashSet<u64>,
+    is_vulkan: bool,
 }
 
 /// A name that is being built at the end of the pool.
@@ -144,6 +145,11 @@ impl Names {
         draft
     }
 
+    #[inline]
+    fn reserved(&self, hash: u64) -> Reserved {
+        reserved::lookup(hash, self.is_vulkan)
+    }
+
     fn hash(&self, draft: Draft) -> u64 {
         hash_more(EMPTY_HASH, &self.pool.as_bytes()[draft.start..])
     }
@@ -154,7 +160,7 @@ impl Names {
         let is_allowed =
             |reserved| reserved == Reserved::No || reserved == Reserved::Function && draft.may_hide;
         let mut hash = stem;
-        if !is_allowed(reserved::lookup(stem)) || self.taken.contains_key(&stem) {
+        if !is_allowed(self.reserved(stem)) || self.taken.contains_key(&stem) {
             let (end, mut number) = (self.pool.len(), self.taken.get(&stem).copied().unwrap_or(1));
             while hash == stem || self.taken.contains_key(&hash) {
                 self.pool.truncate(end);
@@ -178,8 +184,11 @@ impl Names {
     }
 
     /// Names a variable or a value of the function being planned.
-    pub fn name_local(&mut self, m: &Module, value: Value, word: &str, number: Option<u32>) {
-        let draft = self.draft_or(m.name_of(value), word, number);
+    pub fn name_local(&mut self, m: &Module, value: Value, word: &str, number: impl FnOnce() -> Option<u32>) {
+        let draft = self.draft(m.name_of(value));
+        if self.is_blank(draft) {
+            self.append(word, number());
+        }
         self.values[value] = self.claim(draft);
     }
 
@@ -196,6 +205,7 @@ impl Names {
 
     /// Names all that is declared outside functions. Resources go first: programs look them up.
     pub fn name_globals(&mut self, m: &Module, host: &Host, scan: &mut Scan) {
+        self.is_vulkan = host.is_vulkan();
         self.pool.clear();
         self.taken.clear();
         self.scoped.clear();
@@ -274,7 +284,7 @@ impl Names {
                 _ if m.ty(constant).is_numeric() => ("derived", number),
                 _ => ("table", number),
             };
-            self.name_local(m, constant, word, Some(number));
+            self.name_local(m, constant, word, || Some(number));
         }
     }
 
@@ -315,7 +325,7 @@ impl Names {
 
     /// The name is that of a function, but not of one that the text can call.
     fn may_hide(&self, m: &Module, scan: &Scan, draft: Draft) -> bool {
-        reserved::lookup(self.hash(draft)) == Reserved::Function
+        self.reserved(self.hash(draft)) == Reserved::Function
             && !is_called(m, scan, &self.pool[draft.start..])
     }
 
@@ -325,7 +335,7 @@ impl Names {
         let hash = |names: &Self, slot| hash_more(EMPTY_HASH, names.member(slot).as_bytes());
         let is_free = |slot: usize| {
             let hash = hash(self, slot);
-            let is_allowed = reserved::lookup(hash) == Reserved::No
+            let is_allowed = self.reserved(hash) == Reserved::No
                 || is_looked_up && !is_called(m, scan, self.member(slot));
             m.members[slot].name.is_some() && is_allowed && !self.taken.contains_key(&hash)
         };
@@ -344,8 +354,8 @@ impl Names {
             }
             let draft = self.draft_or(m.text(m.members[slot].name), "m", Some(index));
             let mut hash = self.hash(draft);
-            while reserved::lookup(hash) == Reserved::Keyword
-                || self.siblings.insert(hash, ()).is_some()
+            while self.reserved(hash) == Reserved::Keyword
+                || !self.siblings.insert(hash)
             {
                 self.append_suffix("", Some(index));
                 hash = self.hash(draft);

@@ -8,6 +8,8 @@ pub(super) enum Reserved {
     No,
     /// A variable may hide it, as long as the shader does not call it.
     Function,
+    /// A keyword on Vulkan only.
+    VulkanKeyword,
     Keyword,
 }
 
@@ -19,7 +21,7 @@ const KEYWORDS: &str = "main void bool int uint float double atomic_uint true fa
     this resource goto inline noinline public static extern external interface long short half \
     fixed unsigned superp input output filter sizeof cast namespace using packed row_major \
     int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t float16_t float32_t float64_t \
-    sampler samplerShadow samplerExternalOES nonuniformEXT pervertexEXT pervertexNV \
+    samplerExternalOES nonuniformEXT pervertexEXT pervertexNV \
     perprimitiveEXT perprimitiveNV perviewNV taskNV taskPayloadSharedEXT devicecoherent \
     queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent nonprivate \
     terminateInvocation terminateRayEXT ignoreIntersectionEXT accelerationStructureEXT rayQueryEXT \
@@ -56,7 +58,7 @@ pub(super) const fn hash_more(mut hash: u64, bytes: &[u8]) -> u64 {
     hash
 }
 
-/// Open addressing. An entry is the hash's upper half, with bit 0 for a keyword and bit 1 set.
+/// Open addressing. An entry is the hash's upper half, with its `Reserved` in the two lowest bits.
 struct Table([u32; SLOTS]);
 
 impl Table {
@@ -68,25 +70,25 @@ impl Table {
         slot
     }
 
-    const fn insert(&mut self, hash: u64, keyword: bool) {
-        self.0[self.find(hash)] |= (hash >> 32) as u32 & !3 | 2 | keyword as u32;
+    const fn insert(&mut self, hash: u64, kind: Reserved) {
+        self.0[self.find(hash)] = (hash >> 32) as u32 & !3 | kind as u32;
     }
 
-    const fn insert_joined(&mut self, parts: &[&str], keyword: bool) {
+    const fn insert_joined(&mut self, parts: &[&str], kind: Reserved) {
         let (mut hash, mut index) = (EMPTY_HASH, 0);
         while index < parts.len() {
             hash = hash_more(hash, parts[index].as_bytes());
             index += 1;
         }
-        self.insert(hash, keyword);
+        self.insert(hash, kind);
     }
 
     /// Inserts each word of a list, after `prefix`.
-    const fn insert_words(&mut self, prefix: u64, list: &str, keyword: bool) {
+    const fn insert_words(&mut self, prefix: u64, list: &str, kind: Reserved) {
         let (bytes, mut hash, mut index) = (list.as_bytes(), prefix, 0);
         while index <= bytes.len() {
             if index == bytes.len() || bytes[index] == b' ' {
-                self.insert(hash, keyword);
+                self.insert(hash, kind);
                 hash = prefix;
             } else {
                 hash = hash_more(hash, &[bytes[index]]);
@@ -96,13 +98,11 @@ impl Table {
     }
 
     /// Inserts every word that is one of `prefixes`, then `stem`, then one of a list of suffixes.
-    const fn insert_types(&mut self, mut prefixes: &[&str], stem: &str, suffixes: &str) {
+    const fn insert_types(&mut self, mut prefixes: &[&str], stem: &str, suffixes: &str, kind: Reserved) {
         while let [prefix, rest @ ..] = prefixes {
             self.insert_words(
                 hash_more(hash_more(EMPTY_HASH, prefix.as_bytes()), stem.as_bytes()),
-                suffixes,
-                true,
-            );
+                suffixes, kind);
             prefixes = rest;
         }
     }
@@ -118,31 +118,32 @@ static TABLE: Table = {
         "1D 2D 3D Cube 2DRect 3DRect Buffer 1DArray 2DArray CubeArray 2DMS 2DMSArray";
     const SHADOWS: &str =
         "1DShadow 2DShadow CubeShadow 2DRectShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow";
+    use Reserved::*;
     let mut table = Table([0; SLOTS]);
-    table.insert_words(EMPTY_HASH, KEYWORDS, true);
-    table.insert_words(EMPTY_HASH, PRINTED_FUNCTIONS, false);
-    table.insert_words(EMPTY_HASH, OTHER_FUNCTIONS, false);
-    table.insert_types(NUMBERS, "vec", "2 3 4");
+    table.insert_words(EMPTY_HASH, KEYWORDS, Keyword);
+    table.insert_words(EMPTY_HASH, "sampler samplerShadow", VulkanKeyword);
+    table.insert_words(EMPTY_HASH, PRINTED_FUNCTIONS, Function);
+    table.insert_words(EMPTY_HASH, OTHER_FUNCTIONS, Function);
+    table.insert_types(NUMBERS, "vec", "2 3 4", Keyword);
     table.insert_types(
         &["", "d", "f16", "f32", "f64"],
         "mat",
-        "2 3 4 2x2 2x3 2x4 3x2 3x3 3x4 4x2 4x3 4x4",
-    );
-    table.insert_types(TEXELS, "sampler", SHAPES);
-    table.insert_types(TEXELS, "texture", SHAPES);
-    table.insert_types(TEXELS, "image", SHAPES);
-    table.insert_types(TEXELS, "subpassInput", " MS");
-    table.insert_types(&["", "f16"], "sampler", SHADOWS);
-    table.insert_types(&[""], "image", SHADOWS);
+        "2 3 4 2x2 2x3 2x4 3x2 3x3 3x4 4x2 4x3 4x4", Keyword);
+    table.insert_types(TEXELS, "sampler", SHAPES, Keyword);
+    table.insert_types(TEXELS, "texture", SHAPES, VulkanKeyword);
+    table.insert_types(TEXELS, "image", SHAPES, Keyword);
+    table.insert_types(TEXELS, "subpassInput", " MS", VulkanKeyword);
+    table.insert_types(&["", "f16"], "sampler", SHADOWS, Keyword);
+    table.insert_types(&[""], "image", SHADOWS, Keyword);
     let mut rows = ROWS.as_slice();
     while let [row, rest @ ..] = rows {
         match row.spelling {
             Spelling::Call(name) | Spelling::Compare(_, _, name) => {
-                table.insert_joined(&[name], false)
+                table.insert_joined(&[name], Function)
             }
             Spelling::Atomic(suffix) => {
-                table.insert_joined(&["atomic", suffix], true);
-                table.insert_joined(&["imageAtomic", suffix], true);
+                table.insert_joined(&["atomic", suffix], Keyword);
+                table.insert_joined(&["imageAtomic", suffix], Keyword);
             }
             _ => {}
         }
@@ -150,17 +151,18 @@ static TABLE: Table = {
     }
     let mut helpers = HELPERS;
     while let [helper, rest @ ..] = helpers {
-        table.insert_joined(&[helper.name], false);
+        table.insert_joined(&[helper.name], Function);
         helpers = rest;
     }
     table
 };
 
 #[inline]
-pub(super) fn lookup(hash: u64) -> Reserved {
+pub(super) fn lookup(hash: u64, is_vulkan: bool) -> Reserved {
     match TABLE.0[TABLE.find(hash)] & 3 {
         0 => Reserved::No,
-        2 => Reserved::Function,
+        1 => Reserved::Function,
+        2 if !is_vulkan => Reserved::Function,
         _ => Reserved::Keyword,
     }
 }

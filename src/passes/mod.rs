@@ -6,6 +6,7 @@ mod bindings;
 mod buffers;
 mod builtins;
 mod capture;
+mod clip_indices;
 mod control_outputs;
 mod demote;
 mod entry;
@@ -65,6 +66,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("subgroups", subgroups::run),
     ("builtins", builtins::run),
     ("control_outputs", control_outputs::run),
+    ("clip_indices", clip_indices::run),
     ("capture", capture::run),
     ("textures", textures::run),
     ("samplers", samplers::run),

@@ -41,6 +41,9 @@ pub struct Translate {
     /// The entry point (default: the first)
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
+    /// For OpenGL's separable programs: redeclare gl_PerVertex
+    #[arg(long)]
+    pub separable: bool,
     /// How many files to translate at once (default: one for each core)
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

@@ -37,10 +37,11 @@ fn report(message: fmt::Arguments<'_>) {
 
 /// Returns whether every input was translated.
 fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
-    let options = Options::new(match arguments.target {
+    let mut options = Options::new(match arguments.target {
         Target::Opengl => glslgen::Target::OpenGl,
         Target::Vulkan => glslgen::Target::Vulkan,
     });
+    options.separable = arguments.separable;
     let request = arguments.entry.iter().fold(Request::new(), Request::entry);
     let encode = encoder(arguments)?;
     let jobs = files::list_jobs(arguments);

@@ -6,11 +6,11 @@
 //! the arms of `?:`, `&&` and `||`; and a precise result gets a variable.
 
 use super::{Form, Planner};
-use crate::ir::{Effect, Effects, Flags, FunctionId, Module, Op, Storage, Table, Usage, Value};
+use crate::ir::{Effect, Effects, Flags, FunctionId, Module, Op, Storage, Table, Type, Usage, Value};
 
 /// The operations and operands in one expression, above which its largest part gets a name. This
 /// also bounds the printer's recursion.
-const SIZE_LIMIT: u32 = 26;
+const SIZE_LIMIT: u32 = 30;
 const SMALLEST_SPLIT: u32 = 6;
 const NEVER: u32 = u32::MAX;
 
@@ -45,6 +45,8 @@ bitflags::bitflags! {
         const IN_ARM = 2;
         /// In an operation that is not precise itself.
         const IMPRECISE = 4;
+        /// After a texture and sampler were paired: glslang would put a branch between that and its use.
+        const AFTER_PAIR = 8;
     }
 }
 
@@ -89,6 +91,13 @@ fn reach(m: &Module, root: Value) -> Reach {
 /// Printing it twice costs nothing but its operand.
 fn is_selection(op: Op) -> bool {
     op.is_place() || matches!(op, Op::Extract | Op::Swizzle)
+}
+
+/// Only its first operand is sure to be evaluated.
+#[inline]
+fn has_arms(m: &Module, value: Value) -> bool {
+    let op = m[value].op;
+    matches!(op, Op::And | Op::Or) || op == Op::Select && m.ty(m.arg(value, 0)).is_scalar()
 }
 
 /// A call counts as the strongest thing that it does.
@@ -158,12 +167,12 @@ impl Planner {
                     !slot.needs_name && (usage[arg].count == 1 || is_selection(m[arg].op));
                 if is_spelled_out { u32::from(slot.size).max(1) } else { 1 }
             };
-            // A variable's name, or a member of it, reads as one word.
-            let own = u32::from(!is_selection(inst.op) && inst.op != Op::Load);
-            let parts = m.args(value).iter().filter(|&&arg| own == 1 || !m[arg].floats());
-            let mut size = own + parts.map(|&arg| size_of(&self.slots, arg)).sum::<u32>();
-            if own == 0 && (size > 1 || inst.op == Op::Access && size > 0) {
-                size += 1;
+            // A load or a selection reads as part of its operand.
+            let own = u32::from(!matches!(inst.op, Op::Load | Op::Access | Op::Extract | Op::Swizzle));
+            let mut size = own + m.args(value).iter().map(|&arg| size_of(&self.slots, arg)).sum::<u32>();
+            // A statement is no part of anything.
+            if inst.ty == Type::VOID && inst.arg_count <= 2 {
+                size = 0;
             }
             while size > SIZE_LIMIT {
                 let candidates = m.args(value).iter().flat_map(|arg| {
@@ -226,6 +235,7 @@ impl Planner {
             ahead.memory_write
         });
         match effect {
+            Effect::None if slot.context.contains(Context::AFTER_PAIR) && has_arms(m, value) => false,
             Effect::None => once || is_selection(inst.op),
             Effect::Reads if inst.op == Op::Load => self.can_fold_load(m, value, at, ahead, once),
             Effect::Reads => once && slot.last <= next_change,
@@ -293,8 +303,10 @@ impl Planner {
         let (last, copies, mut context) =
             if moves { (slot.last, slot.copies, slot.context) } else { (at, 1, Context::empty()) };
         context.set(Context::IMPRECISE, !inst.flags.contains(Flags::PRECISE));
-        let has_arms = matches!(inst.op, Op::And | Op::Or)
-            || inst.op == Op::Select && m.ty(m.arg(value, 0)).is_scalar();
+        let has_arms = has_arms(m, value);
+        if inst.op.is_texture() && m[m.arg(value, 0)].op == Op::Pair {
+ context |= Context::AFTER_PAIR;
+ }
         for &arg in m.args(value) {
             let operand = &mut self.slots[arg];
             operand.last = operand.last.max(last);

@@ -10,7 +10,7 @@ impl Planner {
     pub(super) fn name_locals(&mut self, m: &Module, function: FunctionId, names: &mut Names) {
         let outside = names.scope();
         for (number, &param) in (0..).zip(m.params(function)) {
-            names.name_local(m, param, "p", Some(number));
+            names.name_local(m, param, "p", || Some(number));
         }
         self.stack.clear();
         let (mut temporaries, mut variables, mut open_loops) = (0.., 0.., 0);
@@ -18,9 +18,9 @@ impl Planner {
             let (value, op) = (statement.value, m[statement.value].op);
             match statement.kind {
                 Kind::Initialize if statement.is_hidden => {}
-                Kind::Initialize => names.name_local(m, m.arg(value, 0), "v", variables.next()),
+                Kind::Initialize => names.name_local(m, m.arg(value, 0), "v", || variables.next()),
                 Kind::Declare { .. } if op == Op::Local => {
-                    names.name_local(m, value, "v", variables.next())
+                    names.name_local(m, value, "v", || variables.next())
                 }
                 Kind::Define | Kind::Declare { .. } => {
                     let is_texel = op.is_texture() && op <= Op::ImageLoad;
@@ -28,7 +28,7 @@ impl Planner {
                         m,
                         value,
                         if is_texel { "texel" } else { "t" },
-                        temporaries.next(),
+                        || temporaries.next(),
                     );
                 }
                 Kind::Loop(header) if op == Op::Loop => {
@@ -38,9 +38,7 @@ impl Planner {
                         names.name_local(
                             m,
                             m.arg(init.value, 0),
-                            COUNTERS[open_loops.min(COUNTERS.len() - 1)],
-                            None,
-                        );
+                            COUNTERS[open_loops.min(COUNTERS.len() - 1)], || None);
                     }
                     open_loops += 1;
                 }
