@@ -45,7 +45,7 @@ impl Host {
             uniform_buffer_bindings: 84,
             storage_buffer_bindings: 96,
             redeclares_per_vertex: !opengl,
-ignores_capture_of_builtins: opengl,
+            ignores_capture_of_builtins: opengl,
             miscompiles_nesting_from: Some(78),
         }
     }

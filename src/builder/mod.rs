@@ -1,11 +1,13 @@
 //! Making a module from blocks and jumps. Front ends emit instructions through the module's own
 //! checked methods, and leave control flow to this.
 
+mod bypass;
+mod moves;
 mod structurise;
 
 use crate::error::{Result, ensure};
 use crate::ir::validate::CallOrder;
-use crate::ir::{Flags, FunctionId, Module, Op, Scopes, Span, Type, Value};
+use crate::ir::{FunctionId, Module, Op, Scopes, Span, Type, Value};
 use structurise::Structuriser;
 
 /// A basic block of the function being built. The first one made is the entry.
@@ -54,6 +56,14 @@ struct Block {
     position: u32,
     /// Its place in the source, counted from 1.
     sequence: u32,
+    is_detour: bool,
+    /// What `bypass` finds out.
+    predecessors: u32,
+    latest_predecessor: Option<BlockId>,
+    has_moves: bool,
+    absorbed_by: Option<BlockId>,
+    must_stay: bool,
+    is_bypassed: bool,
 }
 
 /// A function as a graph. Code is in spans of the module's.
@@ -86,7 +96,14 @@ impl Graph {
         self.edges.push(Edge { target, label: 0 });
         let edges = Span::new(self.edges.len() - 1, self.edges.len());
         let sequence = self.block(target).sequence;
-        self.add(Block { stores, exit: Exit::Jump, edges, sequence, ..Block::default() })
+        self.add(Block {
+            stores,
+            exit: Exit::Jump,
+            edges,
+            sequence,
+            is_detour: true,
+            ..Block::default()
+        })
     }
 
     fn retarget(&mut self, from: BlockId, old: BlockId, new: BlockId) {
@@ -97,19 +114,11 @@ impl Graph {
     }
 }
 
-/// A value that a variable takes when control goes from one block to another.
-#[derive(Debug, Clone, Copy)]
-struct Move {
-    from: BlockId,
-    to: BlockId,
-    variable: Value,
-    value: Value,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Builder {
     graph: Graph,
-    moves: Vec<Move>,
+    moves: Vec<moves::Move>,
+    shortcuts: Vec<bypass::Shortcut>,
     current: Option<BlockId>,
     started: u32,
     function_start: usize,
@@ -194,12 +203,6 @@ impl Builder {
         Ok(())
     }
 
-    /// Gives a variable a value on the way from one block to another. All moves on an edge act at
-    /// once. `to` must load the variable first thing, and nothing else may store to it.
-    pub fn add_move(&mut self, from: BlockId, to: BlockId, variable: Value, value: Value) {
-        self.moves.push(Move { from, to, variable, value });
-    }
-
     pub fn end_function(&mut self, m: &mut Module, function: FunctionId) -> Result<()> {
         ensure!(self.current.is_none(), "the last block has no branch or return");
         ensure!(self.started > 0, "a function without a body");
@@ -213,54 +216,16 @@ impl Builder {
                 }
             }
             _ => {
-                self.place_moves(m)?;
+                if !self.moves.is_empty() {
+                    self.find_shortcuts(m);
+                    self.place_moves(m)?;
+                    self.take_shortcuts();
+                }
                 self.structuriser.run(m, &mut self.graph, start, m.function(function).result)?;
                 self.scopes.repair(m, start)?;
             }
         }
         m.functions[function.index()].body = Span::new(start, m.code.len());
-        Ok(())
-    }
-
-    /// Turns moves into stores. A store may come early, before a branch that goes elsewhere, since
-    /// the variable is read only on arrival. That keeps cases and loop conditions in shape.
-    fn place_moves(&mut self, m: &mut Module) -> Result<()> {
-        let graph = &mut self.graph;
-        // Counters go last, where a `for` statement can take them.
-        let is_counter =
-            |m: &Module, variable| m.ty(variable).is_scalar() && m.ty(variable).is_integer();
-        let is_late = |graph: &Graph, step: &Move| {
-            let (from, to) = (graph.block(step.from), graph.block(step.to));
-            matches!(from.exit, Exit::Branch(_)) && to.sequence > from.sequence
-        };
-        self.moves.sort_unstable_by_key(|step| {
-            (step.from, is_late(graph, step), step.to, is_counter(m, step.variable), step.variable)
-        });
-        for step in &self.moves {
-            m[step.variable].flags |= Flags::EDGE;
-        }
-        for moves in self.moves.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
-            let Move { from, to, .. } = moves[0];
-            let is_edge = graph.edges_of(from).iter().any(|edge| edge.target == to);
-            ensure!(is_edge, "a value comes from a block that does not branch there");
-            let (late, start) = (is_late(graph, &moves[0]), m.code.len());
-            m.position = graph.block(from).position;
-            for step in moves {
-                if !late && graph.block(from).exit != Exit::Jump {
-                    m[step.variable].flags -= Flags::EDGE;
-                }
-                let store = m.store(step.variable, step.value)?;
-                m[store].flags |= Flags::EDGE;
-            }
-            let stores = Span::new(start, m.code.len());
-            if late {
-                let detour = graph.add_detour(stores, to);
-                graph.retarget(from, to, detour);
-            } else {
-                let all = &mut graph.block_mut(from).stores;
-                *all = if all.is_empty() { stores } else { Span { end: stores.end, ..*all } };
-            }
-        }
         Ok(())
     }
 }

@@ -184,7 +184,13 @@ impl Names {
     }
 
     /// Names a variable or a value of the function being planned.
-    pub fn name_local(&mut self, m: &Module, value: Value, word: &str, number: impl FnOnce() -> Option<u32>) {
+    pub fn name_local(
+        &mut self,
+        m: &Module,
+        value: Value,
+        word: &str,
+        number: impl FnOnce() -> Option<u32>,
+    ) {
         let draft = self.draft(m.name_of(value));
         if self.is_blank(draft) {
             self.append(word, number());
@@ -354,9 +360,7 @@ impl Names {
             }
             let draft = self.draft_or(m.text(m.members[slot].name), "m", Some(index));
             let mut hash = self.hash(draft);
-            while self.reserved(hash) == Reserved::Keyword
-                || !self.siblings.insert(hash)
-            {
+            while self.reserved(hash) == Reserved::Keyword || !self.siblings.insert(hash) {
                 self.append_suffix("", Some(index));
                 hash = self.hash(draft);
             }
@@ -365,6 +369,7 @@ impl Names {
     }
 
     fn name_types(&mut self, m: &Module, scan: &Scan, level: TypeUse) {
+        let mut nameless = 1..;
         for (index, _) in scan.types.iter().enumerate().filter(|&(_, &used)| used == level) {
             let ty = Type::from_interned(index);
             self.types[index] = match m.shape(ty) {
@@ -395,8 +400,13 @@ impl Names {
                 }
                 _ => {
                     self.name_members(m, ty);
-                    let draft =
-                        self.draft_or(m.text(m.struct_name(ty)), "Struct", Some(index as u32));
+                    let draft = self.draft(m.text(m.struct_name(ty)));
+                    if self.is_blank(draft) {
+                        self.append(
+                            if level == TypeUse::InResource { "Data" } else { "Struct" },
+                            nameless.next(),
+                        );
+                    }
                     let may_hide = level == TypeUse::InResource
                         && m.dialect != Dialect::Vulkan
                         && self.may_hide(m, scan, draft);

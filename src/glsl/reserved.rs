@@ -98,11 +98,19 @@ impl Table {
     }
 
     /// Inserts every word that is one of `prefixes`, then `stem`, then one of a list of suffixes.
-    const fn insert_types(&mut self, mut prefixes: &[&str], stem: &str, suffixes: &str, kind: Reserved) {
+    const fn insert_types(
+        &mut self,
+        mut prefixes: &[&str],
+        stem: &str,
+        suffixes: &str,
+        kind: Reserved,
+    ) {
         while let [prefix, rest @ ..] = prefixes {
             self.insert_words(
                 hash_more(hash_more(EMPTY_HASH, prefix.as_bytes()), stem.as_bytes()),
-                suffixes, kind);
+                suffixes,
+                kind,
+            );
             prefixes = rest;
         }
     }
@@ -128,7 +136,9 @@ static TABLE: Table = {
     table.insert_types(
         &["", "d", "f16", "f32", "f64"],
         "mat",
-        "2 3 4 2x2 2x3 2x4 3x2 3x3 3x4 4x2 4x3 4x4", Keyword);
+        "2 3 4 2x2 2x3 2x4 3x2 3x3 3x4 4x2 4x3 4x4",
+        Keyword,
+    );
     table.insert_types(TEXELS, "sampler", SHAPES, Keyword);
     table.insert_types(TEXELS, "texture", SHAPES, VulkanKeyword);
     table.insert_types(TEXELS, "image", SHAPES, Keyword);

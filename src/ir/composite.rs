@@ -123,8 +123,9 @@ impl Module {
     /// values that may already be one of the pieces.
     fn gather(&mut self, ty: Type, sources: &[Source], made: &[Value]) -> Value {
         let first = sources[0].0;
-        if ty.is_vector() && self.ty(first).is_scalar() && sources.iter().all(|s| s.0 == first) {
-            return self.add_composite(ty, &[first]);
+        if ty.is_vector() && sources.iter().all(|&source| source == sources[0]) {
+            let scalar = self.piece(first, Lanes::default().and(sources[0].1), made);
+            return self.add_composite(ty, &[scalar]);
         }
         let mut pieces = [Value::default(); 4];
         let mut count = 0;

@@ -17,9 +17,10 @@ bitflags! {
         const SPECIALIZED = 8;
         /// An `If` whose first arm runs when the condition is false.
         const NEGATED = 16;
-        /// A store on an edge between blocks, or a variable whose only stores come right before
-        /// its block loads it.
-        const EDGE = 32;
+        /// A value that can be computed again wherever it is used, or a variable whose loads can.
+        const REPEATABLE = 32;
+        /// A store that acts at once with the one before it.
+        const SIMULTANEOUS = 64;
     }
 }
 

@@ -3,6 +3,8 @@
 use super::{Effect, Flags, Module, Name, Op, Table, Value};
 use crate::error::Result;
 
+const RECENT_COPIES: usize = 16;
+
 #[derive(Debug, Default)]
 pub(crate) struct Scopes {
     /// The arm that defines each value. Arm 0 is never open.
@@ -11,6 +13,8 @@ pub(crate) struct Scopes {
     open: Vec<u32>,
     /// The variable that carries a value out of its arm.
     carriers: Table<Option<Value>>,
+    /// What stands in for values since the last store or change of arm.
+    copies: Vec<(Value, Value)>,
     old_code: Vec<Value>,
 }
 
@@ -43,10 +47,16 @@ impl Scopes {
         }
     }
 
+    /// Takes a value to be defined in the present arm.
+    #[inline]
+    pub fn place(&mut self, value: Value) {
+        self.arm_of[value] = self.open.last().copied().unwrap_or(0);
+    }
+
     /// Steps over the next instruction of the function.
     #[inline]
     pub fn pass(&mut self, m: &Module, value: Value) {
-        self.arm_of[value] = self.open.last().copied().unwrap_or(0);
+        self.place(value);
         let op = m[value].op;
         if op.row().effect == Effect::Structure {
             if !op.opens_construct() {
@@ -81,6 +91,7 @@ impl Scopes {
         if !any_outside {
             return Ok(());
         }
+        self.copies.clear();
         self.old_code.clear();
         self.old_code.extend(m.code.drain(start..));
         self.begin_function(m);
@@ -90,15 +101,19 @@ impl Scopes {
             for slot in m.arg_span(value).range() {
                 let first_new = m.code.len();
                 m.operands[slot] = self.reach(m, m.operands[slot])?;
-                if m[value].flags.contains(Flags::EDGE) {
-                    // The stores on an edge act at once, so their values are all loaded first.
-                    let on_edge = |&&earlier: &&Value| m[earlier].flags.contains(Flags::EDGE);
-                    let stores = m.code[start..first_new].iter().rev().take_while(on_edge).count();
+                if m[value].flags.contains(Flags::SIMULTANEOUS) {
+                    let is_joined =
+                        |&&earlier: &&Value| m[earlier].flags.contains(Flags::SIMULTANEOUS);
+                    let stores =
+                        1 + m.code[start..first_new].iter().rev().take_while(is_joined).count();
                     m.code[first_new - stores..].rotate_left(stores);
                 }
             }
             m.code.push(value);
             self.pass(m, value);
+            if m[value].op == Op::Store || m[value].op.row().effect == Effect::Structure {
+                self.copies.clear();
+            }
             if let Some(&Some(carrier)) = self.carriers.get(value) {
                 m.store(carrier, value)?;
             }
@@ -106,16 +121,17 @@ impl Scopes {
         Ok(())
     }
 
-    /// The value is a load of a variable that still holds it wherever it can be used.
-    fn can_reload(m: &Module, value: Value) -> bool {
-        m[value].op == Op::Load && m[m.arg(value, 0)].flags.contains(Flags::EDGE)
+    /// It can be emitted again in place of a use that does not see it.
+    fn can_repeat(m: &Module, value: Value) -> bool {
+        let subject = if m[value].op == Op::Load { m.arg(value, 0) } else { value };
+        m[value].op.is_place() || m[subject].flags.contains(Flags::REPEATABLE)
     }
 
     fn give_carrier(&mut self, m: &mut Module, value: Value) {
-        if self.is_visible(m, value) || Self::can_reload(m, value) {
+        if self.is_visible(m, value) {
             return;
         }
-        if m[value].op.is_place() {
+        if Self::can_repeat(m, value) {
             for slot in m.arg_span(value).range() {
                 self.give_carrier(m, m.operands[slot]);
             }
@@ -132,15 +148,22 @@ impl Scopes {
         if self.is_visible(m, value) {
             return Ok(value);
         }
-        if let Some(&Some(carrier)) = self.carriers.get(value) {
-            return m.load(carrier);
+        if let Some(&(_, copy)) =
+            self.copies.iter().rev().take(RECENT_COPIES).find(|entry| entry.0 == value)
+        {
+            return Ok(copy);
         }
-        // A place is spelled out again, and so is a load that may be repeated.
-        let args = m.arg_span(value).range().map(|slot| self.reach(m, m.operands[slot]));
-        let args = args.collect::<Result<Vec<_>>>()?;
-        let inst = m[value];
-        let copy = m.push(inst.op, inst.ty, &args, inst.immediate);
-        m[copy].flags = inst.flags;
+        let copy = match self.carriers.get(value) {
+            Some(&Some(carrier)) => m.load(carrier)?,
+            _ => {
+                let args = m.arg_span(value).range().map(|slot| self.reach(m, m.operands[slot]));
+                let (args, inst) = (args.collect::<Result<Vec<_>>>()?, m[value]);
+                let copy = m.push(inst.op, inst.ty, &args, inst.immediate);
+                m[copy].flags = inst.flags;
+                copy
+            }
+        };
+        self.copies.push((value, copy));
         Ok(copy)
     }
 }

@@ -23,7 +23,6 @@ mod subgroups;
 mod textures;
 mod tidy;
 mod varyings;
-mod vectorize;
 mod whole_copies;
 mod widen;
 

@@ -57,8 +57,8 @@ fn direct(op: Spv) -> Option<(Op, Sign)> {
         Spv::All => (Op::All, AsIs),
         Spv::IsNan => (Op::IsNan, AsIs),
         Spv::IsInf => (Op::IsInf, AsIs),
-        Spv::LogicalEqual | Spv::FOrdEqual => (Op::Equal, AsIs),
-        Spv::LogicalNotEqual | Spv::FUnordNotEqual => (Op::NotEqual, AsIs),
+        Spv::FOrdEqual => (Op::Equal, AsIs),
+        Spv::FUnordNotEqual => (Op::NotEqual, AsIs),
         Spv::IEqual => (Op::Equal, Either),
         Spv::INotEqual => (Op::NotEqual, Either),
         Spv::SLessThan => (Op::Less, Signed),
@@ -172,6 +172,20 @@ impl Reader<'_> {
             Spv::LogicalNot => {
                 let value = self.operand(a, 0)?;
                 self.m.not(value)
+            }
+            Spv::LogicalEqual | Spv::LogicalNotEqual => {
+                let (args, is_equal) =
+                    ([self.operand(a, 0)?, self.operand(a, 1)?], op == Spv::LogicalEqual);
+                match [0, 1]
+                    .into_iter()
+                    .find(|&index| self.m[args[index]].op == Op::Literal && ty == Type::BOOL)
+                {
+                    Some(known) if self.m.is_zero(args[known]) == is_equal => {
+                        self.m.not(args[1 - known])
+                    }
+                    Some(known) => Ok(args[1 - known]),
+                    None => self.m.op(if is_equal { Op::Equal } else { Op::NotEqual }, &args),
+                }
             }
             Spv::LogicalAnd | Spv::LogicalOr => {
                 // GLSL has `&&` and `||` for scalars only, and `select` gives those where it can.

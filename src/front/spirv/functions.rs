@@ -7,14 +7,17 @@ use super::ids::{Def, InstructionSet};
 use super::stream::{Instruction, Operands};
 use crate::builder::{BlockId, Exit, Merge};
 use crate::error::{Result, ensure, error, refuse};
-use crate::ir::{Flags, FunctionId, Op, Passing, Type, Value};
+use crate::ir::{Flags, FunctionId, Module, Op, Passing, Type, Value};
 
 /// An `OpPhi`, whose operands are read at the end of the function, when all are defined.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Phi {
     at: u32,
     block: BlockId,
+    ty: Type,
     variable: Value,
+    /// The variable is for one member of a struct.
+    part: Option<u32>,
 }
 
 impl Reader<'_> {
@@ -277,9 +280,17 @@ impl Reader<'_> {
             self.m.expect_type(self.m.ty(value), ty)?;
             return self.define(a.get(1)?, Def::Value(value));
         }
-        let variable = self.m.add_local(name, ty);
-        self.tables.phis.push(Phi { at: instruction.position, block, variable });
-        let value = self.m.load(variable)?;
+        let phis = &mut self.tables.phis;
+        let mut load = |m: &mut Module, part: Option<u32>| {
+            let variable = m.add_local(name, part.map_or(Ok(ty), |part| m.part_type(ty, part))?);
+            phis.push(Phi { at: instruction.position, block, ty, variable, part });
+            m.load(variable)
+        };
+        // Small nameless structs are a compiler's pairs and options, which read better apart.
+        let value = match self.m.members_of(ty).len() {
+            1..=4 if !name.is_some() => self.m.composite_from(ty, |m, part| load(m, Some(part)))?,
+            _ => load(self.m, None)?,
+        };
         self.define(a.get(1)?, Def::Value(value))
     }
 
@@ -287,8 +298,8 @@ impl Reader<'_> {
         for index in (0..sources.len()).step_by(2) {
             let (id, from) = (sources.get(index)?, self.block(sources.get(index + 1)?)?);
             let value = self.value(id)?;
-            self.m.expect_type(self.m.value_type(value)?, self.m.ty(phi.variable))?;
-            self.builder.add_move(from, phi.block, phi.variable, value);
+            self.m.expect_type(self.m.value_type(value)?, phi.ty)?;
+            self.builder.add_move(self.m, [from, phi.block], phi.variable, value, phi.part);
         }
         Ok(())
     }

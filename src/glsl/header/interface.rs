@@ -95,7 +95,9 @@ impl<'a> Header<'a> {
 
     pub(super) fn per_vertex_blocks(&self) -> impl Iterator<Item = PerVertex<'a>> {
         let storages = [Storage::Input, Storage::Output].into_iter();
-        storages.filter(|&storage| self.has_per_vertex(storage)).filter_map(|storage| self.per_vertex(storage))
+        storages
+            .filter(|&storage| self.has_per_vertex(storage))
+            .filter_map(|storage| self.per_vertex(storage))
     }
 
     fn has_per_vertex(&self, storage: Storage) -> bool {
@@ -105,15 +107,21 @@ impl<'a> Header<'a> {
         };
         let is_qualified = |(global, builtin): (&Global, Builtin)| {
             let Varying { qualifiers, stream, capture_offset, .. } = global.varying;
-            builtin.is_per_vertex() && (qualifiers.contains(Declared::PASSTHROUGH) || stream > 0 || capture_offset.is_some())
+            builtin.is_per_vertex()
+                && (qualifiers.contains(Declared::PASSTHROUGH)
+                    || stream > 0
+                    || capture_offset.is_some())
         };
         // Before the geometry stage Mesa keeps these in the block, and loses them with it.
         let would_be_lost = |(global, builtin): (&Global, Builtin)| {
             let is_early = self.stage() != Stage::Geometry && !self.host.is_vulkan();
-            is_early && matches!(builtin, Builtin::Layer | Builtin::ViewportIndex) && self.usage.is_used(global.value)
+            is_early
+                && matches!(builtin, Builtin::Layer | Builtin::ViewportIndex)
+                && self.usage.is_used(global.value)
         };
         self.stage() != Stage::Fragment
-            && (self.host.redeclares_per_vertex && !builtins().any(would_be_lost) || builtins().any(is_qualified))
+            && (self.host.redeclares_per_vertex && !builtins().any(would_be_lost)
+                || builtins().any(is_qualified))
     }
 
     /// It has all four members, whichever are used, since a neighbour's must have the same.
@@ -251,11 +259,19 @@ impl<'a> Header<'a> {
     /// A built-in outside `gl_PerVertex` that needs a size or a layout.
     fn redeclared(&self, global: &Global, builtin: Builtin) -> Option<Variable<'a>> {
         let modes = &self.m.entry().modes;
-        let is_same = |other: &&Global| other.varying.builtin == Some(builtin) && other.storage == global.storage;
-        if !self.usage.is_used(global.value) || self.globals().filter(is_same).find(|other| self.usage.is_used(other.value))?.value != global.value {
+        let is_same = |other: &&Global| {
+            other.varying.builtin == Some(builtin) && other.storage == global.storage
+        };
+        if !self.usage.is_used(global.value)
+            || self.globals().filter(is_same).find(|other| self.usage.is_used(other.value))?.value
+                != global.value
+        {
             return None;
         }
-        let is_alone = || !global.varying.qualifiers.contains(Declared::ARRAYED) && !self.has_per_vertex(global.storage);
+        let is_alone = || {
+            !global.varying.qualifiers.contains(Declared::ARRAYED)
+                && !self.has_per_vertex(global.storage)
+        };
         let mut variable = self.variable(global.value);
         match builtin {
             Builtin::ClipDistance | Builtin::CullDistance if is_alone() => {}

@@ -6,7 +6,9 @@
 //! the arms of `?:`, `&&` and `||`; and a precise result gets a variable.
 
 use super::{Form, Planner};
-use crate::ir::{Effect, Effects, Flags, FunctionId, Module, Op, Storage, Table, Type, Usage, Value};
+use crate::ir::{
+    Effect, Effects, Flags, FunctionId, Module, Op, Storage, Table, Type, Usage, Value,
+};
 
 /// The operations and operands in one expression, above which its largest part gets a name. This
 /// also bounds the printer's recursion.
@@ -168,8 +170,10 @@ impl Planner {
                 if is_spelled_out { u32::from(slot.size).max(1) } else { 1 }
             };
             // A load or a selection reads as part of its operand.
-            let own = u32::from(!matches!(inst.op, Op::Load | Op::Access | Op::Extract | Op::Swizzle));
-            let mut size = own + m.args(value).iter().map(|&arg| size_of(&self.slots, arg)).sum::<u32>();
+            let own =
+                u32::from(!matches!(inst.op, Op::Load | Op::Access | Op::Extract | Op::Swizzle));
+            let mut size =
+                own + m.args(value).iter().map(|&arg| size_of(&self.slots, arg)).sum::<u32>();
             // A statement is no part of anything.
             if inst.ty == Type::VOID && inst.arg_count <= 2 {
                 size = 0;
@@ -235,7 +239,9 @@ impl Planner {
             ahead.memory_write
         });
         match effect {
-            Effect::None if slot.context.contains(Context::AFTER_PAIR) && has_arms(m, value) => false,
+            Effect::None if slot.context.contains(Context::AFTER_PAIR) && has_arms(m, value) => {
+                false
+            }
             Effect::None => once || is_selection(inst.op),
             Effect::Reads if inst.op == Op::Load => self.can_fold_load(m, value, at, ahead, once),
             Effect::Reads => once && slot.last <= next_change,
@@ -305,8 +311,8 @@ impl Planner {
         context.set(Context::IMPRECISE, !inst.flags.contains(Flags::PRECISE));
         let has_arms = has_arms(m, value);
         if inst.op.is_texture() && m[m.arg(value, 0)].op == Op::Pair {
- context |= Context::AFTER_PAIR;
- }
+            context |= Context::AFTER_PAIR;
+        }
         for &arg in m.args(value) {
             let operand = &mut self.slots[arg];
             operand.last = operand.last.max(last);

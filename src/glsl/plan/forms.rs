@@ -1,6 +1,6 @@
 //! Finds `for`, `while`, `do` and `else if` in the list of statements.
 
-use super::{Form, Kind, LoopHeader, Planner};
+use super::{Form, Kind, LoopHeader, Planner, Statement};
 use crate::ir::{Module, Op, Value};
 
 impl Planner {
@@ -125,21 +125,32 @@ impl Planner {
                 .filter(can_lift);
         }
         let counter = header.steps.clone().last().and_then(|last| self.assigned(m, last));
-        let before = (0..opener)
-            .rev()
-            .find(|&index| !matches!(self.statements[index].kind, Kind::Declare { .. }));
-        header.init = before.filter(|&init| {
-            let statement = self.statements[init];
-            let ends_with_loop = |counter| {
-                self.slots[counter].last <= self.slots[self.statements[end].value].position
-            };
-            let counter = counter
-                .filter(|&counter| self.assigned(m, init) == Some(counter) && !statement.is_hidden);
-            counter.is_some_and(|counter| {
-                statement.kind != Kind::Initialize || ends_with_loop(counter)
-            })
-        });
+        header.init = counter.and_then(|counter| self.find_init(m, counter, opener, end));
         header
+    }
+
+    /// The store that starts a loop's counter. A constant one may pass a few other declarations.
+    fn find_init(&self, m: &Module, counter: Value, opener: usize, end: usize) -> Option<usize> {
+        let mut has_passed = false;
+        for index in (0..opener)
+            .rev()
+            .filter(|&index| !matches!(self.statements[index].kind, Kind::Declare { .. }))
+            .take(8)
+        {
+            let Statement { value, kind, is_hidden, .. } = self.statements[index];
+            if self.assigned(m, index) == Some(counter) {
+                let can_move = !has_passed || m[m.arg(value, 1)].is_constant();
+                let ends_with_loop =
+                    self.slots[counter].last <= self.slots[self.statements[end].value].position;
+                return (can_move && !is_hidden && (kind != Kind::Initialize || ends_with_loop))
+                    .then_some(index);
+            }
+            if kind == Kind::Plain || !self.all_leaves(m, value, &mut |leaf| leaf != counter) {
+                break;
+            }
+            has_passed = true;
+        }
+        None
     }
 
     /// The variable that a statement stores whole.

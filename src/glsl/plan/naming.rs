@@ -24,12 +24,9 @@ impl Planner {
                 }
                 Kind::Define | Kind::Declare { .. } => {
                     let is_texel = op.is_texture() && op <= Op::ImageLoad;
-                    names.name_local(
-                        m,
-                        value,
-                        if is_texel { "texel" } else { "t" },
-                        || temporaries.next(),
-                    );
+                    names.name_local(m, value, if is_texel { "texel" } else { "t" }, || {
+                        temporaries.next()
+                    });
                 }
                 Kind::Loop(header) if op == Op::Loop => {
                     self.stack.push(names.scope());
@@ -38,7 +35,9 @@ impl Planner {
                         names.name_local(
                             m,
                             m.arg(init.value, 0),
-                            COUNTERS[open_loops.min(COUNTERS.len() - 1)], || None);
+                            COUNTERS[open_loops.min(COUNTERS.len() - 1)],
+                            || None,
+                        );
                     }
                     open_loops += 1;
                 }

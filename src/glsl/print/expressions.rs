@@ -164,7 +164,7 @@ impl Printer<'_> {
                 self.call("mix", &[args[2], args[1], args[0]])
             }
             Op::Select => self.enclosed(Precedence::Conditional, least, |printer| {
-                printer.operand(args[0], Precedence::LogicalOr);
+                printer.operand(args[0], Precedence::Equality);
                 printer.put(" ? ");
                 printer.operand(args[1], Precedence::LogicalOr);
                 printer.put(" : ");

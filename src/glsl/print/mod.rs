@@ -1,5 +1,6 @@
 //! Writes down what the passes and the planner have decided.
 
+mod assignments;
 mod expressions;
 mod helpers;
 mod literals;

@@ -2,8 +2,8 @@
 
 use super::Printer;
 use crate::error::Result;
-use crate::glsl::plan::{Form, Kind, LoopHeader, Statement};
-use crate::ir::{Effect, Flags, FunctionId, ModeFlags, Op, Passing, Precedence, Spelling, Value};
+use crate::glsl::plan::{Kind, LoopHeader, Statement};
+use crate::ir::{Effect, Flags, FunctionId, ModeFlags, Op, Passing, Precedence, Value};
 
 /// Deeper statements are indented no further, so that the text stays in proportion to the code.
 const SPACES: &str = "                                                                                                ";
@@ -96,61 +96,6 @@ impl Printer<'_> {
             self.put(" = ");
         }
         self.definition(value, Precedence::Conditional);
-    }
-
-    /// The store is where its value is computed.
-    fn computes(&self, store: Value) -> bool {
-        let value = self.m.arg(store, 1);
-        self.folded(value).is_some()
-            || matches!(self.plan.form(value), Form::Stored(_)) && self.plan.is_first_store(store)
-    }
-
-    fn stored_value(&mut self, store: Value) {
-        let value = self.m.arg(store, 1);
-        if self.computes(store) {
-            self.definition(value, Precedence::Conditional)
-        } else {
-            self.value(value)
-        }
-    }
-
-    fn store(&mut self, store: Value) {
-        let (m, value) = (self.m, self.m.arg(store, 1));
-        self.value(m.arg(store, 0));
-        if m[store].op == Op::StoreLanes {
-            self.lanes(m.lanes(store));
-        }
-        let Some(symbol) = self.compound_operator(store) else {
-            self.put(" = ");
-            return self.stored_value(store);
-        };
-        let right = m.arg(value, 1);
-        if matches!(symbol, "+" | "-")
-            && m.ty(value).is_scalar()
-            && m.ty(value).is_integer()
-            && m.literal_bits(right) == Some(1)
-        {
-            return self.out.extend([symbol, symbol]);
-        }
-        self.out.extend([" ", symbol, "= "]);
-        self.value(right);
-    }
-
-    /// The operator of `x += y`, where the store's value is `x + y`.
-    fn compound_operator(&self, store: Value) -> Option<&'static str> {
-        let (m, value) = (self.m, self.m.arg(store, 1));
-        let Spelling::Infix(symbol, precedence) = m[value].op.row().spelling else { return None };
-        let mut old = m.arg(value, 0);
-        if precedence < Precedence::BitOr || m.ty(old) != m.ty(value) || !self.computes(store) {
-            return None;
-        }
-        if m[store].op == Op::StoreLanes {
-            let same_lanes =
-                self.folded(old) == Some(Op::Swizzle) && m.lanes(old) == m.lanes(store);
-            old = same_lanes.then(|| m.arg(old, 0))?;
-        }
-        (self.folded(old) == Some(Op::Load) && self.same_place(m.arg(old, 0), m.arg(store, 0)))
-            .then_some(symbol)
     }
 
     /// The condition under which an `If` runs its first arm, or under which it does not.

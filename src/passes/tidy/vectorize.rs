@@ -12,9 +12,23 @@ pub(super) fn simplify(m: &mut Module, usage: &Usage, value: Value) -> Result<Op
         _ if m[value].flags.contains(Flags::PRECISE) => Ok(None),
         Op::Product => turn_product(m, value),
         _ if m.ty(value).is_matrix() => transposed(m, value),
+        _ if m.ty(value).is_vector() && can_regroup(m, value) => {
+            let mut parts = [value; 4];
+            let count = m.args(value).len();
+            parts[..count].copy_from_slice(m.args(value));
+            m.construct(m.ty(value), &parts[..count]).map(Some)
+        }
         _ if m.ty(value).is_vector() => join_operations(m, usage, value),
         _ => Ok(None),
     }
+}
+
+/// Since the vector was built, neighbouring parts have turned out to come from one vector.
+fn can_regroup(m: &Module, vector: Value) -> bool {
+    let source = |part| lane_of(m, part).map(|source| source.0);
+    m.args(vector)
+        .windows(2)
+        .any(|pair| source(pair[0]).is_some() && source(pair[0]) == source(pair[1]))
 }
 
 /// `v * transpose(m)` is `m * v`, and `transpose(m) * v` is `v * m`.

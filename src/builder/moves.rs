@@ -1,0 +1,99 @@
+//! Values that pass from block to block, as stores to variables.
+
+use super::{BlockId, Builder, Exit, Graph};
+use crate::error::{Result, ensure};
+use crate::ir::{Flags, Module, Op, Span, Value};
+
+/// A value that a variable takes when control goes from one block to another.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Move {
+    pub from: BlockId,
+    pub to: BlockId,
+    pub variable: Value,
+    pub value: Value,
+    /// The variable takes only this part of the value.
+    pub part: Option<u32>,
+}
+
+impl Move {
+    /// The store gets a block of its own on the edge. Otherwise it comes before the branch, even if
+    /// that goes elsewhere, which is right since the variable is read only on arrival, and keeps
+    /// cases and loop conditions in shape.
+    fn is_on_edge(&self, graph: &Graph) -> bool {
+        let (from, to) = (graph.block(self.from), graph.block(self.to));
+        match from.exit {
+            Exit::Jump => false,
+            _ if from.is_bypassed || to.is_bypassed => true,
+            exit => matches!(exit, Exit::Branch(_)) && to.sequence > from.sequence,
+        }
+    }
+}
+
+impl Builder {
+    /// Gives a variable a value, or a part of one, on the way from one block to another. All moves on
+    /// an edge act at once. `to` must load the variable first thing, and nothing else may store to it.
+    pub fn add_move(
+        &mut self,
+        m: &Module,
+        [from, to]: [BlockId; 2],
+        variable: Value,
+        value: Value,
+        part: Option<u32>,
+    ) {
+        let (value, part) = match part {
+            Some(part) if m[value].op == Op::Construct => (m.arg(value, part as usize), None),
+            _ => (value, part),
+        };
+        self.moves.push(Move { from, to, variable, value, part });
+    }
+
+    pub(super) fn place_moves(&mut self, m: &mut Module) -> Result<()> {
+        let graph = &mut self.graph;
+        let edge =
+            |graph: &Graph, step: &Move| (step.from, step.is_on_edge(graph).then_some(step.to));
+        // Counters go last, where a `for` statement can take them.
+        let is_counter = |variable| m.ty(variable).is_scalar() && m.ty(variable).is_integer();
+        self.moves.sort_unstable_by_key(|step| {
+            (edge(graph, step), is_counter(step.variable), step.variable)
+        });
+        for step in &self.moves {
+            m[step.variable].flags |= Flags::REPEATABLE;
+        }
+        let mut rest = &mut self.moves[..];
+        while let Some(first) = rest.first() {
+            let (from, to) = edge(graph, first);
+            let count = rest.iter().take_while(|step| edge(graph, step) == (from, to)).count();
+            let moves;
+            (moves, rest) = rest.split_at_mut(count);
+            let stores = store_at_once(m, graph, moves)?;
+            match to {
+                Some(to) => {
+                    let detour = graph.add_detour(stores, to);
+                    graph.retarget(from, to, detour);
+                }
+                None => graph.block_mut(from).stores = stores,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn store_at_once(m: &mut Module, graph: &Graph, moves: &mut [Move]) -> Result<Span> {
+    let (start, from) = (m.code.len(), graph.block(moves[0].from));
+    m.position = from.position;
+    for step in &mut *moves {
+        let is_edge = graph.edges_of(step.from).iter().any(|edge| edge.target == step.to);
+        ensure!(is_edge, "a value comes from a block that does not branch there");
+        if let Some(part) = step.part {
+            step.value = m.extract(step.value, part)?;
+        }
+    }
+    for (index, step) in moves.iter().enumerate() {
+        if from.exit != Exit::Jump && !step.is_on_edge(graph) {
+            m[step.variable].flags -= Flags::REPEATABLE;
+        }
+        let store = m.store(step.variable, step.value)?;
+        m[store].flags.set(Flags::SIMULTANEOUS, index > 0);
+    }
+    Ok(Span::new(start, m.code.len()))
+}
