@@ -1,6 +1,6 @@
 //! How often each value, and how each variable, is used.
 
-use super::{Module, Op, Table, Value};
+use super::{Effect, Module, Op, Table, Value};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Use {
@@ -10,33 +10,37 @@ pub(crate) struct Use {
     pub reads: u32,
     pub writes: u32,
     pub atomics: u32,
+    /// For a variable: a loop reads it, maybe in a later pass than the one that wrote it.
+    pub is_read_in_loop: bool,
 }
 
 pub(crate) type Usage = Table<Use>;
 
 impl Usage {
-    /// Counts an instruction's operands in, with 1, or out, with -1.
+    /// Counts an instruction's operands.
     #[inline]
-    pub fn tally(&mut self, m: &Module, value: Value, change: i32) {
-        let add = |count: &mut u32| *count = count.wrapping_add_signed(change);
+    pub fn tally(&mut self, m: &Module, value: Value) {
+        let (op, args) = (m[value].op, m.args(value));
+        for &arg in args {
+            self[arg].count += 1;
+        }
+        match op {
+            Op::Load => self[m.root(args[0])].reads += 1,
+            Op::Store | Op::StoreLanes => self[m.root(args[0])].writes += 1,
+            _ if op.row().effect == Effect::None && op != Op::Pair => {}
+            _ => self.tally_places(m, value),
+        }
+    }
+
+    fn tally_places(&mut self, m: &Module, value: Value) {
         let op = m[value].op;
-        for (index, &arg) in m.args(value).iter().enumerate() {
-            add(&mut self[arg].count);
-            if !m[arg].op.is_place() || op.is_place() && op != Op::Pair {
-                continue;
-            }
-            let root = &mut self[m.root(arg)];
-            match op {
-                Op::Load => add(&mut root.reads),
-                Op::Store | Op::StoreLanes => add(&mut root.writes),
-                Op::ArrayLength | Op::QuerySize | Op::QuerySamples | Op::QueryLevels => {}
-                _ if op.is_atomic() => {
-                    [&mut root.reads, &mut root.writes, &mut root.atomics].into_iter().for_each(add)
-                }
-                _ if !m.writes_arg(value, index) => add(&mut root.reads),
-                Op::Call => [&mut root.reads, &mut root.writes].into_iter().for_each(add),
-                _ => add(&mut root.writes),
-            }
+        for (index, &arg) in
+            m.args(value).iter().enumerate().filter(|&(_, &arg)| m[arg].op.is_place())
+        {
+            let (root, writes) = (&mut self[m.root(arg)], m.writes_arg(value, index));
+            root.reads += u32::from(!writes || op == Op::Call || op.is_atomic());
+            root.writes += u32::from(writes);
+            root.atomics += u32::from(op.is_atomic());
         }
     }
 

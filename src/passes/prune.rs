@@ -7,23 +7,20 @@ pub(super) fn run(m: &mut Module, usage: &mut Usage) -> bool {
     usage.reset(m.insts.len());
     let mut dropped_call = false;
     for index in 0..m.order.len() {
-        let function = m.order[index];
-        for &value in m.body(function) {
-            usage.tally(m, value, 1);
-        }
-        dropped_call |= sweep(m, usage, function);
+        dropped_call |= sweep(m, usage, m.order[index]);
     }
     dropped_call
 }
 
-/// Walks backwards, so that a dropped user frees its operands, and packs what stays at the end.
+/// Walks backwards, so that all users of a value have been counted, and packs what stays at the end.
 fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
     let body = m.function(function).body.range();
     let (mut kept, mut dropped_call, mut effects) = (body.end, false, Effects::empty());
+    // Where the outermost loop around the instruction starts.
+    let mut loop_start = body.end;
     for at in body.clone().rev() {
         let value = m.code[at];
         let inst = &m[value];
-        let next = m.code[kept..body.end].first().map(|&next| m[next].op);
         let is_dead = match inst.op.row().effect {
             Effect::None | Effect::Reads | Effect::Converges => {
                 let writes_texel =
@@ -32,30 +29,38 @@ fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
             }
             Effect::Writes if inst.op.is_store() => {
                 let root = m.root(m.arg(value, 0));
-                m[root].op == Op::Local && usage[root].reads == 0
+                m[root].op == Op::Local
+                    && usage[root].reads == 0
+                    && !(at > loop_start && usage[root].is_read_in_loop)
             }
             Effect::Orders if inst.op == Op::Call => {
                 usage[value].count == 0 && is_pure_call(m, value)
             }
-            Effect::Structure => match (inst.op, next) {
-                (Op::Else | Op::Continuing, Some(Op::End)) => true,
-                (Op::If | Op::Block, Some(Op::End)) => {
-                    kept += 1;
-                    true
+            Effect::Structure => {
+                match (inst.op, m.code[kept..body.end].first().map(|&next| m[next].op)) {
+                    (Op::End, _) if at < loop_start && m[m.arg(value, 0)].op == Op::Loop => {
+                        loop_start = note_loop_reads(m, usage, at);
+                        false
+                    }
+                    (Op::Else | Op::Continuing, Some(Op::End)) => true,
+                    (Op::If | Op::Block, Some(Op::End)) => {
+                        kept += 1;
+                        true
+                    }
+                    (Op::If, Some(Op::Else)) => {
+                        kept += 1;
+                        m[value].flags.toggle(Flags::NEGATED);
+                        false
+                    }
+                    _ => false,
                 }
-                (Op::If, Some(Op::Else)) => {
-                    kept += 1;
-                    m[value].flags.toggle(Flags::NEGATED);
-                    false
-                }
-                _ => false,
-            },
+            }
             _ => false,
         };
         if is_dead {
             dropped_call |= m[value].op == Op::Call;
-            usage.tally(m, value, -1);
         } else {
+            usage.tally(m, value);
             kept -= 1;
             m.code[kept] = value;
             if m.order.len() > 1 {
@@ -67,6 +72,20 @@ fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
     function.body.start = kept as u32;
     function.effects = effects;
     dropped_call
+}
+
+/// Marks what the loop that ends at `end` reads. Returns where it starts.
+fn note_loop_reads(m: &Module, usage: &mut Usage, end: usize) -> usize {
+    let construct = m.arg(m.code[end], 0);
+    let mut at = end;
+    while m.code[at] != construct {
+        let value = m.code[at];
+        if matches!(m[value].op, Op::Load | Op::Call) {
+            m.args(value).iter().for_each(|&arg| usage[m.root(arg)].is_read_in_loop = true);
+        }
+        at -= 1;
+    }
+    at
 }
 
 fn is_pure_call(m: &Module, call: Value) -> bool {

@@ -10,7 +10,7 @@ use super::{Context, global_index};
 use crate::Stage;
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{
-    Global, Member, Module, Name, Op, Qualifiers, Span, Storage, Type, Value, Varying,
+    Global, Member, Module, Name, Op, Qualifiers, Span, Storage, Type, Usage, Value, Varying,
 };
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
@@ -29,9 +29,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         first_members.push(if can_split { Some(split(context.m, global)?) } else { None });
     }
     if first_members.iter().any(Option::is_some) {
-        move_accesses(context.m, &first_members);
-        context.mark_changed();
-        context.prune()?;
+        context.scratch.usage.grow(context.m.insts.len());
+        move_accesses(context.m, &mut context.scratch.usage, &first_members);
     }
     context.scratch.values = first_members;
     if has_struct_arrays && !context.host.is_vulkan() {
@@ -105,8 +104,8 @@ fn captured_extent(m: &Module, ty: Type) -> (u32, u32) {
     (round(size, align), align)
 }
 
-/// Takes the member's index out of each path, in place.
-fn move_accesses(m: &mut Module, first_members: &[Option<Value>]) {
+/// Takes the member's index out of each path, in place, and keeps the variables' counts right.
+fn move_accesses(m: &mut Module, usage: &mut Usage, first_members: &[Option<Value>]) {
     for function in 0..m.order.len() {
         for at in m.function(m.order[function]).body.range() {
             let place = m.code[at];
@@ -120,7 +119,10 @@ fn move_accesses(m: &mut Module, first_members: &[Option<Value>]) {
                 else {
                     break;
                 };
-                m.set_arg(place, 0, Value(first.0 + member as u32));
+                let member = Value(first.0 + member as u32);
+                usage[m.arg(place, 0)].count -= 1;
+                usage[member].count += 1;
+                m.set_arg(place, 0, member);
                 let after = m.arg_span(place).range();
                 m.operands[after.start + 1 + step..after.end].rotate_left(1);
                 m[place].arg_count -= 1;

@@ -1,6 +1,7 @@
 //! Words, instructions and operands, read in place.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use spirv::Op as Spv;
 
@@ -92,7 +93,12 @@ pub(super) struct Instruction<'a> {
 impl Instruction<'_> {
     #[inline]
     pub fn op(self) -> Result<Spv> {
-        Spv::from_u32(self.opcode).ok_or_else(|| error!(Unsupported, "an unknown instruction"))
+        /// The core's opcodes, since `from_u32` compares with range after range.
+        static CORE: LazyLock<[Option<Spv>; 256]> =
+            LazyLock::new(|| std::array::from_fn(|opcode| Spv::from_u32(opcode as u32)));
+        let known =
+            CORE.get(self.opcode as usize).copied().unwrap_or_else(|| Spv::from_u32(self.opcode));
+        known.ok_or_else(|| error!(Unsupported, "an unknown instruction"))
     }
 
     #[inline]

@@ -154,3 +154,19 @@ impl Printer<'_> {
         self.out.push(')');
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::MISREAD;
+
+    fn through_double(text: &str) -> u32 {
+        (text.parse::<f64>().unwrap() as f32).to_bits()
+    }
+
+    #[test]
+    fn the_misread_float_needs_nine_digits() {
+        let value = f32::from_bits(MISREAD);
+        assert_ne!(through_double(ryu::Buffer::new().format(value)), MISREAD);
+        assert_eq!(through_double(&format!("{value:.8e}")), MISREAD);
+    }
+}
