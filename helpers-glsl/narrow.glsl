@@ -24,5 +24,5 @@ genVector roundToHalf(genVector x) {
 genType quantizeToHalf(genType x) {
     genType rounded = roundToHalf(x);
     genType zero = uintBitsToFloat(floatBitsToUint(x) & 0x80000000u);
-    return mix(rounded, zero, genBool(step(abs(rounded), genType(6.1e-5))));
+    return mix(zero, rounded, genBool((floatBitsToUint(rounded) & 0x7fffffffu) / 0x38800000u));
 }

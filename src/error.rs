@@ -60,6 +60,16 @@ impl Error {
         self
     }
 
+    /// Calls the instruction by the name that the source has for the one at its position.
+    pub(crate) fn in_source_terms(mut self, name_at: impl FnOnce(u32) -> Option<String>) -> Self {
+        if let Some((instruction, position)) = &mut self.0.place.0
+            && let Some(name) = name_at(*position)
+        {
+            *instruction = name;
+        }
+        self
+    }
+
     /// What kind of refusal this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

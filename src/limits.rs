@@ -10,6 +10,8 @@ pub(crate) const IDS: u32 = 0x3f_ffff;
 pub(crate) const VALUES: usize = 1 << 22;
 /// Scalars in a value that has to be written out piece by piece.
 pub(crate) const EXPANDED_SCALARS: u32 = 1 << 16;
+/// Locations that one struct, block or array of them takes among the varyings.
+pub(crate) const LOCATIONS: u32 = 256;
 /// Blocks visited while giving each loop of a function a single entry.
 pub(crate) const IRREDUCIBLE_WORK: usize = 1 << 25;
 /// Nested `if`, `switch` and loop statements.

@@ -29,12 +29,16 @@ impl Options {
 
 /// A shader that has been read and checked. It never changes, and any translator can emit it.
 #[derive(Clone)]
-pub struct Module(ir::Module);
+pub struct Module {
+    ir: ir::Module,
+    /// For naming instructions in errors.
+    source: Box<[u8]>,
+}
 
 impl Module {
     /// The name and stage of each entry point that can be emitted, in the source's order.
     pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
-        self.0.entries.iter().map(|entry| (self.0.text(entry.name), entry.stage))
+        self.ir.entries.iter().map(|entry| (self.ir.text(entry.name), entry.stage))
     }
 }
 
@@ -76,20 +80,21 @@ impl Translator {
 
     /// Reads a shader and emits it as requested.
     pub fn translate_with(&mut self, bytes: &[u8], request: &Request) -> Result<Shader, Error> {
-        self.load(bytes)?;
-        self.generate(request)
+        self.load(bytes)
+            .and_then(|()| self.generate(request))
+            .map_err(|error| explain(error, bytes))
     }
 
     /// Reads a shader, to be emitted any number of times.
     pub fn read(&mut self, bytes: &[u8]) -> Result<Module, Error> {
-        self.load(bytes)?;
-        Ok(Module(self.module.clone()))
+        self.load(bytes).map_err(|error| explain(error, bytes))?;
+        Ok(Module { ir: self.module.clone(), source: bytes.into() })
     }
 
     /// Emits a module that has been read.
     pub fn emit(&mut self, module: &Module, request: &Request) -> Result<Shader, Error> {
-        self.module.copy_from(&module.0);
-        self.generate(request)
+        self.module.copy_from(&module.ir);
+        self.generate(request).map_err(|error| explain(error, &module.source))
     }
 
     fn load(&mut self, bytes: &[u8]) -> Result<()> {
@@ -110,6 +115,10 @@ impl Translator {
         passes::run(&mut self.module, &self.host, request, &mut self.passes, &mut diagnostics)?;
         self.generator.generate(&self.module, &self.host, &self.passes.usage, diagnostics)
     }
+}
+
+fn explain(error: Error, source: &[u8]) -> Error {
+    error.in_source_terms(|position| spirv::instruction_name(source, position))
 }
 
 impl fmt::Debug for Translator {

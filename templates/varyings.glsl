@@ -4,7 +4,3 @@
 {% endif %}
 {% include "variable.glsl" %}
 {%- endfor %}
-{%- for block in self.varying_blocks() %}
-
-{% include "block.glsl" %}
-{%- endfor %}

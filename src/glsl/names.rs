@@ -301,7 +301,7 @@ impl Names {
         }
         let inner = m.innermost(m.ty(global.value));
         let source = m.name_of(global.value);
-        let is_block = global.storage.is_block() || !global.members.is_empty();
+        let is_block = global.storage.is_block();
         let (word, number) = fallback_name(m, global);
         let suffix = global.needs_stage_suffix.then(|| m.entry().stage.suffix());
         if is_block {
@@ -360,7 +360,11 @@ impl Names {
             }
             let draft = self.draft_or(m.text(m.members[slot].name), "m", Some(index));
             let mut hash = self.hash(draft);
-            while self.reserved(hash) == Reserved::Keyword || !self.siblings.insert(hash) {
+            // glslang takes `.length` for the method, whatever comes before it.
+            while self.reserved(hash) == Reserved::Keyword
+                || hash == const { hash_more(EMPTY_HASH, b"length") }
+                || !self.siblings.insert(hash)
+            {
                 self.append_suffix("", Some(index));
                 hash = self.hash(draft);
             }

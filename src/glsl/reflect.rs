@@ -37,7 +37,9 @@ pub(super) fn describe(
             varying(m, usage, names, global, data);
         }
     }
-    let constants = scan.constants.iter().chain(scan.workgroup_constants.iter().flatten());
+    let sizes =
+        entry.modes.workgroup_size.iter().flatten().filter(|size| !scan.constants.contains(size));
+    let constants = scan.constants.iter().chain(sizes);
     for &constant in constants.filter(|&&constant| m[constant].op == Op::Specialization) {
         let (name, ty) =
             (data.add_text(m.name_of(constant)), data.add_text(names.ty(m.ty(constant))));
@@ -114,7 +116,8 @@ fn resource(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mu
         input_attachment: global.input_attachment,
         offset: (global.storage == Storage::Counter).then_some(global.counter_offset),
         count: m.element_count(ty),
-        size: is_block.then(|| m.byte_size(m.innermost(ty), global.layout)),
+        size: is_block
+            .then(|| m.byte_size(block, layout).max(m.byte_size(m.innermost(ty), global.layout))),
         members: first_member..data.members.len(),
         sampler: sampler.map(|(sampler, element)| SamplerData {
             name: data.add_text(m.name_of(sampler)),
@@ -137,11 +140,7 @@ fn varying(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mut
     let varying = VaryingData {
         name: data.add_text(m.name_of(global.value)),
         glsl_name: data.add_text(names.value(global.value)),
-        ty: data.add_text(if global.members.is_empty() {
-            names.ty(ty)
-        } else {
-            names.block(m, global)
-        }),
+        ty: data.add_text(names.ty(ty)),
         count: m.element_count(ty).unwrap_or(1),
         is_output: global.storage == Storage::Output,
         is_used: usage.is_used(global.value),

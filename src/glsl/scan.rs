@@ -140,7 +140,10 @@ impl Scanner<'_> {
             .workgroup_size
             .filter(|_| self.host.is_vulkan() && m.entry().stage == Stage::Compute);
         for (axis, size) in sizes.into_iter().flatten().enumerate() {
-            if m[size].op == Op::Specialization && m.ty(size).bits() == 32 {
+            if m[size].op == Op::Specialization
+                && m.ty(size).bits() == 32
+                && !m[size].flags.contains(Flags::FROZEN)
+            {
                 self.scan.workgroup_constants[axis] = Some(size);
             } else if !m[size].is_literal() {
                 let message = "GLSL cannot compute a workgroup size from specialisation constants, so it is fixed at its present value";
@@ -161,7 +164,7 @@ impl Scanner<'_> {
                 m.ty(global.value),
                 if global.storage.is_resource() { TypeUse::InResource } else { TypeUse::Used },
             );
-            if global.storage.is_block() || !global.members.is_empty() {
+            if global.storage.is_block() {
                 m.dimensions(ty).for_each(|length| self.length(length));
                 m.members_of(m.innermost(ty))
                     .iter()

@@ -261,6 +261,33 @@ impl Module {
         Ok(())
     }
 
+    /// Copies a place, or stores zeros, with a loop for each array in it.
+    pub fn copy_by_parts(&mut self, target: Value, source: Option<Value>) -> Result<()> {
+        let mut copy_part = |m: &mut Self, index: Value| {
+            let from = source.map(|source| m.access(source, &[index])).transpose()?;
+            m.access(target, &[index]).and_then(|to| m.copy_by_parts(to, from))
+        };
+        let ty = self.ty(target);
+        let count = match self.as_array(ty) {
+            Some((_, Length::Fixed(count))) => self.int(count as i32),
+            Some((_, Length::Specialized { constant, .. })) => constant,
+            _ if self.is_struct(ty) => {
+                return (0..self.members_of(ty).len() as i32).try_for_each(|member| {
+                    let index = self.int(member);
+                    copy_part(self, index)
+                });
+            }
+            _ => {
+                let value = match source {
+                    Some(source) => self.load(source)?,
+                    None => self.zero(ty)?,
+                };
+                return self.store(target, value).map(drop);
+            }
+        };
+        self.repeat(count, &mut copy_part)
+    }
+
     /// The place that another's path leads to from a new base, leaving out its first steps.
     pub fn reroot(&mut self, place: Value, skip: usize, base: Value) -> Result<Value> {
         let mut path = [place; LONGEST_PATH];
@@ -273,6 +300,13 @@ impl Module {
             self[moved].flags |= inherited;
         }
         Ok(moved)
+    }
+
+    /// Emits an instruction again, with another first operand of the same type.
+    pub fn copy_with_first(&mut self, value: Value, first: Value) -> Value {
+        let (inst, mut args) = (self[value], self.args(value).to_vec());
+        args[0] = first;
+        self.push(inst.op, inst.ty, &args, inst.immediate)
     }
 
     /// The part of a value that a place's path leads to.

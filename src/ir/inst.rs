@@ -21,6 +21,8 @@ bitflags! {
         const REPEATABLE = 32;
         /// A store that acts at once with the one before it.
         const SIMULTANEOUS = 64;
+        /// A specialisation constant that the pipeline can no longer set.
+        const FROZEN = 128;
     }
 }
 

@@ -265,6 +265,25 @@ impl Module {
         &self.strings[self.names[name.index()].range()]
     }
 
+    /// A name as messages show it.
+    pub fn quote(&self, name: Name) -> String {
+        if name.is_some() { format!("{:?}", self.text(name)) } else { "without a name".into() }
+    }
+
+    /// A global as messages show it: by its name, or else by where it is.
+    pub fn describe_global(&self, global: &Global) -> String {
+        let block = self.struct_name(self.innermost(self.ty(global.value)));
+        match (self[global.value].name, global.source_binding, global.varying.location) {
+            (name, ..) if name.is_some() => self.quote(name),
+            _ if block.is_some() => self.quote(block),
+            (_, Some(binding), _) => {
+                format!("the resource at set {} binding {}", binding.set, binding.slot)
+            }
+            (_, _, Some(location)) => format!("the variable at location {location}"),
+            _ => "a variable without a name".into(),
+        }
+    }
+
     pub fn name_of(&self, value: Value) -> &str {
         self.text(self[value].name)
     }

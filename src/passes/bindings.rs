@@ -12,6 +12,9 @@ use crate::ir::{Binding, Dialect, Global, ImageKind, Module, Role, Storage, Type
 /// On OpenGL, the uniform buffer binding of the push constants: after four sets.
 const PUSH_CONSTANTS: u32 = 64;
 
+/// Sets above 0 are offset only this far, which every driver has for textures and uniform buffers.
+const OFFSET_SLOTS: u32 = 80;
+
 /// OpenGL numbers each of these on its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -114,8 +117,8 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
         let Some(count) = context.m.element_count(context.m.ty(global.value)) else {
             refuse!(
                 Unsupported,
-                "{:?} is an array of descriptors without a size, which OpenGL does not have",
-                context.m.name_of(global.value)
+                "{} is an array of descriptors without a size, which OpenGL does not have",
+                context.m.describe_global(&global)
             )
         };
         let first = match global.source_binding {
@@ -127,7 +130,9 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
             None => continue,
         };
         let slots = first..first.saturating_add(count);
-        let fits = slots.end <= class.limit(context).0.min(256);
+        let is_offset = global.source_binding.is_some_and(|binding| binding.set > 0);
+        let fits =
+            slots.end <= class.limit(context).0.min(if is_offset { OFFSET_SLOTS } else { 256 });
         if fits
             && (taken[class as usize].is_free(slots.clone())
                 || is_alias(context.m, index, class, first))
@@ -140,15 +145,15 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
     }
     for (index, class, count) in left_over {
         let (global, slots) = (context.m.globals[index], &mut taken[class as usize]);
-        let (name, (limit, what)) = (context.m.name_of(global.value), class.limit(context));
+        let (name, (limit, what)) = (context.m.describe_global(&global), class.limit(context));
         let spare =
             slots.find(spare_units(stage), count).filter(|_| has_sibling(context.m, &global));
         let Some(first) = spare.or_else(|| slots.find(0..limit, count)) else {
-            refuse!(Limit, "{name:?} needs {count} more {what} than are left of the host's {limit}")
+            refuse!(Limit, "{name} needs {count} more {what} than are left of the host's {limit}")
         };
         if spare.is_none() {
             let message = format!(
-                "{name:?} is at binding {first}, since its usual one is taken or past the host's {what}; another stage may disagree"
+                "{name} is at binding {first}, since its usual one is taken or past the host's {what}; another stage may disagree"
             );
             context.report(Code::BindingMoved, message);
         }
@@ -212,9 +217,9 @@ fn place_for_vulkan(context: &mut Context<'_>) {
     let first_free = in_first_set.map(|binding| binding.slot.saturating_add(1)).max().unwrap_or(0);
     for (slot, index) in (first_free..=u32::MAX).zip(left_over) {
         context.m.globals[index].binding = Some(Binding { set: 0, slot });
-        let name = context.m.name_of(context.m.globals[index].value);
+        let name = context.m.describe_global(&context.m.globals[index]);
         let message = format!(
-            "{name:?} is at binding {slot}, since it has none of its own on Vulkan; another stage may disagree"
+            "{name} is at binding {slot}, since it has none of its own on Vulkan; another stage may disagree"
         );
         context.report(Code::BindingMoved, message);
     }

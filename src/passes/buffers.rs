@@ -56,6 +56,19 @@ fn needs_words(context: &Context<'_>, global: &Global, ty: Type) -> bool {
 
 fn pack_pointees(context: &mut Context<'_>) -> Result<()> {
     let m = &mut *context.m;
+    if m.may_use(Op::Deref)
+        && !context.host.has(Extension::BufferReference)
+        && let Some(value) = m.all_code().find(|&value| m[value].op == Op::Deref)
+    {
+        return Err(m.blame(
+            value,
+            error!(
+                Unsupported,
+                "{} has no buffer addresses (GL_EXT_buffer_reference)",
+                context.host.api()
+            ),
+        ));
+    }
     for index in 0..m.pointees.len() {
         let pointee = m.pointees[index];
         let packings = [Packing::Std430, Packing::Std140, Packing::Scalar];

@@ -11,9 +11,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     for global in &mut m.globals {
         if !captures || global.storage != Storage::Output {
             global.varying = without_capture(global.varying);
-            m.member_varyings[global.members.range()]
-                .iter_mut()
-                .for_each(|member| *member = without_capture(*member));
         }
     }
     if !captures {

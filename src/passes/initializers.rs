@@ -3,7 +3,7 @@
 use super::Context;
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Builtin, Global, Length, Module, Op, Qualifiers, Span, Storage, Value};
+use crate::ir::{Builtin, Global, Module, Op, Qualifiers, Span, Storage, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let needs_stores = |context: &Context<'_>, global: &Global| {
@@ -50,20 +50,9 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 
 /// Stores a value; zeros in a loop, since shared arrays are long.
 fn fill(m: &mut Module, place: Value, value: Value) -> Result<()> {
-    let ty = m.ty(place);
-    let fill_part = |m: &mut Module, part| {
-        let zero = m.zero(m.ty(part))?;
-        fill(m, part, zero)
-    };
-    let count = match m.as_array(ty) {
-        _ if m[value].op != Op::Zero || ty.is_numeric() => return m.store(place, value).map(drop),
-        Some((_, Length::Fixed(count))) => m.int(count as i32),
-        Some((_, Length::Specialized { constant, .. })) => constant,
-        _ if m.is_struct(ty) => {
-            return (0..m.members_of(ty).len() as u32)
-                .try_for_each(|index| m.part(place, index).and_then(|part| fill_part(m, part)));
-        }
-        _ => return m.store(place, value).map(drop),
-    };
-    m.repeat(count, &mut |m, index| m.access(place, &[index]).and_then(|part| fill_part(m, part)))
+    if m[value].op == Op::Zero {
+        m.copy_by_parts(place, None)
+    } else {
+        m.store(place, value).map(drop)
+    }
 }

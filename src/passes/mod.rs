@@ -6,16 +6,18 @@ mod bindings;
 mod buffers;
 mod builtins;
 mod capture;
-mod clip_indices;
+mod constant_indices;
 mod control_outputs;
 mod demote;
 mod entry;
 mod exits;
 mod flatten;
+mod freeze;
 mod initializers;
 mod loose_uniforms;
 mod non_uniform;
 mod prune;
+mod returns;
 mod samplers;
 mod specialize;
 mod stage_rules;
@@ -61,11 +63,12 @@ const PASSES: &[(&str, Pass)] = &[
     ("arguments", arguments::run),
     ("tidy", tidy::run),
     ("whole_copies", whole_copies::run),
+    ("struct_indices", constant_indices::for_structs),
     ("varyings", varyings::run),
     ("subgroups", subgroups::run),
     ("builtins", builtins::run),
     ("control_outputs", control_outputs::run),
-    ("clip_indices", clip_indices::run),
+    ("distance_indices", constant_indices::for_distances),
     ("capture", capture::run),
     ("textures", textures::run),
     ("samplers", samplers::run),
@@ -74,8 +77,10 @@ const PASSES: &[(&str, Pass)] = &[
     ("atomics", atomics::run),
     ("non_uniform", non_uniform::run),
     ("widen", widen::run),
+    ("freeze", freeze::run),
     ("demote", demote::run),
     ("stage_rules", stage_rules::run),
+    ("returns", returns::run),
     ("exits", exits::run),
     ("bindings", bindings::run),
 ];

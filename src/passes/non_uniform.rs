@@ -57,22 +57,15 @@ impl Search {
         m[place].flags -= Flags::NON_UNIFORM;
         let first = m.arg(self.value, 0);
         if m[first].op == Op::Texel {
-            place = copy_with(m, first, place);
+            place = m.copy_with_first(first, place);
         }
         // A sample needs its neighbours for derivatives, so all invocations take each one.
         let is_sparse = (1..m.args(self.value).len()).any(|index| m.writes_arg(self.value, index));
         let early = (m[self.value].op.row().effect == Effect::Converges && !is_sparse)
-            .then(|| copy_with(m, self.value, place));
+            .then(|| m.copy_with_first(self.value, place));
         m.when(is_own, false, |m| {
-            let done = early.unwrap_or_else(|| copy_with(m, self.value, place));
+            let done = early.unwrap_or_else(|| m.copy_with_first(self.value, place));
             self.result.map_or(Ok(()), |result| m.store(result, done).map(drop))
         })
     }
-}
-
-/// Emits an instruction again with another first operand.
-fn copy_with(m: &mut Module, value: Value, first: Value) -> Value {
-    let (inst, mut args) = (m[value], m.args(value).to_vec());
-    args[0] = first;
-    m.push(inst.op, inst.ty, &args, inst.immediate)
 }

@@ -1,43 +1,40 @@
-//! Lets stages that were translated apart link. SPIR-V matches varyings by location alone, but
-//! OpenGL also compares the names in blocks and structs. So those are split into their members, and
-//! where an array of them cannot be, its names follow from its types.
-
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
+//! Splits blocks and structs of varyings, and arrays of them, into plain variables. SPIR-V matches
+//! varyings by location alone, but OpenGL also compares the names in them, so this lets stages that
+//! were translated apart link. `gl_PerVertex` is put back together in the header.
 
 use super::{Context, global_index};
-use crate::Stage;
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{
-    Global, Member, Module, Name, Op, Qualifiers, Span, Storage, Type, Usage, Value, Varying,
-};
+use crate::ir::{Global, Module, Name, Op, Qualifiers, Span, Type, Usage, Value, Varying};
+use crate::limits;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    // For each global that is split, the place of its first member. The others follow it.
-    let mut first_members = std::mem::take(&mut context.scratch.values);
-    first_members.clear();
-    let (originals, mut has_struct_arrays) = (context.m.globals.len(), false);
-    while let Some(&global) = context.m.globals.get(first_members.len()) {
+    // For each global that is split, the place of its first part. The others follow it.
+    let mut first_parts = std::mem::take(&mut context.scratch.values);
+    first_parts.clear();
+    let originals = context.m.globals.len();
+    while let Some(&global) = context.m.globals.get(first_parts.len()) {
         let is_live =
-            first_members.len() >= originals || global.is_interface || context.is_used(&global);
-        let has_struct = global.storage.is_varying()
+            first_parts.len() >= originals || global.is_interface || context.is_used(&global);
+        let must_split = global.storage.is_varying()
             && is_live
             && context.m.traits(context.m.ty(global.value)).has_struct;
-        let can_split = has_struct && context.m.is_struct(vertex_type(context.m, &global));
-        has_struct_arrays |= has_struct && !can_split;
-        first_members.push(if can_split { Some(split(context.m, global)?) } else { None });
+        first_parts.push(if must_split { Some(split(context.m, global)?) } else { None });
     }
-    if first_members.iter().any(Option::is_some) {
+    if first_parts.iter().any(Option::is_some) {
         context.scratch.usage.grow(context.m.insts.len());
-        move_accesses(context.m, &mut context.scratch.usage, &first_members);
+        move_accesses(context.m, &mut context.scratch.usage, &first_parts);
     }
-    context.scratch.values = first_members;
-    if has_struct_arrays && !context.host.is_vulkan() {
-        rename_struct_arrays(context)?;
-        context.prune()?;
+    context.scratch.values = first_parts;
+    let m = &*context.m;
+    for global in m.globals.iter().filter(|global| global.storage.is_varying()) {
+        let is_placed = global.varying.builtin.is_some() || global.varying.location.is_some();
+        ensure!(
+            is_placed || !global.is_interface && !context.is_used(global),
+            "{} has no location",
+            m.describe_global(global)
+        );
     }
-    check(context)
+    Ok(())
 }
 
 /// The type of a varying for one vertex.
@@ -48,42 +45,84 @@ fn vertex_type(m: &Module, global: &Global) -> Type {
 }
 
 fn split(m: &mut Module, whole: Global) -> Result<Value> {
-    m.check_size()?;
-    let (outer, first) = (whole.varying, Value(m.insts.len() as u32));
-    let vertices = m.as_array(m.ty(whole.value)).map(|array| array.1);
-    let (mut location, mut offset) = (outer.location, outer.capture_offset);
-    for (index, slot) in m.member_span(vertex_type(m, &whole)).range().enumerate() {
-        let member = m.members[slot];
-        let own = m.member_varyings[whole.members.range()].get(index).copied().unwrap_or_default();
-        let (size, align) = captured_extent(m, member.ty);
-        let varying = Varying {
-            qualifiers: (own.qualifiers | outer.qualifiers) - Qualifiers::BLOCK,
-            location: own.location.or(location),
-            index: outer.index,
-            stream: own.stream.max(outer.stream),
-            capture_buffer: own.capture_buffer.or(outer.capture_buffer),
-            capture_offset: own
+    let (ty, arrayed) = (vertex_type(m, &whole), whole.varying.qualifiers & Qualifiers::ARRAYED);
+    if m.location_count(ty).max(m.element_count(ty).unwrap_or(u32::MAX)) > limits::LOCATIONS
+        || m.globals.len() > limits::TYPE_PARTS as usize
+    {
+        refuse!(Limit, "{} takes over {} locations", m.describe_global(&whole), limits::LOCATIONS);
+    }
+    let (first, vertices) = (
+        Value(m.insts.len() as u32),
+        m.as_array(m.ty(whole.value)).filter(|_| !arrayed.is_empty()),
+    );
+    let mut next = whole.varying;
+    for index in 0..m.part_count(ty).unwrap_or(0) {
+        let part_type = m.part_type(ty, index)?;
+        let (name, part) = match m.members_of(ty).get(index as usize) {
+            Some(member) => (member.name, as_member(m, &whole, index, next, part_type)),
+            None => (m.add_name(&index.to_string()), as_element(m, &whole, index, next)),
+        };
+        next.location = part
+            .varying
+            .location
+            .map(|location| location.saturating_add(m.location_count(part_type)));
+        // Each block of an array has a buffer of its own.
+        if m.is_struct(ty) || whole.members.is_empty() {
+            let size = captured_extent(m, part_type).0;
+            next.capture_offset = next
                 .capture_offset
-                .or(offset.and_then(|offset| offset.checked_next_multiple_of(align))),
-            capture_stride: own.capture_stride.or(outer.capture_stride),
-            ..own
-        };
-        location =
-            varying.location.map(|location| location.saturating_add(m.location_count(member.ty)));
-        offset = offset.and(varying.capture_offset).map(|offset| offset.saturating_add(size));
-        let name = match own.builtin {
-            None if member.name.is_some() => m.join_names(m[whole.value].name, member.name),
-            _ => Name::NONE,
-        };
-        let ty = vertices.map_or(Ok(member.ty), |length| m.array_type(member.ty, length))?;
-        m.add_global(name, ty, Global { varying, members: Span::default(), ..whole });
+                .and(part.varying.capture_offset)
+                .map(|offset| offset.saturating_add(size));
+        }
+        let is_named = part.varying.builtin.is_none()
+            && name.is_some()
+            && (m.is_struct(ty) || m[whole.value].name.is_some());
+        let name = if is_named { m.join_names(m[whole.value].name, name) } else { Name::NONE };
+        let part_type =
+            vertices.map_or(Ok(part_type), |(_, length)| m.array_type(part_type, length))?;
+        m.add_global(name, part_type, part);
     }
     if let Some(whole) = m.as_global_mut(whole.value) {
         whole.is_interface = false;
-        whole.varying =
-            Varying { qualifiers: outer.qualifiers & Qualifiers::ARRAYED, ..Varying::default() };
+        whole.varying = Varying { qualifiers: arrayed, ..Varying::default() };
     }
     Ok(first)
+}
+
+/// `next` is where the member lies unless it says otherwise.
+fn as_member(m: &Module, whole: &Global, index: u32, next: Varying, ty: Type) -> Global {
+    let own =
+        m.member_varyings[whole.members.range()].get(index as usize).copied().unwrap_or_default();
+    let aligned = next
+        .capture_offset
+        .and_then(|offset| offset.checked_next_multiple_of(captured_extent(m, ty).1));
+    let varying = Varying {
+        qualifiers: (own.qualifiers | next.qualifiers) - Qualifiers::BLOCK,
+        location: own.location.or(next.location),
+        index: next.index,
+        stream: own.stream.max(next.stream),
+        capture_buffer: own.capture_buffer.or(next.capture_buffer),
+        capture_offset: own.capture_offset.or(aligned),
+        capture_stride: own.capture_stride.or(next.capture_stride),
+        ..own
+    };
+    Global { varying, members: Span::default(), ..*whole }
+}
+
+fn as_element(m: &mut Module, whole: &Global, index: u32, mut varying: Varying) -> Global {
+    let element = m.as_array(vertex_type(m, whole)).map_or(Type::VOID, |array| array.0);
+    let blocks = index.saturating_mul(m.element_count(element).unwrap_or(1));
+    let (locations, first) =
+        (index.saturating_mul(m.location_count(element)), m.member_varyings.len());
+    m.member_varyings.extend_from_within(whole.members.range());
+    for member in &mut m.member_varyings[first..] {
+        member.location = member.location.map(|location| location.saturating_add(locations));
+        member.capture_buffer = member.capture_buffer.map(|buffer| buffer.saturating_add(blocks));
+    }
+    if !whole.members.is_empty() {
+        varying.capture_buffer = varying.capture_buffer.map(|buffer| buffer.saturating_add(blocks));
+    }
+    Global { varying, members: Span::new(first, m.member_varyings.len()), ..*whole }
 }
 
 /// The bytes that a type takes in a transform feedback buffer, and their alignment.
@@ -104,14 +143,14 @@ fn captured_extent(m: &Module, ty: Type) -> (u32, u32) {
     (round(size, align), align)
 }
 
-/// Takes the member's index out of each path, in place, and keeps the variables' counts right.
-fn move_accesses(m: &mut Module, usage: &mut Usage, first_members: &[Option<Value>]) {
+/// Takes the part's index out of each path, in place, and keeps the variables' counts right.
+fn move_accesses(m: &mut Module, usage: &mut Usage, first_parts: &[Option<Value>]) {
     for function in 0..m.order.len() {
         for at in m.function(m.order[function]).body.range() {
             let place = m.code[at];
             while m[place].op == Op::Access
                 && let Some(global) = global_index(m, place)
-                && let Some(first) = first_members[global]
+                && let Some(first) = first_parts[global]
             {
                 let step =
                     usize::from(m.globals[global].varying.qualifiers.contains(Qualifiers::ARRAYED));
@@ -129,67 +168,4 @@ fn move_accesses(m: &mut Module, usage: &mut Usage, first_members: &[Option<Valu
             }
         }
     }
-}
-
-fn rename_struct_arrays(context: &mut Context<'_>) -> Result<()> {
-    let mut renamed = Vec::new();
-    for index in 0..context.m.globals.len() {
-        let global = context.m.globals[index];
-        let ty = context.m.ty(global.value);
-        let is_live = global.is_interface || context.is_used(&global);
-        let m = &mut *context.m;
-        renamed.push(None);
-        if is_live && global.storage.is_varying() && m.traits(ty).has_struct {
-            let ty = with_agreed_names(m, ty)?;
-            m.globals[index].is_interface = false;
-            renamed[index] = Some(m.add_global(m[global.value].name, ty, global));
-        }
-    }
-    context.move_places(|m, place| {
-        match global_index(m, place).and_then(|index| *renamed.get(index)?) {
-            Some(global) => m.reroot(place, 0, global).map(Some),
-            None => Ok(None),
-        }
-    })
-}
-
-fn with_agreed_names(m: &mut Module, ty: Type) -> Result<Type> {
-    let inner = m.innermost(ty);
-    if !m.is_struct(inner) {
-        return Ok(ty);
-    }
-    let (mut members, mut hasher) = (Vec::new(), FxHasher::default());
-    for (index, slot) in m.member_span(inner).range().enumerate() {
-        let ty = with_agreed_names(m, m.members[slot].ty)?;
-        m.describe(ty).to_string().hash(&mut hasher);
-        members.push(Member { name: m.add_name(&format!("m{index}")), ty });
-    }
-    let name = m.add_name(&format!("Varyings_{:06x}", hasher.finish() & 0xff_ffff));
-    let renamed = m.struct_of(name, &members)?;
-    m.with_innermost(ty, renamed)
-}
-
-fn check(context: &Context<'_>) -> Result<()> {
-    let m = &*context.m;
-    for global in m
-        .globals
-        .iter()
-        .filter(|global| global.storage.is_varying() && global.varying.builtin.is_none())
-    {
-        if !global.is_interface && !context.is_used(global) {
-            continue;
-        }
-        let (name, members) = (m.name_of(global.value), &m.member_varyings[global.members.range()]);
-        let is_placed = global.varying.location.is_some()
-            || !members.is_empty() && members.iter().all(|member| member.location.is_some());
-        ensure!(is_placed, "the varying {name:?} has no location");
-        let is_attribute = global.storage == Storage::Input && context.stage() == Stage::Vertex;
-        if is_attribute && m.traits(m.ty(global.value)).has_struct {
-            refuse!(
-                Unsupported,
-                "the vertex input {name:?} is an array of structs, which GLSL does not allow"
-            );
-        }
-    }
-    Ok(())
 }

@@ -5,7 +5,8 @@ use super::Context;
 use crate::error::{Result, refuse};
 use crate::extension::Extension;
 use crate::ir::{
-    Edit, Flags, Inst, Member, Module, Op, Scalar, Shape, Type, Value, half_to_f32, sign_extend,
+    Edit, Flags, Global, Inst, Member, Module, Op, Scalar, Shape, Type, Value, half_to_f32,
+    sign_extend,
 };
 
 fn is_narrow(ty: Type) -> bool {
@@ -26,6 +27,21 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     let m = &mut *context.m;
+    let is_captured =
+        |global: &&Global| global.is_interface && global.varying.capture_offset.is_some();
+    if let Some(global) = m
+        .globals
+        .iter()
+        .filter(is_captured)
+        .find(|global| m.traits(m.ty(global.value)).kinds & Scalar::NARROW != 0)
+    {
+        refuse!(
+            Unsupported,
+            "{} cannot capture {}, which has under 32 bits",
+            context.host.api(),
+            m.describe_global(global)
+        );
+    }
     fold_constant_expressions(m)?;
     let old_types: Vec<Type> = m.insts.iter().map(|inst| inst.ty).collect();
     retype(m)?;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -93,10 +93,27 @@ fn is_shader(path: &Path) -> bool {
             || has_magic())
 }
 
+/// The file that writing to a path would replace, once its folders have been made.
+fn existing_file(path: &Path) -> Option<PathBuf> {
+    if !path.components().any(|component| component == Component::ParentDir) {
+        return path.canonicalize().ok();
+    }
+    let mut resolved = std::env::current_dir().ok()?;
+    for component in path.components() {
+        if component == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(component);
+            resolved = resolved.canonicalize().unwrap_or(resolved);
+        }
+    }
+    resolved.canonicalize().ok()
+}
+
 /// No result may replace an input or another result.
 fn refuse_collisions(jobs: &mut [Job]) {
     let existing: Vec<Option<PathBuf>> =
-        jobs.iter().map(|job| job.output.as_ref()?.canonicalize().ok()).collect();
+        jobs.iter().map(|job| existing_file(job.output.as_ref()?)).collect();
     let inputs: HashSet<PathBuf> = match existing.iter().any(Option::is_some) {
         true => jobs.iter().filter_map(|job| job.input.canonicalize().ok()).collect(),
         false => HashSet::new(),

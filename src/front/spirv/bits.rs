@@ -68,15 +68,27 @@ impl Reader<'_> {
                 let base = self.operand(a, 0)?;
                 count_bits(self.m, base)?
             }
-            Spv::SDot | Spv::UDot | Spv::SUDot => self.read_integer_dot(op, ty, a)?,
+            Spv::SDot | Spv::UDot | Spv::SUDot => {
+                self.read_integer_dot([op != Spv::UDot, op == Spv::SDot], ty, a)?
+            }
+            Spv::SDotAccSat | Spv::UDotAccSat | Spv::SUDotAccSat => {
+                let signed = op != Spv::UDotAccSat;
+                let dot = self.read_integer_dot(
+                    [signed, op == Spv::SDotAccSat],
+                    ty.with_sign(signed),
+                    a,
+                )?;
+                let accumulator = self.signed_operand(a, 2, signed)?;
+                add_saturating(self.m, dot, accumulator)?
+            }
             _ => return Ok(None),
         };
         self.m.convert(value, ty.scalar().unwrap_or(Scalar::Bool)).map(Some)
     }
 
-    fn read_integer_dot(&mut self, op: Spv, ty: Type, a: Operands<'_>) -> Result<Value> {
+    fn read_integer_dot(&mut self, signs: [bool; 2], ty: Type, a: Operands<'_>) -> Result<Value> {
         let mut factors = [Value::default(); 2];
-        for (index, signed) in [op != Spv::UDot, op == Spv::SDot].into_iter().enumerate() {
+        for (index, signed) in signs.into_iter().enumerate() {
             let mut vector = self.signed_operand(a, index, signed)?;
             if self.m.ty(vector).is_scalar() {
                 vector = self.m.vector_from(4, |m, byte| {
@@ -118,6 +130,20 @@ impl Reader<'_> {
         };
         self.pair_of(ty, low, high)
     }
+}
+
+/// Limits one operand to the room that the other leaves, so that the sum cannot overflow.
+fn add_saturating(m: &mut Module, a: Value, b: Value) -> Result<Value> {
+    let ty = m.ty(a);
+    let greatest = u64::MAX >> (64 - ty.bits() + u32::from(ty.is_signed()));
+    let room = |m: &mut Module, bound: u64, part: Op| {
+        let args = [m.literal(ty, bound), m.op_with(part, a, 0)?];
+        m.op(Op::Subtract, &args)
+    };
+    let above = room(m, greatest, Op::Max)?;
+    let below = if ty.is_signed() { room(m, !greatest, Op::Min)? } else { m.literal(ty, 0) };
+    let limited = m.op(Op::Clamp, &[b, below, above])?;
+    m.op(Op::Add, &[a, limited])
 }
 
 fn count_bits(m: &mut Module, value: Value) -> Result<Value> {

@@ -49,7 +49,7 @@ impl Reader<'_> {
             let is_scalar =
                 matches!(op, Spv::SpecConstant | Spv::SpecConstantTrue | Spv::SpecConstantFalse);
             if let Some(constant_id) = decorations.specialization.filter(|_| is_scalar) {
-                value = self.m.add_constant(Op::Specialization, ty, &[value], constant_id.into());
+                value = self.specialization(constant_id, value)?;
             }
             if decorations.varying.builtin == Some(Builtin::WorkgroupSize) {
                 self.workgroup_size = Some(value);
@@ -64,6 +64,26 @@ impl Reader<'_> {
             self.m[value].name = self.name(id)?;
         }
         Ok(value)
+    }
+
+    /// GLSL declares an id once, so constants that share one share its declaration.
+    fn specialization(&mut self, id: u32, default: Value) -> Result<Value> {
+        let m = &mut *self.m;
+        let ty = m.ty(default);
+        let Some(&first) = self.tables.specializations.get(&id) else {
+            let value = m.add_constant(Op::Specialization, ty, &[default], id.into());
+            self.tables.specializations.insert(id, value);
+            return Ok(value);
+        };
+        let same_kind = m.ty(first) == ty
+            || m.ty(first).is_integer() && ty.is_integer() && m.ty(first).bits() == ty.bits();
+        if !same_kind || m[m.arg(first, 0)].immediate != m[default].immediate {
+            refuse!(
+                Unsupported,
+                "two specialisation constants have the id {id} and differ in type or default"
+            );
+        }
+        Ok(if m.ty(first) == ty { first } else { m.add_constant(Op::Bitcast, ty, &[first], 0) })
     }
 
     fn read_constant_operation(&mut self, ty: Type, a: Operands<'_>) -> Result<Value> {

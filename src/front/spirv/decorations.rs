@@ -1,6 +1,6 @@
 //! Decorations and member names: noted where they stand, and read when their target is defined.
 
-use spirv::{BuiltIn, Decoration, Op as Spv};
+use spirv::{BuiltIn, Decoration, FPFastMathMode, Op as Spv};
 
 use super::Reader;
 use super::stream::{Instruction, Operands};
@@ -43,7 +43,15 @@ impl Reader<'_> {
             _ if on_member => Flags::empty(),
             kind if kind == Decoration::NoContraction as u32 => Flags::PRECISE,
             kind if kind == Decoration::NonUniform as u32 => Flags::NON_UNIFORM,
-            _ => Flags::empty(),
+            kind if kind == Decoration::FPFastMathMode as u32 => {
+                let licences = FPFastMathMode::FAST | FPFastMathMode::ALLOW_CONTRACT;
+                let is_strict = !FPFastMathMode::from_bits_truncate(a.get(2)?).intersects(licences);
+                if is_strict { Flags::PRECISE } else { Flags::empty() }
+            }
+            kind => {
+                self.prescribes_rounding |= kind == Decoration::FPRoundingMode as u32;
+                Flags::empty()
+            }
         };
         self.add_note(a.get(0)?, instruction.position, member, flag)
     }

@@ -66,6 +66,7 @@ impl Reader<'_> {
 
     fn read_modes(&mut self, function: u32, stage: Stage) -> Result<Modes> {
         let mut modes = Modes::default();
+        modes.flags.set(ModeFlags::FLOAT_CONTROLS, self.prescribes_rounding);
         for index in 0..self.tables.entry_instructions.len() {
             let instruction = self.stream.instruction(self.tables.entry_instructions[index])?;
             let a = instruction.operands;

@@ -199,7 +199,10 @@ impl Reader<'_> {
             }
             // What is left has a result, or it is one that the reader does not know.
             _ if !self.starts_with_type(a) => {
-                refuse!(Unsupported, "this instruction is not supported")
+                refuse!(
+                    Unsupported,
+                    "this instruction is not supported, or its result type is not a type"
+                )
             }
             _ => self.read_result(a, |reader, ty, a| reader.compute(op, ty, a)),
         }

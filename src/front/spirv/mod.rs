@@ -21,6 +21,7 @@ mod subgroups;
 mod types;
 mod variables;
 
+use rustc_hash::FxHashMap;
 use spirv::Op as Spv;
 
 use crate::builder::Builder;
@@ -30,7 +31,7 @@ use crate::{Error, ErrorKind};
 use ids::{Def, Ids, InstructionSet};
 use stream::{Instruction, Stream};
 
-pub(crate) use stream::is_spirv;
+pub(crate) use stream::{instruction_name, is_spirv};
 
 /// What the reader keeps between modules, so as not to allocate.
 #[derive(Debug, Default)]
@@ -51,6 +52,7 @@ struct Tables {
     phis: Vec<functions::Phi>,
     /// Why a declaration was refused. It matters only if an entry point uses it.
     refusals: Vec<Error>,
+    specializations: FxHashMap<u32, Value>,
     values: Vec<Value>,
 }
 
@@ -62,6 +64,8 @@ struct Reader<'a> {
     /// The id of the function being read, or 0 among the declarations.
     function: u32,
     workgroup_size: Option<Value>,
+    /// Some conversion states its rounding, which GLSL cannot.
+    prescribes_rounding: bool,
 }
 
 pub(crate) fn read(
@@ -76,9 +80,18 @@ pub(crate) fn read(
     tables.notes.clear();
     tables.entry_instructions.clear();
     tables.pending.clear();
+    tables.specializations.clear();
     tables.refusals.clear();
     builder.begin_module(m);
-    let mut reader = Reader { stream, m, builder, tables, function: 0, workgroup_size: None };
+    let mut reader = Reader {
+        stream,
+        m,
+        builder,
+        tables,
+        function: 0,
+        workgroup_size: None,
+        prescribes_rounding: false,
+    };
     reader.read_module()?;
     reader.builder.end_module(reader.m)
 }

@@ -15,6 +15,14 @@ pub(crate) fn is_spirv(bytes: &[u8]) -> bool {
     bytes.starts_with(&magic.to_le_bytes()) || bytes.starts_with(&magic.to_be_bytes())
 }
 
+/// The name of the instruction that starts at a word.
+pub(crate) fn instruction_name(bytes: &[u8], position: u32) -> Option<String> {
+    let word = *bytes.as_chunks::<4>().0.get(position as usize)?;
+    let is_swapped = bytes.starts_with(&spirv::MAGIC_NUMBER.to_be_bytes());
+    let word = if is_swapped { u32::from_be_bytes(word) } else { u32::from_le_bytes(word) };
+    Spv::from_u32(word & 0xffff).map(|op| format!("Op{op:?}"))
+}
+
 /// A whole module in little-endian words.
 #[derive(Clone, Copy)]
 pub(super) struct Stream<'a>(&'a [Word]);
@@ -106,12 +114,10 @@ impl Instruction<'_> {
         self.position + 1 + self.operands.len() as u32
     }
 
+    /// The opcode's name replaces its number before the caller sees the error.
     #[cold]
     pub fn blame(self, error: Error) -> Error {
-        match Spv::from_u32(self.opcode) {
-            Some(op) => error.at(format_args!("Op{op:?}"), self.position),
-            None => error.at(format_args!("opcode {}", self.opcode), self.position),
-        }
+        error.at(format_args!("opcode {}", self.opcode), self.position)
     }
 }
 

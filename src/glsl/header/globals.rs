@@ -4,7 +4,7 @@ use super::Header;
 use super::views::{Block, Qualifiers, Sizes, Variable};
 use crate::glsl::print::is_constant_expression;
 use crate::glsl::scan::TypeUse;
-use crate::ir::{Global, ImageKind, LayoutId, Memory, Op, Scalar, Span, Storage, Type, Value};
+use crate::ir::{Flags, Global, ImageKind, LayoutId, Memory, Op, Scalar, Storage, Type, Value};
 
 impl<'a> Header<'a> {
     pub(super) fn sizes(&self, ty: Type) -> Sizes<'a> {
@@ -24,7 +24,7 @@ impl<'a> Header<'a> {
     }
 
     /// A struct under a name, with no qualifiers, layout or instance yet.
-    pub(super) fn block(&self, name: &'a str, ty: Type) -> Block<'a> {
+    fn block(&self, name: &'a str, ty: Type) -> Block<'a> {
         Block {
             qualifiers: Qualifiers::default(),
             name,
@@ -32,15 +32,12 @@ impl<'a> Header<'a> {
             sizes: self.sizes(Type::VOID),
             ty,
             layout: LayoutId::default(),
-            varyings: Span::default(),
-            is_input: false,
         }
     }
 
     pub(super) fn members(&self, block: &Block<'a>) -> impl Iterator<Item = Variable<'a>> {
-        let (m, is_input) = (self.m, block.is_input);
-        let (fields, varyings) =
-            (m.fields_of(block.layout), &m.member_varyings[block.varyings.range()]);
+        let (m, fields) = (self.m, self.m.fields_of(block.layout));
+
         m.member_span(block.ty).range().enumerate().map(move |(index, slot)| {
             let ty = m.members[slot].ty;
             let mut member = Variable {
@@ -53,9 +50,6 @@ impl<'a> Header<'a> {
             if let Some(field) = fields.get(index) {
                 member.qualifiers.set("offset", field.needs_offset.then_some(field.offset));
                 member.qualifiers.flag(field.row_major.then_some("row_major"));
-            } else if let Some(varying) = varyings.get(index) {
-                member.qualifiers.set("xfb_offset", varying.capture_offset);
-                self.interpolation(&mut member.qualifiers, varying, ty, is_input);
             }
             member
         })
@@ -66,7 +60,9 @@ impl<'a> Header<'a> {
         self.scan.constants.iter().filter(move |&&value| m.ty(value).is_numeric() == numeric).map(
             move |&value| {
                 let mut constant = self.variable(value);
-                let has_id = m[value].op == Op::Specialization && self.host.is_vulkan();
+                let has_id = m[value].op == Op::Specialization
+                    && self.host.is_vulkan()
+                    && !m[value].flags.contains(Flags::FROZEN);
                 constant.qualifiers.set("constant_id", has_id.then_some(m[value].immediate as u32));
                 constant.qualifiers.word_if(is_constant_expression(m, value), "const");
                 constant

@@ -1,7 +1,7 @@
 //! Views of the stage's layout, its inputs and its outputs.
 
 use super::Header;
-use super::views::{Block, PerVertex, PerVertexMember, Qualifiers, Size, Sizes, Variable};
+use super::views::{PerVertex, PerVertexMember, Qualifiers, Size, Sizes, Variable};
 use crate::Stage;
 use crate::extension::Extension;
 use crate::ir::{
@@ -83,9 +83,7 @@ impl<'a> Header<'a> {
             0
         };
         (0..buffers).filter_map(|buffer| {
-            let mut varyings = self.globals().flat_map(|global| {
-                [&global.varying].into_iter().chain(&self.m.member_varyings[global.members.range()])
-            });
+            let mut varyings = self.globals().map(|global| &global.varying);
             let stride = varyings.find_map(|varying| {
                 varying.capture_stride.filter(|_| varying.capture_buffer.unwrap_or(0) == buffer)
             });
@@ -183,7 +181,7 @@ impl<'a> Header<'a> {
     }
 
     /// The words that a varying may have in this stage and direction.
-    pub(super) fn interpolation(
+    fn interpolation(
         &self,
         qualifiers: &mut Qualifiers,
         varying: &Varying,
@@ -213,18 +211,16 @@ impl<'a> Header<'a> {
         qualifiers.word_if(has(Declared::CENTROID) && !has(Declared::SAMPLE), "centroid");
     }
 
-    /// A block's members have their own interpolation, so for a block `ty` is void.
-    fn varying_qualifiers(&self, qualifiers: &mut Qualifiers, global: &Global, ty: Type) {
-        let (varying, members) = (&global.varying, &self.m.member_varyings[global.members.range()]);
+    fn varying_qualifiers(&self, qualifiers: &mut Qualifiers, global: &Global) {
+        let (varying, ty) = (&global.varying, self.m.ty(global.value));
         let above_zero = |number: u32| (number > 0).then_some(number);
-        qualifiers
-            .set("location", varying.location.or(members.first().and_then(|first| first.location)));
+        qualifiers.set("location", varying.location);
         qualifiers.set("component", above_zero(varying.component));
         qualifiers.set("index", above_zero(varying.index));
         qualifiers.set("stream", above_zero(varying.stream));
-        let is_captured =
-            [varying].into_iter().chain(members).any(|varying| varying.capture_offset.is_some());
-        qualifiers.set("xfb_buffer", is_captured.then(|| varying.capture_buffer.unwrap_or(0)));
+
+        qualifiers
+            .set("xfb_buffer", varying.capture_offset.map(|_| varying.capture_buffer.unwrap_or(0)));
         qualifiers.set("xfb_offset", varying.capture_offset);
         qualifiers
             .flag(varying.qualifiers.contains(Declared::PASSTHROUGH).then_some("passthrough"));
@@ -241,17 +237,14 @@ impl<'a> Header<'a> {
     }
 
     pub(super) fn varyings(&self) -> impl Iterator<Item = Variable<'a>> {
-        let of = |storage| {
-            self.globals()
-                .filter(move |global| global.storage == storage && global.members.is_empty())
-        };
+        let of = |storage| self.globals().filter(move |global| global.storage == storage);
         of(Storage::Input).chain(of(Storage::Output)).filter_map(|global| {
             if let Some(builtin) = global.varying.builtin {
                 return self.redeclared(global, builtin);
             }
             let mut variable =
                 Variable { sizes: self.varying_sizes(global), ..self.variable(global.value) };
-            self.varying_qualifiers(&mut variable.qualifiers, global, self.m.ty(global.value));
+            self.varying_qualifiers(&mut variable.qualifiers, global);
             Some(variable)
         })
     }
@@ -292,22 +285,5 @@ impl<'a> Header<'a> {
         }
         variable.qualifiers.word(direction(global.storage));
         Some(variable)
-    }
-
-    pub(super) fn varying_blocks(&self) -> impl Iterator<Item = Block<'a>> {
-        self.globals().filter(|global| !global.members.is_empty()).map(|global| {
-            let mut block = Block {
-                instance: self.names.value(global.value),
-                sizes: self.varying_sizes(global),
-                varyings: global.members,
-                is_input: global.storage == Storage::Input,
-                ..self.block(
-                    self.names.block(self.m, global),
-                    self.m.innermost(self.m.ty(global.value)),
-                )
-            };
-            self.varying_qualifiers(&mut block.qualifiers, global, Type::VOID);
-            block
-        })
     }
 }

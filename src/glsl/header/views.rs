@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::glsl::names::Names;
-use crate::ir::{LayoutId, Length, Module, Span, Type};
+use crate::ir::{LayoutId, Length, Module, Type};
 
 /// One entry of `layout(...)`.
 #[derive(Debug, Clone, Copy, Default)]
@@ -114,11 +114,9 @@ pub(super) struct Block<'a> {
     pub name: &'a str,
     pub instance: &'a str,
     pub sizes: Sizes<'a>,
-    /// Where its members come from: the struct, and its layout or its members' varyings.
+    /// Where its members come from: the struct and its layout.
     pub ty: Type,
     pub layout: LayoutId,
-    pub varyings: Span,
-    pub is_input: bool,
 }
 
 pub(super) struct PerVertex<'a> {

@@ -25,7 +25,7 @@ pub(super) fn is_negative(ty: Type, bits: u64) -> bool {
     (ty.is_signed() || ty.is_float()) && bits >> (ty.bits() - 1) & 1 != 0
 }
 
-/// glslang does not take a cast of bits for a constant expression.
+/// glslang takes neither a cast of bits nor an aggregate of specialisation constants for one.
 pub(in crate::glsl) fn is_constant_expression(m: &Module, constant: Value) -> bool {
     let mut budget = 1 << 20;
     fn check(m: &Module, value: Value, budget: &mut u32) -> bool {
@@ -38,7 +38,8 @@ pub(in crate::glsl) fn is_constant_expression(m: &Module, constant: Value) -> bo
             _ => true,
         }
     }
-    check(m, constant, &mut budget)
+    (m[constant].is_literal() || m.ty(constant).is_scalar_or_vector())
+        && check(m, constant, &mut budget)
 }
 
 impl Printer<'_> {

@@ -35,11 +35,10 @@ impl CallOrder {
                 };
                 let callee = m.callee(rest[offset]);
                 if self.visits[callee.index()] == Visit::Active {
-                    let name = m.text(m.function(callee).name);
-                    return Err(m.blame(
-                        rest[offset],
-                        error!(Invalid, "the function {name:?} calls itself"),
-                    ));
+                    let name = m.quote(m.function(callee).name);
+                    return Err(
+                        m.blame(rest[offset], error!(Invalid, "the function {name} calls itself"))
+                    );
                 }
                 self.stack.push((function, seen + offset + 1));
                 self.enter(callee);

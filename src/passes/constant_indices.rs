@@ -1,0 +1,80 @@
+//! Where an array of varyings takes constant indices only, any other is compared with each of those.
+
+use super::Context;
+use crate::error::Result;
+use crate::ir::{Edit, Global, Module, Op, Qualifiers, Type, Value};
+use crate::stage::Stages;
+
+/// Says whether an array in a global needs a constant index.
+type Rule = fn(&Module, &Global, Type) -> bool;
+
+/// Arrays of structs and blocks are about to be split into their elements.
+pub(super) fn for_structs(context: &mut Context<'_>) -> Result<()> {
+    let m = &*context.m;
+    let has_struct_array = |global: &Global| {
+        global.storage.is_varying()
+            && m.traits(m.ty(global.value)).depth > 1
+            && m.traits(m.ty(global.value)).has_struct
+    };
+    if !context.used_globals().any(has_struct_array) {
+        return Ok(());
+    }
+    run(context, |m, _, array| m.traits(array).has_struct)
+}
+
+/// Without a redeclared `gl_PerVertex`, the distances in `gl_in` and `gl_out` have no size.
+pub(super) fn for_distances(context: &mut Context<'_>) -> Result<()> {
+    if context.host.redeclares_per_vertex || !Stages::PRIMITIVE.has(context.stage()) {
+        return Ok(());
+    }
+    run(context, |m, global, array| {
+        let is_per_vertex = global.varying.qualifiers.contains(Qualifiers::ARRAYED);
+        is_per_vertex && global.varying.builtin.is_some() && m.as_array(array).is_some()
+    })
+}
+
+fn run(context: &mut Context<'_>, rule: Rule) -> Result<()> {
+    let applies = |m: &Module, value: Value| {
+        !m[value].op.is_place()
+            && m.args(value).first().is_some_and(|&place| varying_step(m, place, rule).is_some())
+    };
+    if !context.m.all_code().any(|value| applies(context.m, value)) {
+        return Ok(());
+    }
+    context.rewrite(|m, value| match applies(m, value) {
+        true => Ok(spell_out(m, value, m.arg(value, 0), rule)?.map_or(Edit::Drop, Edit::Replace)),
+        false => Ok(Edit::Keep),
+    })
+}
+
+/// The first step of a place that needs a literal and has none, with the length of its array.
+fn varying_step(m: &Module, place: Value, rule: Rule) -> Option<(usize, u32)> {
+    let global = m.global_of(place).filter(|global| global.storage.is_varying())?;
+    let vertex = usize::from(global.varying.qualifiers.contains(Qualifiers::ARRAYED));
+    let mut steps = m.steps(place).enumerate().skip(vertex);
+    let (step, (array, _)) =
+        steps.find(|&(_, (array, index))| !m[index].is_literal() && rule(m, global, array))?;
+    Some((step, m.part_count(array)?))
+}
+
+/// Emits the instruction for each element that `place` could be. Returns its result, if it has one.
+fn spell_out(m: &mut Module, value: Value, place: Value, rule: Rule) -> Result<Option<Value>> {
+    m.check_size()?;
+    let Some((step, count)) = varying_step(m, place, rule) else {
+        let copy = m.copy_with_first(value, place);
+        return Ok((m.ty(copy) != Type::VOID).then_some(copy));
+    };
+    let (mut path, mut result) = (m.path(place).to_vec(), None);
+    let index = path[step];
+    for candidate in (0..count).rev() {
+        path[step] = m.int(candidate as i32);
+        let (element, matches) =
+            (m.access(m.root(place), &path)?, m.op_with(Op::Equal, index, candidate.into())?);
+        if m[value].op.is_store() {
+            m.when(matches, false, |m| spell_out(m, value, element, rule))?;
+        } else if let Some(loaded) = spell_out(m, value, element, rule)? {
+            result = Some(result.map_or(Ok(loaded), |other| m.select(matches, loaded, other))?);
+        }
+    }
+    Ok(result)
+}

@@ -1,0 +1,63 @@
+//! On Vulkan, GLSL cannot treat an array as a value if a specialisation constant gives its length.
+//! A plain copy becomes a loop. For anything else the constant is fixed, with a diagnostic.
+
+use super::Context;
+use crate::diagnostic::Code;
+use crate::error::Result;
+use crate::ir::{Edit, Flags, Length, Module, Op, Type, Value};
+
+pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    let m = &*context.m;
+    if !context.host.is_vulkan() || !m.types.values().any(|traits| traits.specialized) {
+        return Ok(());
+    }
+    context.rewrite(|m, store| {
+        let &[target, value] = m.args(store) else { return Ok(Edit::Keep) };
+        if m[store].op != Op::Store || !m.traits(m.ty(value)).specialized {
+            return Ok(Edit::Keep);
+        }
+        let is_fresh =
+            m.code.iter().rev().find(|&&earlier| m[earlier].op != Op::Access) == Some(&value);
+        match m[value].op {
+            Op::Load if is_fresh => m.copy_by_parts(target, Some(m.arg(value, 0)))?,
+            Op::Zero => m.copy_by_parts(target, None)?,
+            _ => return Ok(Edit::Keep),
+        }
+        Ok(Edit::Drop)
+    })?;
+    context.prune()?;
+
+    let m = &*context.m;
+    let operands = m.all_code().flat_map(|value| m.args(value).iter().copied().chain([value]));
+    let initializers = context.used_globals().filter_map(|global| global.initializer);
+    let mut pending = Vec::new();
+    for value in operands.chain(initializers).filter(|&value| !m[value].op.is_place()) {
+        lengths(m, m.ty(value), &mut pending);
+    }
+    while let Some(constant) = pending.pop() {
+        let inst = context.m[constant];
+        if inst.is_literal() || inst.flags.contains(Flags::FROZEN) {
+            continue;
+        }
+        context.m[constant].flags |= Flags::FROZEN;
+        pending.extend(context.m.args(constant));
+        if inst.op == Op::Specialization {
+            let message = format!(
+                "specialisation constant {} sizes an array that is used as a whole, so the pipeline cannot set it",
+                inst.immediate
+            );
+            context.report(Code::SpecializationFrozen, message);
+        }
+    }
+    Ok(())
+}
+
+fn lengths(m: &Module, ty: Type, found: &mut Vec<Value>) {
+    if m.traits(ty).specialized {
+        found.extend(m.dimensions(ty).filter_map(|length| match length {
+            Length::Specialized { constant, .. } => Some(constant),
+            _ => None,
+        }));
+        m.members_of(m.innermost(ty)).iter().for_each(|member| lengths(m, member.ty, found));
+    }
+}
