@@ -1,0 +1,55 @@
+#version 460
+
+layout(set = 0, binding = 0, std140) uniform Sun {
+    mat4 toCascade[4];
+    vec4 cascadeEnds;
+    vec3 direction;
+} sun;
+
+layout(push_constant, std430) uniform Material {
+    vec4 tint;
+    float cutoff;
+} material;
+
+layout(set = 0, binding = 1) uniform sampler2DArrayShadow shadowMap;
+layout(set = 1, binding = 0) uniform sampler2D albedoMap;
+
+layout(location = 0) in vec3 surface_position;
+layout(location = 1) in vec3 surface_normal;
+layout(location = 2) in vec2 surface_uv;
+layout(location = 0) out vec4 color;
+
+void main() {
+    vec4 t0 = texture(albedoMap, surface_uv) * material.tint;
+    if (t0.w < material.cutoff) {
+        discard;
+    }
+    int v0 = 0;
+    int v1 = 0;
+    bool v2 = false;
+    while (true) {
+        if (v0 >= 3) {
+            v2 = false;
+            v1 = 0;
+            break;
+        }
+        if (gl_FragCoord.z < sun.cascadeEnds[v0]) {
+            v2 = true;
+            v1 = v0;
+            break;
+        }
+        v0++;
+    }
+    int t1 = v2 ? v1 : 3;
+    vec4 t2 = sun.toCascade[t1] * vec4(surface_position, 1.0);
+    vec2 t3 = 1.0 / vec2(textureSize(shadowMap, 0).xy);
+    float v3 = 0.0;
+    for (int i = -1; i <= 1; i++) {
+        float v4 = v3;
+        for (int j = -1; j <= 1; j++) {
+            v4 += texture(shadowMap, vec4(vec3(fma(vec2(float(j), float(i)), t3, t2.xy), float(t1)), t2.z));
+        }
+        v3 = v4;
+    }
+    color = vec4(t0.xyz * fma(max(dot(normalize(gl_FrontFacing ? surface_normal : -surface_normal), sun.direction), 0.0), v3 * 0.11111111, 0.1), t0.w);
+}
