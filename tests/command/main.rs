@@ -1,0 +1,6 @@
+//! The `glslgen` command, run in a folder of its own.
+
+mod failures;
+mod formats;
+mod outputs;
+mod workspace;
