@@ -1,0 +1,17 @@
+//! The public API, without a driver.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bindings;
+mod deep_inputs;
+mod diagnostics;
+mod errors;
+mod inputs;
+mod mutations;
+mod names;
+mod positions;
+mod reflection;
+mod translator;
