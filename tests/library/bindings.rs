@@ -14,7 +14,7 @@ fn placed(shader: &Shader) -> Vec<(&str, u32, u32)> {
             line.starts_with("layout(")
                 && line.split([' ', ';', '[']).any(|word| word == resource.glsl_name())
         };
-        let line = shader.glsl().lines().find(declares).expect(resource.glsl_name());
+        let line = shader.glsl().lines().find(declares).expect("a declaration");
         assert!(line.replace(')', ",").contains(&format!("binding = {},", binding.slot)), "{line}");
         placed.push((resource.name(), binding.set, binding.slot));
     }

@@ -136,3 +136,12 @@ fn view_index_as_uniform() {
     let found = shader.reflection().resources().map(|it| (it.kind(), it.glsl_type()));
     assert_eq!(Vec::from_iter(found), [(ResourceKind::ViewIndex, "int")]);
 }
+
+#[test]
+fn deep_nesting_counts_early_returns() {
+    // Mesa nests all that follows a conditional return, and then goes wrong in the same way.
+    let steps = "if (word <= 1) { return; } word--;".repeat(90);
+    let source =
+        format!("layout(binding = 0) buffer B {{ uint word; }}; void main() {{ {steps} }}");
+    assert_codes(&Spirv::glsl(Compute, &source), &["deep-nesting"], &["deep-nesting"]);
+}
