@@ -31,7 +31,10 @@ const TYPES: &str = "
 fn indices_count_from_the_first_vertex_and_instance() {
     let vertex = "
         layout(location = 0, xfb_offset = 0) out ivec3 indices;
-        void main() { indices = ivec3(gl_VertexIndex, gl_InstanceIndex, gl_BaseInstance); gl_PointSize = 1.0; }";
+        void main() {
+            indices = ivec3(gl_VertexIndex, gl_InstanceIndex, gl_BaseInstance);
+            gl_PointSize = 1.0;
+        }";
     let draw = Job::draw(Topology::Points, 1..3).instances(5..7).capture(&[0; 12]);
     for (job, [first, second]) in [(draw.clone(), [1, 2]), (draw.indexed(&[0, 4, 2], 10), [14, 12])]
     {
@@ -242,7 +245,10 @@ fn assert_control_shader_works(initializer: &str, body: &str, shown: [f32; 4]) {
         "layout(triangles) in;
         layout(location = 0) in vec4 values[];
         layout(location = 0) flat out vec4 value;
-        void main() {{ gl_Position = {TESSELLATED_POSITION}; value = vec4(values[1].x, values[2].x, {rest}); }}"
+        void main() {{
+            gl_Position = {TESSELLATED_POSITION};
+            value = vec4(values[1].x, values[2].x, {rest});
+        }}"
     );
     let fragment = "
         layout(location = 0) flat in vec4 value;

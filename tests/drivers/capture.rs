@@ -138,7 +138,11 @@ fn the_position_of_each_emitted_vertex() {
         layout(points) in;
         layout(points, max_vertices = 2) out;
         out gl_PerVertex { layout(xfb_offset = 0) vec4 gl_Position; float gl_PointSize; };
-        void emit(float x) { gl_Position = vec4(x, gl_PrimitiveIDIn, 0, 1); gl_PointSize = 1.0; EmitVertex(); }
+        void emit(float x) {
+            gl_Position = vec4(x, gl_PrimitiveIDIn, 0, 1);
+            gl_PointSize = 1.0;
+            EmitVertex();
+        }
         void main() { emit(5); emit(6); }";
     let points = [[5.0, 0.0], [6.0, 0.0], [5.0, 1.0], [6.0, 1.0]].map(|[x, y]| [x, y, 0.0, 1.0]);
     let (stages, expected) =

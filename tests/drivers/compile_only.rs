@@ -71,10 +71,12 @@ fn sparse_residency() {
             vec4 a, b, c, d;
             float lit;
             bool resident = sparseTexelsResidentARB(sparseTextureARB(map, vec2(0), a, 1.0));
-            resident = sparseTexelsResidentARB(sparseTexelFetchOffsetARB(map, ivec2(0), 1, ivec2(1), b)) && resident;
+            resident = sparseTexelsResidentARB(sparseTexelFetchOffsetARB(map, ivec2(0), 1,
+                ivec2(1), b)) && resident;
             resident = sparseTexelsResidentARB(sparseTextureGatherARB(map, vec2(0), c, 2)) && resident;
             resident = sparseTexelsResidentARB(sparseImageLoadARB(image, ivec2(0), d)) && resident;
-            resident = sparseTexelsResidentARB(sparseTextureLodARB(shadow, vec3(0), 1.0, lit)) && resident;
+            resident = sparseTexelsResidentARB(sparseTextureLodARB(shadow, vec3(0), 1.0, lit))
+                && resident;
             color = resident ? (a + b + c + d) * lit : vec4(0);
         }";
     let parts = [
@@ -235,7 +237,8 @@ fn images_of_64_bit_integers() {
 
 #[test]
 fn loads_from_an_image_without_a_format() {
-    let source = "layout(binding = 0) uniform image2D image; void main() { color = imageLoad(image, ivec2(0)); }";
+    let source = "layout(binding = 0) uniform image2D image;
+        void main() { color = imageLoad(image, ivec2(0)); }";
     check(Fragment, &["GL_EXT_shader_image_load_formatted"], source, &["imageLoad("], Same);
 }
 

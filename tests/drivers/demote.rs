@@ -34,7 +34,8 @@ fn derivatives_stay_right() {
 fn stores_and_atomics_count_only_before_it() {
     let fragment = format!(
         "{HEADER}
-        layout(binding = 0) buffer Data {{ uint before[2]; uint after[2]; uint passed[2]; uint count; }};
+        layout(binding = 0) buffer Data {{ uint before[2]; uint after[2]; uint passed[2];
+        uint count; }};
         layout(binding = 1, r32ui) uniform uimage2D image;
         void set(out uint word) {{ word = 3; }}
         void main() {{

@@ -31,7 +31,11 @@ fn constant_buffers_matrices_and_a_geometry_shader() {
     let geometry = "
         [maxvertexcount(3)]
         void main(triangle Point corners[3], inout TriangleStream<Point> stream) {
-            for (uint i = 0; i < 3; i++) { Point p = corners[i]; p.value = corners[2].value; stream.Append(p); }
+            for (uint i = 0; i < 3; i++) {
+                Point p = corners[i];
+                p.value = corners[2].value;
+                stream.Append(p);
+            }
         }";
     let job = Job::draw(crate::harness::Topology::Triangles, 0..3);
     let matrix = [[1.0f32, 2.0, 0.0, 0.0], [3.0, 4.0, 0.0, 0.0]];
@@ -47,7 +51,9 @@ fn textures_and_samplers() {
         Texture2DArray<float> depths : register(t1, space1);
         SamplerState sharp : register(s2);
         SamplerComparisonState equal : register(s3);
-        float4 look(Texture2D<float4> t, SamplerState s) { return t.SampleLevel(s, float2(0.3, 0.6), 1); }
+        float4 look(Texture2D<float4> t, SamplerState s) {
+            return t.SampleLevel(s, float2(0.3, 0.6), 1);
+        }
         float4 main() : SV_Target {
             uint width, height, levels;
             colors.GetDimensions(1, width, height, levels);
@@ -69,7 +75,8 @@ fn hull_and_domain_shaders() {
             Point p = { corner, float4(id, 0, 0, 0) };
             return p;
         }";
-    let patch = "struct Patch { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float sum : SUM; };";
+    let patch = "struct Patch { float edges[3] : SV_TessFactor;
+        float inside : SV_InsideTessFactor; float sum : SUM; };";
     let hull = format!(
         r#"{patch}
         Patch constants(InputPatch<Point, 3> corners) {{
@@ -89,7 +96,8 @@ fn hull_and_domain_shaders() {
         [domain("tri")]
         Point main(const OutputPatch<Point, 3> corners, Patch patch, float3 at : SV_DomainLocation) {{
             Point p;
-            p.position = corners[0].position * at.x + corners[1].position * at.y + corners[2].position * at.z;
+            p.position = corners[0].position * at.x + corners[1].position * at.y
+                + corners[2].position * at.z;
             p.value = float4(corners[2].value.xy, patch.sum, patch.edges[0]);
             return p;
         }}"#
@@ -106,7 +114,8 @@ fn hull_and_domain_shaders() {
 #[test]
 fn clip_distances_system_values_and_clip() {
     let vertex = "
-        Point main(float4 corner : POSITION, uint instance : SV_InstanceID, out float2 planes : SV_ClipDistance) {
+        Point main(float4 corner : POSITION, uint instance : SV_InstanceID,
+            out float2 planes : SV_ClipDistance) {
             planes = float2(1, 0.5 - corner.x);
             Point p = { corner, float4(instance, 0, 0, 0) };
             return p;

@@ -230,7 +230,8 @@ fn each_pixel_takes_its_own_texture_sampler_and_buffer() {
         layout(location = 0) out vec4 color;
         void main() {{
             int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y);
-            color.x = textureLod(nonuniformEXT(sampler2D(maps[nonuniformEXT(x)], filters[nonuniformEXT(y)])), AT, 0).x;
+            color.x = textureLod(nonuniformEXT(sampler2D(maps[nonuniformEXT(x)],
+                filters[nonuniformEXT(y)])), AT, 0).x;
             color.y = texture(combined[nonuniformEXT(y)], AT).x;
             color.zw = vec2(data[nonuniformEXT(x)].value, 1);
         }}"

@@ -113,7 +113,9 @@ fn clip_distances_clip_and_reach_the_fragment_shader() {
     let fragment = "
         in float gl_ClipDistance[3];
         layout(location = 0) out vec4 color;
-        void main() { color = vec4(round(gl_ClipDistance[0] * 4), round(gl_ClipDistance[2]), gl_ClipDistance.length(), 1); }";
+        void main() {
+            color = vec4(round(gl_ClipDistance[0] * 4), round(gl_ClipDistance[2]), gl_ClipDistance.length(), 1);
+        }";
     Pipeline::new(
         Job::fullscreen(4, 1).clip_distances(3),
         [glsl(Vertex, vertex), glsl(Fragment, fragment)],
@@ -194,7 +196,8 @@ fn stages_without_names_do_not_clash() {
 #[test]
 fn push_constants_keep_their_tight_layout() {
     let fragment = "
-        layout(push_constant) uniform Push { int index; float weights[3]; layout(row_major) mat2 turn; };
+        layout(push_constant) uniform Push { int index; float weights[3];
+        layout(row_major) mat2 turn; };
         layout(location = 0) out vec4 color;
         void main() { color = vec4(weights[index], weights[0], turn[1]); }";
     let values = [f32::from_bits(2), 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];

@@ -95,7 +95,8 @@ fn gathers() {
         ("textureGatherOffset(plane, corner, ivec2(2, 0))", &[4., 5., 5., 4.]),
         ("textureGatherOffset(plane, corner, ivec2(0, zero - 3), 1)", &[2., 2., 1., 1.]),
         (
-            "textureGatherOffsets(plane, corner, ivec2[](ivec2(0), ivec2(1, 0), ivec2(4, 0), ivec2(-2, 0)))",
+            "textureGatherOffsets(plane, corner,
+                ivec2[](ivec2(0), ivec2(1, 0), ivec2(4, 0), ivec2(-2, 0)))",
             &[2., 3., 6., 0.],
         ),
     ]);
@@ -152,7 +153,8 @@ fn comparisons_at_explicit_levels_and_in_gathers() {
 #[test]
 fn a_comparing_gather_with_four_offsets() {
     let rows: &[Row<'_>] = &[(
-        "textureGatherOffsets(plane, corner, depthAt(6, 4, 0, 0), ivec2[](ivec2(0), ivec2(1, 0), ivec2(4, 0), ivec2(-2, 0)))",
+        "textureGatherOffsets(plane, corner, depthAt(6, 4, 0, 0),
+            ivec2[](ivec2(0), ivec2(1, 0), ivec2(4, 0), ivec2(-2, 0)))",
         &[0., 0., 1., 0.],
     )];
     // lavapipe gives four zeros, for the untranslated module too.

@@ -46,7 +46,8 @@ fn members_of_a_block_have_their_own_interpolation() {
     let members = "{ float a; flat float b; noperspective float c; sample float d; }";
     two_stages(
         &format!("layout(location = 0) out Out {members} o;"),
-        "gl_Position *= gl_VertexIndex == 0 ? 1.0 : 0.5; o.a = o.b = o.c = o.d = 12 * gl_VertexIndex + 1;",
+        "gl_Position *= gl_VertexIndex == 0 ? 1.0 : 0.5;
+        o.a = o.b = o.c = o.d = 12 * gl_VertexIndex + 1;",
         &format!("layout(location = 0) in In {members} i;"),
         "i.a, i.b, i.c, i.d",
     )
@@ -70,11 +71,14 @@ fn components_share_a_location() {
 fn arrays_matrices_and_doubles_take_several_locations() {
     let declare = |direction: &str| {
         format!(
-            "layout(location = 0) {direction} float list[2][2]; layout(location = 4) {direction} mat2x3 turn;
-            layout(location = 6) flat {direction} dvec3 exact; layout(location = 8) flat {direction} int last;"
+            "layout(location = 0) {direction} float list[2][2];
+            layout(location = 4) {direction} mat2x3 turn;
+            layout(location = 6) flat {direction} dvec3 exact;
+            layout(location = 8) flat {direction} int last;"
         )
     };
-    let stores = "list = float[][](float[](0, 0), float[](1, 0)); turn = mat2x3(2); exact = dvec3(0, 0, 3); last = 4;";
+    let stores = "list = float[][](float[](0, 0), float[](1, 0)); turn = mat2x3(2);
+        exact = dvec3(0, 0, 3); last = 4;";
     two_stages(
         &declare("out"),
         stores,
@@ -172,7 +176,8 @@ fn an_output_that_is_never_written_still_links() {
 fn sixteen_bit_varyings_are_widened_on_opengl() {
     let declare = |direction: &str| {
         format!(
-            "layout(location = 0) {direction} f16vec2 a; layout(location = 1) flat {direction} int16_t b;
+            "layout(location = 0) {direction} f16vec2 a;
+            layout(location = 1) flat {direction} int16_t b;
             layout(location = 2) flat {direction} uint16_t c;"
         )
     };
@@ -203,7 +208,11 @@ fn blocks_and_patch_varyings_pass_through_five_stages() {
     let vertex = "
         layout(location = 0) in vec4 corner;
         layout(location = 0) out A { float a; vec2 b[2]; } o;
-        void main() { gl_Position = corner; o.a = gl_VertexIndex; o.b[1] = vec2(10 * gl_VertexIndex); }";
+        void main() {
+            gl_Position = corner;
+            o.a = gl_VertexIndex;
+            o.b[1] = vec2(10 * gl_VertexIndex);
+        }";
     let control = format!(
         "layout(vertices = 3) out;
         layout(location = 0) in B {{ float c; vec2 d[2]; }} i[];
@@ -232,7 +241,9 @@ fn blocks_and_patch_varyings_pass_through_five_stages() {
         layout(triangle_strip, max_vertices = 3) out;
         layout(location = 0) in H { vec4 m; } i[];
         layout(location = 0) out J { flat vec4 n; };
-        void main() { for (int k = 0; k < 3; k++) { gl_Position = gl_in[k].gl_Position; n = i[k].m; EmitVertex(); } }";
+        void main() {
+            for (int k = 0; k < 3; k++) { gl_Position = gl_in[k].gl_Position; n = i[k].m; EmitVertex(); }
+        }";
     let fragment = "
         layout(location = 0) in I { flat vec4 p; };
         layout(location = 0) out vec4 color;

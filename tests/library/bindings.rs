@@ -59,7 +59,8 @@ fn a_further_sampler_takes_a_unit_that_no_other_stage_does() {
         layout(binding = 1) uniform sampler soft;
         layout(location = 0) out vec4 color;
         void main() {
-            color = textureLod(sampler2D(map, sharp), vec2(0), 0) + textureLod(sampler2D(map, soft), vec2(0), 0);
+            color = textureLod(sampler2D(map, sharp), vec2(0), 0)
+                + textureLod(sampler2D(map, soft), vec2(0), 0);
         }";
     let units = |stage: Stage| {
         let shader = Spirv::glsl(stage, source).translate(Target::OpenGl);

@@ -104,7 +104,8 @@ fn separate_samplers_are_paired_on_opengl_only() {
         layout(push_constant) uniform Push { int i; };
         layout(location = 0) out vec4 color;
         void main() {
-            color = texture(sampler2D(fixedMap, filters[2]), vec2(0)) + texture(sampler2D(anyMaps[i], filters[i]), vec2(0));
+            color = texture(sampler2D(fixedMap, filters[2]), vec2(0))
+                + texture(sampler2D(anyMaps[i], filters[i]), vec2(0));
         }";
     let spirv = Spirv::glsl(Fragment, source);
     let shader = spirv.translate(Target::OpenGl);
