@@ -7,20 +7,6 @@ layout(binding = 0, std140) uniform Cascades_geom {
     mat4 toCascade[4];
 } uniforms0;
 
-in gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[];
-    float gl_CullDistance[];
-} gl_in[];
-
-out gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[];
-    float gl_CullDistance[];
-};
-
 layout(location = 0) in vec2 vertexUv[];
 layout(location = 0) out vec2 uv;
 

@@ -10,13 +10,6 @@ layout(binding = 0, std140) uniform Step_vert {
 layout(xfb_buffer = 0, xfb_stride = 32) out;
 layout(xfb_buffer = 1, xfb_stride = 16) out;
 
-out gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[];
-    float gl_CullDistance[];
-};
-
 layout(location = 2) in float age;
 layout(location = 1) in vec3 velocity;
 layout(location = 0) in vec3 position;

@@ -15,13 +15,6 @@ layout(binding = 0, std140) uniform Camera_vert {
     vec4 waterPlane;
 } camera;
 
-out gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[1];
-    float gl_CullDistance[];
-};
-
 layout(location = 3) in uvec4 jointIndices;
 layout(location = 4) in vec4 jointWeights;
 layout(location = 0) in vec3 restPosition;
@@ -30,6 +23,7 @@ layout(location = 2) in vec2 texcoord;
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec3 normal;
 layout(location = 2) out vec2 uv;
+out float gl_ClipDistance[1];
 
 void main() {
     uint first = uint(gl_InstanceID + gl_BaseInstanceARB) * draw.jointsPerInstance;

@@ -8,20 +8,6 @@ layout(binding = 0, std140) uniform View_tesc {
     float detail;
 } view;
 
-in gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[];
-    float gl_CullDistance[];
-} gl_in[];
-
-out gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[];
-    float gl_CullDistance[];
-} gl_out[];
-
 layout(location = 0) in vec2 cornerUv[];
 layout(location = 0) out vec2 patchUv[];
 layout(location = 1) patch out float coarseness;

@@ -12,20 +12,6 @@ layout(binding = 0, std140) uniform View_tese {
 
 layout(binding = 1) uniform sampler2D heights_tese;
 
-in gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[];
-    float gl_CullDistance[];
-} gl_in[];
-
-out gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[];
-    float gl_CullDistance[];
-};
-
 layout(location = 0) in vec2 patchUv[];
 layout(location = 1) patch in float coarseness;
 layout(location = 0) out vec3 surface_position;

@@ -31,9 +31,9 @@ void main() {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < samples; i++) {
         vec3 light = texelFetch(scene, pixel, i).xyz * exposure;
-        vec3 v4 = light;
-        compress(v4);
-        light = v4;
+        vec3 v0 = light;
+        compress(v0);
+        light = v0;
         sum += light;
     }
     color = vec4(pow(sum / float(samples), vec3(0.45454547)), 1.0);
