@@ -28,6 +28,8 @@ pub(crate) struct Host {
     pub redeclares_per_vertex: bool,
     /// Stores to a redeclared `gl_Position` are not captured (Mesa 22.3's OpenGL).
     pub ignores_capture_of_builtins: bool,
+    /// A load of shared memory is moved past `barrier()` alone (Mesa 22.3's OpenGL).
+    pub moves_loads_past_barriers: bool,
     /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
     pub miscompiles_nesting_from: Option<usize>,
 }
@@ -46,6 +48,7 @@ impl Host {
             storage_buffer_bindings: 96,
             redeclares_per_vertex: !opengl,
             ignores_capture_of_builtins: opengl,
+            moves_loads_past_barriers: opengl,
             miscompiles_nesting_from: Some(78),
         }
     }

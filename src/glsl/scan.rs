@@ -85,7 +85,8 @@ impl Scan {
         }
         scanner.variables_and_constants()?;
         scanner.scalars()?;
-        // Vulkan 1.2 has these as features, where 1.1 needs extensions that the source did not name.
+        // Vulkan 1.2 has these as features, where 1.1 needs extensions that the source did not name. It
+        // is also the first whose SPIR-V can resize an unsigned specialisation constant.
         let in_core = [
             Extension::BufferReference,
             Extension::NonUniform,
@@ -94,7 +95,12 @@ impl Scan {
         ];
         let is_newer = m.source_vulkan_minor >= 2
             && in_core.iter().any(|&extension| self.extensions.has(extension));
-        self.vulkan_minor = 1 + u32::from(is_newer);
+        let resizes_unsigned = |&constant: &Value| {
+            m[constant].op == Op::Convert
+                && m.ty(constant).is_integer()
+                && !m.ty(constant).is_signed()
+        };
+        self.vulkan_minor = 1 + u32::from(is_newer || self.constants.iter().any(resizes_unsigned));
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::{Result, error};
 use crate::extension::Extension;
-use crate::ir::{Edit, Module, Op};
+use crate::ir::{Edit, Module, Op, Storage};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let stage = context.stage();
@@ -16,6 +16,25 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             Op::SharedBarrier => Ok(Edit::Drop),
             Op::WorkgroupMemoryBarrier => m.op(Op::MemoryBarrier, &[]).map(|_| Edit::Drop),
             _ => Ok(Edit::Keep),
+        })?;
+    }
+    if stage == Stage::Compute
+        && context.host.moves_loads_past_barriers
+        && context.used_globals().any(|global| global.storage == Storage::Shared)
+    {
+        context.rewrite(|m, value| {
+            let is_fenced = |m: &Module| {
+                m.code.last().is_some_and(|&last| {
+                    matches!(
+                        m[last].op,
+                        Op::SharedBarrier | Op::WorkgroupMemoryBarrier | Op::MemoryBarrier
+                    )
+                })
+            };
+            if m[value].op == Op::Barrier && !is_fenced(m) {
+                m.op(Op::SharedBarrier, &[])?;
+            }
+            Ok(Edit::Keep)
         })?;
     }
     if !context.host.has(Extension::DebugPrintf) && context.uses_any(&[Op::Print]) {

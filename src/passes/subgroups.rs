@@ -83,15 +83,23 @@ pub(super) fn mask_as_words(m: &mut Module, mask: Value) -> Result<Value> {
     m.construct(Type::UVEC4, &[words, zero, zero])
 }
 
-/// ARB's reads take no Booleans.
+/// ARB's reads take no Booleans, and llvmpipe aborts on some floats, so all go as words.
 fn read_lane(m: &mut Module, source: Value, lane: Option<Value>) -> Result<Value> {
-    let scalar = m.ty(source).scalar().unwrap_or(Scalar::U32);
-    let number = if scalar == Scalar::Bool { m.convert(source, Scalar::U32)? } else { source };
-    let read = match lane {
-        Some(lane) => m.op(Op::ArbBroadcast, &[number, lane])?,
-        None => m.op(Op::ArbBroadcastFirst, &[number])?,
+    let ty = m.ty(source);
+    let words = match ty.is_float() {
+        true => m.bitcast(source, ty.with_scalar(Scalar::U32))?,
+        false if ty.is_integer() => source,
+        false => m.convert(source, Scalar::U32)?,
     };
-    m.convert(read, scalar)
+    let read = match lane {
+        Some(lane) => m.op(Op::ArbBroadcast, &[words, lane])?,
+        None => m.op(Op::ArbBroadcastFirst, &[words])?,
+    };
+    if ty.scalar() == Some(Scalar::Bool) {
+        m.convert(read, Scalar::Bool)
+    } else {
+        m.bitcast(read, ty)
+    }
 }
 
 fn arb_form(m: &mut Module, value: Value) -> Result<Value> {

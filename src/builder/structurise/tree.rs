@@ -90,7 +90,7 @@ impl Structuriser {
             if let Some(merge) = merge
                 && self.nodes[merge].pinned_to.is_none()
                 && self.child_towards(node, merge).is_some()
-                && !self.is_in_loop(merge, node)
+                && self.nodes[merge].in_loop.is_none_or(|header| header < node)
             {
                 self.nodes[merge].pinned_to = Some(node);
                 changed |= self.nodes[merge].dominator != node;

@@ -145,7 +145,10 @@ impl Planner {
                 return (can_move && !is_hidden && (kind != Kind::Initialize || ends_with_loop))
                     .then_some(index);
             }
-            if kind == Kind::Plain || !self.all_leaves(m, value, &mut |leaf| leaf != counter) {
+            if !matches!(kind, Kind::Initialize | Kind::Define)
+                || is_hidden
+                || !self.all_leaves(m, value, &mut |leaf| leaf != counter)
+            {
                 break;
             }
             has_passed = true;
