@@ -10,7 +10,6 @@ mod reserved;
 mod scan;
 mod types;
 
-use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::host::Host;
 use crate::ir::{Module, Usage};
@@ -58,17 +57,10 @@ impl Generator {
         )?;
         Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output).helpers();
 
-        let mut nesting = 0;
         for &function in &m.order {
-            nesting = nesting.max(self.planner.plan(m, usage, function, &mut self.names)?);
+            self.planner.plan(m, usage, function, &mut self.names)?;
             Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output)
                 .function(function)?;
-        }
-        if host.miscompiles_nesting_from.is_some_and(|limit| nesting >= limit) {
-            let message = format!(
-                "statements nest {nesting} deep, and Mesa's software drivers go wrong from about 80"
-            );
-            diagnostics.push(Diagnostic::new(Code::DeepNesting, message));
         }
         reflect::describe(m, usage, &self.scan, &self.names, &mut self.reflection)?;
         Ok(Shader {

@@ -31,7 +31,7 @@ struct ConstantUse {
 #[derive(Debug, Default)]
 pub(super) struct Scan {
     pub extensions: Extensions,
-    /// The globals to declare.
+    /// The globals to declare, by binding or location.
     pub globals: Vec<usize>,
     /// By interned type.
     pub types: Vec<TypeUse>,
@@ -85,6 +85,17 @@ impl Scan {
         }
         scanner.variables_and_constants()?;
         scanner.scalars()?;
+        self.globals.sort_unstable_by_key(|&index| {
+            let global = &m.globals[index];
+            let binding = global.binding.map(|binding| (binding.set, binding.slot));
+            (
+                global.storage == Storage::PushConstants,
+                binding,
+                global.varying.location,
+                global.varying.component,
+                index,
+            )
+        });
         // Vulkan 1.2 has these as features, where 1.1 needs extensions that the source did not name. It
         // is also the first whose SPIR-V can resize an unsigned specialisation constant.
         let in_core = [

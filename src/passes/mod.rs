@@ -13,11 +13,11 @@ mod entry;
 mod exits;
 mod flatten;
 mod freeze;
+mod guard_chains;
 mod initializers;
 mod loose_uniforms;
 mod non_uniform;
 mod prune;
-mod returns;
 mod samplers;
 mod specialize;
 mod stage_rules;
@@ -80,7 +80,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("freeze", freeze::run),
     ("demote", demote::run),
     ("stage_rules", stage_rules::run),
-    ("returns", returns::run),
+    ("guard_chains", guard_chains::run),
     ("exits", exits::run),
     ("bindings", bindings::run),
 ];

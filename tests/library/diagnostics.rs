@@ -139,9 +139,10 @@ fn view_index_as_uniform() {
 
 #[test]
 fn deep_nesting_counts_early_returns() {
-    // Mesa nests all that follows a conditional return, and then goes wrong in the same way.
+    // Mesa nests all that follows a conditional return. Only a chain at the top level is cut.
     let steps = "if (word <= 1) { return; } word--;".repeat(90);
-    let source =
-        format!("layout(binding = 0) buffer B {{ uint word; }}; void main() {{ {steps} }}");
+    let source = format!(
+        "layout(binding = 0) buffer B {{ uint word; }}; void main() {{ for (int i = 0; i < 2; i++) {{ {steps} }} }}"
+    );
     assert_codes(&Spirv::glsl(Compute, &source), &["deep-nesting"], &["deep-nesting"]);
 }

@@ -269,7 +269,6 @@ fn constants_and_workgroup_size_follow_the_request() {
         let found = sorted(constants.map(|it| (it.id(), it.name(), it.glsl_type(), it.bits())));
         let gain = (1, "GAIN", "float", 0.5f32.to_bits().into());
         let expected = [gain, (2, "ENABLED", "bool", 1), (7, "", "uint", 16)];
-        // OpenGL's text has the workgroup size as a plain number.
-        assert_eq!(found, expected[..if target == Target::Vulkan { 3 } else { 2 }]);
+        assert_eq!(found, expected);
     }
 }

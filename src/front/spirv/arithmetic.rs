@@ -22,7 +22,7 @@ pub(super) enum Sign {
 
 /// The instructions that are one operation of the IR.
 #[inline]
-fn direct(op: Spv) -> Option<(Op, Sign)> {
+pub(super) fn direct(op: Spv) -> Option<(Op, Sign)> {
     use Sign::*;
     Some(match op {
         Spv::FAdd => (Op::Add, AsIs),

@@ -3,6 +3,7 @@
 use spirv::Op as Spv;
 
 use super::Reader;
+use super::arithmetic::direct;
 use super::ids::{Def, InstructionSet};
 use super::stream::{Instruction, Operands};
 use crate::builder::{BlockId, Exit, Merge};
@@ -198,7 +199,7 @@ impl Reader<'_> {
                 self.builder.end_block(self.m, exit)
             }
             // What is left has a result, or it is one that the reader does not know.
-            _ if !self.starts_with_type(a) => {
+            _ if !self.starts_with_type(a) && direct(op).is_none() => {
                 refuse!(
                     Unsupported,
                     "this instruction is not supported, or its result type is not a type"

@@ -94,14 +94,13 @@ impl Planner {
         self.slots[store].names_value
     }
 
-    /// Returns how deep the function's statements nest.
     pub fn plan(
         &mut self,
         m: &Module,
         usage: &Usage,
         function: FunctionId,
         names: &mut Names,
-    ) -> Result<usize> {
+    ) -> Result<()> {
         self.fold(m, usage, function);
         let nesting = self.list_statements(m, usage, function)?;
         self.loops.clear();
@@ -109,6 +108,6 @@ impl Planner {
             self.choose_forms(m);
         }
         self.name_locals(m, function, names);
-        Ok(nesting)
+        Ok(())
     }
 }

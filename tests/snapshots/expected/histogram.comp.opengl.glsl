@@ -18,11 +18,13 @@ uint binOf(vec3 light) {
 
 void main() {
     localBins[gl_LocalInvocationIndex] = 0u;
+    memoryBarrierShared();
     barrier();
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (all(lessThan(pixel, imageSize(frame)))) {
         atomicAdd(localBins[binOf(imageLoad(frame, pixel).xyz)], 1u);
     }
+    memoryBarrierShared();
     barrier();
     uint count = localBins[gl_LocalInvocationIndex];
     if (count != 0u) {
