@@ -418,11 +418,15 @@ impl Module {
             })
     }
 
-    pub fn pointee(&self, address: Type) -> Option<&Pointee> {
+    pub fn pointee_index(&self, address: Type) -> Option<usize> {
         match self.shape(address) {
-            Shape::Address(index) => self.pointees.get(index as usize),
+            Shape::Address(index) => Some(index as usize),
             _ => None,
         }
+    }
+
+    pub fn pointee(&self, address: Type) -> Option<&Pointee> {
+        self.pointees.get(self.pointee_index(address)?)
     }
 
     /// The entry point is a geometry shader that passes its primitive through.

@@ -2,7 +2,7 @@
 //! lacks the block's types, `flatten` declares the block as plain words.
 
 use super::{Context, flatten};
-use crate::error::{Result, error};
+use crate::error::{Result, error, refuse};
 use crate::extension::Extension;
 use crate::ir::{
     Extent, Field, Global, Layout, LayoutId, Length, Module, Op, Packing, Pointee, Scalar, Shape,
@@ -36,8 +36,12 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             None => unfit.push(index),
         }
     }
-    pack_pointees(context)?;
-    if unfit.is_empty() { Ok(()) } else { flatten::run(context, &unfit) }
+    let unfit_pointees = pack_pointees(context)?;
+    if unfit.is_empty() && unfit_pointees.is_empty() {
+        Ok(())
+    } else {
+        flatten::run(context, &unfit, &unfit_pointees)
+    }
 }
 
 /// The host cannot name the block's types, or cannot do its atomics on them.
@@ -54,7 +58,8 @@ fn needs_words(context: &Context<'_>, global: &Global, ty: Type) -> bool {
         || has_atomics && !context.host.has(Extension::AtomicFloat) && m.all_code().any(on_floats)
 }
 
-fn pack_pointees(context: &mut Context<'_>) -> Result<()> {
+/// Returns those that no packing fits.
+fn pack_pointees(context: &mut Context<'_>) -> Result<Vec<usize>> {
     let m = &mut *context.m;
     if m.may_use(Op::Deref)
         && !context.host.has(Extension::BufferReference)
@@ -69,26 +74,31 @@ fn pack_pointees(context: &mut Context<'_>) -> Result<()> {
             ),
         ));
     }
+    let mut unfit = Vec::new();
     for index in 0..m.pointees.len() {
         let pointee = m.pointees[index];
-        let packings = [Packing::Std430, Packing::Std140, Packing::Scalar];
-        if let Some((packing, layout)) = choose(m, pointee.ty, pointee.layout, &packings, true) {
-            m.pointees[index] = Pointee { packing, layout, ..pointee };
-            continue;
-        }
-        let is_it = |&value: &_| {
-            m[value].op == Op::Deref
-                && m.shape(m.ty(m.arg(value, 0))) == Shape::Address(index as u32)
+        let (packings, kinds) =
+            ([Packing::Std430, Packing::Std140, Packing::Scalar], m.traits(pointee.ty).kinds);
+        let is_used = |m: &Module| {
+            m.all_code().any(|value| {
+                m[value].op == Op::Deref && m.pointee_index(m.ty(m.arg(value, 0))) == Some(index)
+            })
         };
-        if let Some(value) = m.all_code().find(is_it) {
-            let ty = m.describe(pointee.ty);
-            return Err(m.blame(
-                value,
-                error!(Unsupported, "no GLSL layout has the offsets of the addressed {ty}"),
-            ));
+        let only_narrow = kinds != 0 && kinds & !Scalar::NARROW == 0;
+        match choose(m, pointee.ty, pointee.layout, &packings, true) {
+            Some((packing, layout)) => m.pointees[index] = Pointee { packing, layout, ..pointee },
+            // Its address may not be that of a word.
+            None if only_narrow && is_used(m) => {
+                refuse!(
+                    Unsupported,
+                    "no GLSL layout has the offsets of the addressed {}",
+                    m.describe(pointee.ty)
+                )
+            }
+            None => unfit.push(index),
         }
     }
-    Ok(())
+    Ok(unfit)
 }
 
 /// The first packing that fits, and the block's layout with its members' qualifiers filled in.

@@ -5,16 +5,14 @@ use super::decorations::Decorations;
 use super::ids::Def;
 use super::stream::Operands;
 use super::variables::shared_memory_qualifiers;
-use crate::error::{Result, ensure, refuse};
+use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{
-    Cursor, Distance, Field, Member, Module, Name, Op, Packing, Pointee, Scalar, Shape, Type, Value,
+    Cursor, Distance, Field, Member, Module, Name, Op, Packing, Pointee, Scalar, Type, Value,
 };
 
 fn pointee_index(m: &Module, address: Type) -> Result<usize> {
-    match m.shape(address) {
-        Shape::Address(index) => Ok(index as usize),
-        _ => refuse!(Invalid, "{} where a pointer is needed", m.describe(address)),
-    }
+    m.pointee_index(address)
+        .ok_or_else(|| error!(Invalid, "{} where a pointer is needed", m.describe(address)))
 }
 
 impl Reader<'_> {

@@ -53,6 +53,9 @@ impl Reader<'_> {
         }
         let def = match self.def(a.get(0)?)? {
             Def::Address { ty } => Def::Physical(place, self.address_of(place, ty)?),
+            _ if self.m[self.m.root(place)].op == Op::Deref => {
+                refuse!(Invalid, "a pointer into an addressed buffer has another storage class")
+            }
             _ => Def::Place(place),
         };
         self.define(a.get(1)?, def)

@@ -1,162 +1,30 @@
-//! Declares a block as an array of words, and works out each access from its layout.
+//! Loads, stores and atomics on a block of words.
 
-use super::{Context, global_index};
-use crate::diagnostic::Code;
+use super::offset::{Offset, scaled};
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{
-    Cursor, Distance, Edit, Field, Global, Layout, LayoutId, Length, Member, Module, Op, Packing,
-    Scalar, Storage, Type, Value,
-};
-
-/// The size of a uniform block that ends in a runtime array: the most that drivers take.
-const LARGEST_UNIFORM_BLOCK: u32 = 1 << 16;
-
-pub(super) fn run(context: &mut Context<'_>, globals: &[usize]) -> Result<()> {
-    let mut flat = vec![None; context.m.globals.len()];
-    for &index in globals {
-        let global = context.m.globals[index];
-        if context.host.is_vulkan() && context.m.traits(context.m.ty(global.value)).specialized {
-            let name = context.m.name_of(global.value);
-            let message = format!(
-                "the block {name:?} is declared as words, so the pipeline cannot resize its arrays"
-            );
-            context.report(Code::SpecializationFrozen, message);
-        }
-        flat[index] = Some(declare(context.m, global)?);
-    }
-    context.rewrite(|m, value| {
-        let Some(&place) = m.args(value).first().filter(|_| !m[value].op.is_place()) else {
-            return Ok(Edit::Keep);
-        };
-        let Some(&Some(words)) = global_index(m, place).and_then(|index| flat.get(index)) else {
-            return Ok(Edit::Keep);
-        };
-        let (mut buffer, cursor, offset) = Buffer::locate(m, place, words)?;
-        match m[value].op {
-            Op::Load => buffer.load(m, cursor, offset).map(Edit::Replace),
-            Op::Store => buffer.store(m, cursor, offset, m.arg(value, 1)).map(|()| Edit::Drop),
-            Op::ArrayLength => buffer.length(m, cursor, offset).map(Edit::Replace),
-            _ => buffer.atomic(m, value, offset).map(Edit::Replace),
-        }
-    })
-}
-
-/// A uniform block has `uvec4`s, since std140 would space single words 16 bytes apart.
-fn declare(m: &mut Module, global: Global) -> Result<Value> {
-    let ty = m.ty(global.value);
-    let block = m.innermost(ty);
-    let (element, length, packing) = match global.storage {
-        Storage::StorageBuffer => (Type::UINT, Length::Runtime, Packing::Std430),
-        _ => {
-            let size = if m.traits(block).runtime_sized {
-                LARGEST_UNIFORM_BLOCK
-            } else {
-                m.byte_size(block, global.layout)
-            };
-            (Type::UVEC4, Length::Fixed(size.div_ceil(16).max(1)), Packing::Std140)
-        }
-    };
-    let words = Member { name: m.add_name("words"), ty: m.array_type(element, length)? };
-    let array =
-        m.add_layout(Layout::Array { stride: 4 * element.rows(), element: LayoutId::default() });
-    let layout = m.struct_layout(&[Field::at(0, array)]);
-    let flat = m.struct_of(m.struct_name(block), &[words])?;
-    let ty = m.with_innermost(ty, flat)?;
-    let unflattened = Some((block, global.layout));
-    Ok(m.add_global(m[global.value].name, ty, Global { layout, packing, unflattened, ..global }))
-}
-
-/// A byte offset: `dynamic * unit + constant`.
-#[derive(Clone, Copy)]
-struct Offset {
-    dynamic: Option<Value>,
-    /// 16, 4 or 1: the largest that divides every stride so far.
-    unit: u32,
-    constant: u32,
-}
-
-impl Offset {
-    fn plus(self, bytes: u32) -> Self {
-        Self { constant: self.constant.wrapping_add(bytes), ..self }
-    }
-
-    fn after(self, distance: Distance, index: u32) -> Self {
-        self.plus(match distance {
-            Distance::Bytes(bytes) => bytes,
-            Distance::Stride(stride) => stride.wrapping_mul(index),
-        })
-    }
-
-    fn plus_scaled(self, m: &mut Module, index: Value, stride: u32) -> Result<Self> {
-        let unit = [16, 4]
-            .into_iter()
-            .find(|&unit| unit <= self.unit && stride.is_multiple_of(unit))
-            .unwrap_or(1);
-        let index = m.with_sign(index, false)?;
-        let mut sum = scaled(m, index, stride / unit)?;
-        if let Some(dynamic) = self.dynamic {
-            let earlier = scaled(m, dynamic, self.unit / unit)?;
-            sum = m.op(Op::Add, &[earlier, sum])?;
-        }
-        Ok(Self { dynamic: Some(sum), unit, ..self })
-    }
-
-    /// The offset divided by `size`, and what is left over divided by `part`.
-    fn divide(self, m: &mut Module, size: u32, part: u32) -> Result<(Value, Value)> {
-        let (whole, rest) = (self.constant / size, m.uint(self.constant % size / part));
-        let Some(dynamic) = self.dynamic else { return Ok((m.uint(whole), rest)) };
-        if self.unit >= size {
-            let start = scaled(m, dynamic, self.unit / size)?;
-            return Ok((
-                if whole == 0 { start } else { m.op_with(Op::Add, start, whole.into())? },
-                rest,
-            ));
-        }
-        let units = self.constant / self.unit;
-        let total = if units == 0 { dynamic } else { m.op_with(Op::Add, dynamic, units.into())? };
-        let within = m.op_with(Op::BitAnd, total, (size / self.unit - 1).into())?;
-        let rest = if part == self.unit {
-            within
-        } else {
-            m.op_with(Op::ShiftRight, within, (part / self.unit).ilog2().into())?
-        };
-        Ok((m.op_with(Op::ShiftRight, total, (size / self.unit).ilog2().into())?, rest))
-    }
-
-    /// The first bit of a narrow value in its word.
-    fn bit(self, m: &mut Module) -> Result<Value> {
-        if self.dynamic.is_none() || self.unit >= 4 {
-            return Ok(m.int(self.constant as i32 % 4 * 8));
-        }
-        let byte = self.divide(m, 4, 1)?.1;
-        let bit = scaled(m, byte, 8)?;
-        m.with_sign(bit, true)
-    }
-}
-
-fn scaled(m: &mut Module, value: Value, factor: u32) -> Result<Value> {
-    if factor == 1 { Ok(value) } else { m.op_with(Op::Multiply, value, factor.into()) }
-}
+use crate::ir::{Cursor, Distance, Module, Op, Scalar, Type, Value};
 
 /// The words of one block, during one access.
-struct Buffer {
+pub(super) struct Buffer {
     words: Value,
     /// The `uvec4` that was loaded last, with the offset's dynamic part and its own index.
     loaded: Option<(Option<Value>, u32, Value)>,
 }
 
 impl Buffer {
-    fn locate(m: &mut Module, place: Value, flat: Value) -> Result<(Self, Cursor, Offset)> {
+    pub fn locate(
+        m: &mut Module,
+        place: Value,
+        flat: Value,
+        mut cursor: Cursor,
+    ) -> Result<(Self, Cursor, Offset)> {
         let root = m.root(place);
         let (arrays, path) = (m.dimensions(m.ty(root)).count(), m.path(place).to_vec());
         let block = m.access(flat, &path[..arrays])?;
         let words = m.part(block, 0)?;
         let flags = m[place].flags;
         m[words].flags |= flags;
-        let mut cursor = Cursor::new(
-            m.innermost(m.ty(root)),
-            m.as_global(root).map(|global| global.layout).unwrap_or_default(),
-        );
+
         let mut offset = Offset { dynamic: None, unit: 16, constant: 0 };
         for &index in &path[arrays..] {
             let literal = m.literal_bits(index).map(|bits| bits as u32);
@@ -204,7 +72,7 @@ impl Buffer {
         m.extract(vector, offset.constant % 16 / 4)
     }
 
-    fn load(&mut self, m: &mut Module, cursor: Cursor, offset: Offset) -> Result<Value> {
+    pub fn load(&mut self, m: &mut Module, cursor: Cursor, offset: Offset) -> Result<Value> {
         let ty = cursor.ty;
         if ty.is_scalar_or_vector() && ty.bits() == 32 {
             let words = m.vector_from(ty.rows(), |m, lane| {
@@ -249,7 +117,13 @@ impl Buffer {
         m.bitcast(bits, ty)
     }
 
-    fn store(&self, m: &mut Module, cursor: Cursor, offset: Offset, value: Value) -> Result<()> {
+    pub fn store(
+        &self,
+        m: &mut Module,
+        cursor: Cursor,
+        offset: Offset,
+        value: Value,
+    ) -> Result<()> {
         let ty = cursor.ty;
         if m.part_count(ty).is_some() {
             return (0..m.expandable_parts(ty)?).try_for_each(|index| {
@@ -277,7 +151,7 @@ impl Buffer {
         })
     }
 
-    fn length(&self, m: &mut Module, cursor: Cursor, offset: Offset) -> Result<Value> {
+    pub fn length(&self, m: &mut Module, cursor: Cursor, offset: Offset) -> Result<Value> {
         let Distance::Stride(stride) = cursor.step(m, 0)?.1 else {
             refuse!(Invalid, "the length of a struct")
         };
@@ -294,7 +168,7 @@ impl Buffer {
         if stride == unit { Ok(size) } else { m.op_with(Op::Divide, size, (stride / unit).into()) }
     }
 
-    fn atomic(&self, m: &mut Module, value: Value, offset: Offset) -> Result<Value> {
+    pub fn atomic(&self, m: &mut Module, value: Value, offset: Offset) -> Result<Value> {
         let ty = m.ty(value);
         if ty.bits() != 32 {
             refuse!(
