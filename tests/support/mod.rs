@@ -1,0 +1,18 @@
+//! Makes SPIR-V, translates it, and runs the translation. The test crate also needs `mod harness`.
+//!
+//! ```ignore
+//! for spirv in Spirv::glsl(Stage::Compute, source).plain_and_optimized() {
+//!     for target in TARGETS {
+//!         let run = support::run(target, &job, &[&spirv]);
+//!         assert_eq!(run.read::<u32>(0), [1, 2]); // A failure prints the generated text.
+//!     }
+//! }
+//! ```
+
+#![allow(dead_code, unused_imports, reason = "each test crate uses a part")]
+
+mod run;
+mod spirv;
+
+pub use run::{Run, TARGETS, compile, run, run_original, run_shaders};
+pub use spirv::Spirv;
