@@ -30,6 +30,8 @@ pub(crate) struct Host {
     pub ignores_capture_of_builtins: bool,
     /// A load of shared memory is moved past `barrier()` alone (Mesa 22.3's OpenGL).
     pub moves_loads_past_barriers: bool,
+    /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
+    pub loses_stores_through_instances: bool,
     /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
     pub miscompiles_nesting_from: Option<usize>,
 }
@@ -49,6 +51,7 @@ impl Host {
             redeclares_per_vertex: !opengl,
             ignores_capture_of_builtins: opengl,
             moves_loads_past_barriers: opengl,
+            loses_stores_through_instances: opengl,
             miscompiles_nesting_from: Some(78),
         }
     }

@@ -20,9 +20,10 @@ impl Builder {
     /// Comes before the moves are placed, since it changes where they go.
     pub(super) fn find_shortcuts(&mut self, m: &mut Module) {
         self.shortcuts.clear();
+        count_predecessors(&mut self.graph);
+        absorb_lone_branches(&mut self.graph, &mut self.moves);
+        self.skip_relays(m);
         let graph = &mut self.graph;
-        count_predecessors(graph);
-        absorb_lone_branches(graph, &mut self.moves);
         self.moves.sort_unstable_by_key(|step| (step.to, step.variable, step.from));
         for moves in self.moves.chunk_by(|a, b| a.to == b.to) {
             let (id, first) = (moves[0].to, self.shortcuts.len());
@@ -32,7 +33,14 @@ impl Builder {
             let is_own = |variable: Value| moves.iter().any(|step| step.variable == variable);
             let only_moves = |&value: &Value| match m[value].op {
                 Op::Load => is_own(m.arg(value, 0)),
-                op => matches!(op, Op::Construct | Op::Extract | Op::Bitcast),
+                // Repeating it must not lead back through other blocks.
+                op => {
+                    let is_near = |arg: &Value| {
+                        m[*arg].is_constant() || m[*arg].op == Op::Load && code.contains(arg)
+                    };
+                    matches!(op, Op::Construct | Op::Extract | Op::Bitcast)
+                        && m.args(value).iter().all(is_near)
+                }
             };
             if block.must_stay || code.len() > CODE_LIMIT || !code.iter().all(only_moves) {
                 continue;

@@ -1,8 +1,14 @@
 //! Values that pass from block to block, as stores to variables.
 
+use std::cmp::Reverse;
+
 use super::{BlockId, Builder, Exit, Graph};
 use crate::error::{Result, ensure};
 use crate::ir::{Flags, Module, Op, Span, Value};
+
+/// The most variables of a block that only hands them on, and the most moves looked at for one.
+const RELAY_LIMIT: usize = 32;
+const SEARCH_LIMIT: usize = 256;
 
 /// A value that a variable takes when control goes from one block to another.
 #[derive(Debug, Clone, Copy)]
@@ -45,6 +51,78 @@ impl Builder {
             _ => (value, part),
         };
         self.moves.push(Move { from, to, variable, value, part });
+    }
+
+    /// Where a block only hands a variable on to the next join, its predecessors store to that
+    /// join's variable. The block is then empty, so a long `else if` chain does not nest.
+    pub(super) fn skip_relays(&mut self, m: &mut Module) {
+        let graph = &self.graph;
+        let sequence = |block| graph.block(block).sequence;
+        // Outer joins first, so that a whole chain ends up with the last one's variable.
+        self.moves.sort_unstable_by_key(|step| (Reverse(sequence(step.to)), step.variable));
+        let mut relayed = 0;
+        for index in 0..self.moves.len() {
+            let step = self.moves[index];
+            let relay = graph.block(step.from);
+            let code = &m.code[relay.code.range()];
+            let only_loads = |&value: &Value| {
+                m[value].op == Op::Nop
+                    || m[value].op == Op::Load && m[m.arg(value, 0)].op == Op::Local
+            };
+            if relay.exit != Exit::Jump
+                || sequence(step.to) <= relay.sequence
+                || graph.block(step.to).predecessors < 2
+                || step.part.is_some()
+                || code.len() > RELAY_LIMIT
+                || !code.contains(&step.value)
+                || !code.iter().all(only_loads)
+            {
+                continue;
+            }
+            let inner = m.arg(step.value, 0);
+            let first = self.moves.partition_point(|other| sequence(other.to) > relay.sequence);
+            let count = self.moves[first..].partition_point(|other| other.to == step.from);
+            let is_inner = |other: &&Move| other.variable == inner;
+            let is_direct = |other: &Move| {
+                sequence(other.from) < relay.sequence
+                    && !matches!(graph.block(other.from).exit, Exit::Switch(_))
+            };
+            let sources = || self.moves[first..first + count].iter().filter(is_inner);
+            let siblings = self.moves[..first]
+                .iter()
+                .rev()
+                .take_while(|other| sequence(other.to) <= sequence(step.to));
+            let is_sole_use = || {
+                siblings.take(SEARCH_LIMIT + 1).enumerate().all(|(seen, other)| {
+                    seen < SEARCH_LIMIT
+                        && (other.value != step.value || other.variable == step.variable)
+                })
+            };
+            if m[inner].name.is_some()
+                || sources().next().is_none()
+                || !sources().all(is_direct)
+                || !is_sole_use()
+            {
+                continue;
+            }
+            for other in
+                self.moves[first..first + count].iter_mut().filter(|other| other.variable == inner)
+            {
+                other.variable = step.variable;
+            }
+            // Marks the move, and its load, as gone.
+            self.moves[index].value = step.variable;
+            (m[step.value].op, m[step.value].arg_count) = (Op::Nop, 0);
+            relayed += 1;
+        }
+        if relayed > 0 {
+            self.moves.retain(|step| step.value != step.variable);
+            for block in &mut self.graph.blocks {
+                if m.code[block.code.range()].iter().all(|&value| m[value].op == Op::Nop) {
+                    block.code = Span::default();
+                }
+            }
+        }
     }
 
     pub(super) fn place_moves(&mut self, m: &mut Module) -> Result<()> {

@@ -25,6 +25,8 @@ pub(super) struct Names {
     members: Vec<Span>,
     /// By global: the name of its block.
     blocks: Vec<Span>,
+    /// By global: where in `members` those of its block start.
+    first_members: Vec<usize>,
     functions: Vec<Span>,
     /// The hash of each name in scope, with the next suffix to try after it.
     taken: FxHashMap<u64, u32>,
@@ -76,6 +78,11 @@ impl Names {
         self.text(self.blocks[m[global.value].immediate as usize])
     }
 
+    /// The slot of the name of a block's first member.
+    pub fn first_member(&self, m: &Module, block: Value) -> usize {
+        self.first_members[m[block].immediate as usize]
+    }
+
     pub fn function(&self, function: FunctionId) -> &str {
         self.text(self.functions[function.index()])
     }
@@ -88,6 +95,7 @@ impl Names {
         if bytes.first().is_some_and(u8::is_ascii_digit)
             || source.starts_with("gl_")
             || source.starts_with("GL_")
+            || matches!(source, "gl" | "GL")
         {
             self.pool.push('_');
         }
@@ -225,6 +233,8 @@ impl Names {
             table.clear();
             table.resize(size, Span::default());
         }
+        self.first_members.clear();
+        self.first_members.resize(m.globals.len(), 0);
         for local in scan
             .helpers
             .iter()
@@ -314,6 +324,11 @@ impl Names {
             let may_hide = is_looked_up && self.may_hide(m, scan, draft);
             self.blocks[m[global.value].immediate as usize] =
                 self.claim(Draft { may_hide, ..draft });
+            self.first_members[m[global.value].immediate as usize] =
+                m.member_span(inner).start as usize;
+            if global.omits_instance {
+                return self.name_members_for_instance(m, global, suffix);
+            }
             self.name_members(m, inner);
             let can_be_nameless = source.is_empty()
                 && suffix.is_none()
@@ -350,6 +365,26 @@ impl Names {
             self.taken.insert(hash(self, slot), 1);
         }
         all_free
+    }
+
+    /// Gives a block's members global names that start with what would have been its instance's.
+    fn name_members_for_instance(&mut self, m: &Module, global: &Global, suffix: Option<&str>) {
+        self.first_members[m[global.value].immediate as usize] = self.members.len();
+        let ((word, number), members) =
+            (fallback_name(m, global), m.members_of(m.ty(global.value)));
+        for (index, member) in (0..).zip(members) {
+            let draft = self.draft_or(m.name_of(global.value), word, number);
+            let letters = m.text(member.name).split(|letter: char| !letter.is_ascii_alphanumeric());
+            let before = self.pool.len();
+            letters.filter(|word| !word.is_empty()).for_each(|word| self.append_suffix(word, None));
+            if self.pool.len() == before && members.len() > 1 {
+                self.append_suffix("m", Some(index));
+            }
+            self.pool.truncate(self.pool.len().min(draft.start + 2 * LONGEST));
+            suffix.inspect(|suffix| self.append_suffix(suffix, None));
+            let name = self.claim(draft);
+            self.members.push(name);
+        }
     }
 
     fn name_members(&mut self, m: &Module, ty: Type) {
@@ -397,7 +432,10 @@ impl Names {
                         self.draft(wrapped.map_or(m.text(m.struct_name(pointee.ty)), |member| {
                             types::plain_name(member.ty)
                         }));
-                    if pointee.wraps || self.is_blank(draft) {
+                    if pointee.wraps
+                        || self.is_blank(draft)
+                        || reserved::is_layout_word(&self.pool[draft.start..])
+                    {
                         self.append("Pointer", None);
                     }
                     self.claim(draft)
@@ -410,6 +448,9 @@ impl Names {
                             if level == TypeUse::InResource { "Data" } else { "Struct" },
                             nameless.next(),
                         );
+                    }
+                    if reserved::is_layout_word(&self.pool[draft.start..]) {
+                        self.append_suffix("t", None);
                     }
                     let may_hide = level == TypeUse::InResource
                         && m.dialect != Dialect::Vulkan

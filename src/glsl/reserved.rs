@@ -176,3 +176,15 @@ pub(super) fn lookup(hash: u64, is_vulkan: bool) -> Reserved {
         _ => Reserved::Keyword,
     }
 }
+
+/// A type of this name would break a `layout(...)` that follows it.
+pub(super) fn is_layout_word(name: &str) -> bool {
+    const WORDS: &str = "set binding location component index offset stream std140 std430 scalar \
+        push_constant passthrough xfb_buffer xfb_offset xfb_stride buffer_reference \
+        buffer_reference_align input_attachment_index depth_greater depth_less depth_unchanged \
+        origin_upper_left pixel_center_integer";
+    let after_channels = name.trim_start_matches(['r', 'g', 'b', 'a']);
+    let is_format =
+        name.starts_with('r') && after_channels.starts_with(|letter: char| letter.is_ascii_digit());
+    name.starts_with(char::is_lowercase) && (is_format || WORDS.split(' ').any(|word| word == name))
+}

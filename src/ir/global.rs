@@ -132,6 +132,8 @@ pub(crate) struct Global {
     pub role: Role,
     /// OpenGL would match it by name with another stage's, though the source did not mean that.
     pub needs_stage_suffix: bool,
+    /// The block is declared without an instance name, though the source has one.
+    pub omits_instance: bool,
     /// It is declared even if the code never touches it.
     pub is_interface: bool,
 }

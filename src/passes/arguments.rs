@@ -7,7 +7,7 @@
 use super::{Context, samplers, specialize};
 use crate::error::Result;
 use crate::ir::{
-    Edit, Effect, FunctionId, ImageKind, Module, Op, Passing, Table, Type, Usage, Value,
+    Edit, Effect, Flags, FunctionId, ImageKind, Module, Op, Passing, Table, Type, Usage, Value,
 };
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -54,12 +54,14 @@ fn find_bound_params(
     for &param in m.params(function) {
         let inner = m.innermost(m.ty(param));
         // An image parameter would have to repeat its argument's format and qualifiers.
-        facts[param].needs_binding = match m.as_image(inner).map(|image| image.kind) {
-            Some(ImageKind::Combined) => inner != m.ty(param),
-            Some(ImageKind::Texture) => !has_separate_samplers || inner != m.ty(param),
-            None if inner == Type::SAMPLER => !has_separate_samplers || inner != m.ty(param),
-            _ => m.is_opaque(inner) || m.traits(m.ty(param)).runtime_sized,
-        };
+        facts[param].needs_binding = m[param].flags.contains(Flags::NON_UNIFORM)
+            && m.is_opaque(inner)
+            || match m.as_image(inner).map(|image| image.kind) {
+                Some(ImageKind::Combined) => inner != m.ty(param),
+                Some(ImageKind::Texture) => !has_separate_samplers || inner != m.ty(param),
+                None if inner == Type::SAMPLER => !has_separate_samplers || inner != m.ty(param),
+                _ => m.is_opaque(inner) || m.traits(m.ty(param)).runtime_sized,
+            };
     }
     for &value in m.body(function) {
         let (op, args) = (m[value].op, m.args(value));

@@ -12,9 +12,6 @@ use crate::ir::{Binding, Dialect, Global, ImageKind, Module, Role, Storage, Type
 /// On OpenGL, the uniform buffer binding of the push constants: after four sets.
 const PUSH_CONSTANTS: u32 = 64;
 
-/// Sets above 0 are offset only this far, which every driver has for textures and uniform buffers.
-const OFFSET_SLOTS: u32 = 80;
-
 /// OpenGL numbers each of these on its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -40,6 +37,11 @@ impl Class {
     /// How far apart descriptor sets are on OpenGL.
     fn set_stride(self) -> u32 {
         if matches!(self, Self::UniformBuffer | Self::Texture) { 16 } else { 8 }
+    }
+
+    /// Sets above 0 are offset only as far as drivers commonly go.
+    fn offset_slots(self) -> u32 {
+        if self == Self::Image { 8 } else { 80 }
     }
 
     fn limit(self, context: &Context<'_>) -> (u32, &'static str) {
@@ -105,6 +107,10 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
     let mut left_over = Vec::new();
     for index in 0..context.m.globals.len() {
         let global = context.m.globals[index];
+        if global.storage.is_varying() {
+            context.m.globals[index].needs_stage_suffix =
+                could_meet_its_name(context.m, &global, stage);
+        }
         if !global.storage.is_resource() || !context.is_used(&global) {
             continue;
         }
@@ -112,7 +118,18 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
             && stage != Stage::Compute
             && global.role != Role::ViewIndex;
         let binding = global.source_binding.filter(|_| global.storage == Storage::Counter);
-        context.m.globals[index] = Global { needs_stage_suffix, binding, ..global };
+        let m = &*context.m;
+        // OpenGL's own SPIR-V keeps its form, since programs look members up by it.
+        let omits_instance = context.host.loses_stores_through_instances
+            && global.storage == Storage::StorageBuffer
+            && context.scratch.usage[global.value].writes > 0
+            && m.dialect != Dialect::OpenGl
+            && m.is_struct(m.ty(global.value))
+            && (m[global.value].name.is_some()
+                || needs_stage_suffix
+                || global.unflattened.is_some()
+                || m.members_of(m.ty(global.value)).iter().any(|member| !member.name.is_some()));
+        context.m.globals[index] = Global { needs_stage_suffix, omits_instance, binding, ..global };
         let Some(class) = Class::of(context.m, &global) else { continue };
         let Some(count) = context.m.element_count(context.m.ty(global.value)) else {
             refuse!(
@@ -131,8 +148,8 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
         };
         let slots = first..first.saturating_add(count);
         let is_offset = global.source_binding.is_some_and(|binding| binding.set > 0);
-        let fits =
-            slots.end <= class.limit(context).0.min(if is_offset { OFFSET_SLOTS } else { 256 });
+        let fits = slots.end
+            <= class.limit(context).0.min(if is_offset { class.offset_slots() } else { 256 });
         if fits
             && (taken[class as usize].is_free(slots.clone())
                 || is_alias(context.m, index, class, first))
@@ -161,6 +178,19 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
         context.m.globals[index].binding = Some(Binding { set: 0, slot: first });
     }
     Ok(())
+}
+
+/// NVIDIA's OpenGL matches varyings by name even where they have locations. So only inputs keep a
+/// name like `inColor`, and only outputs any other.
+fn could_meet_its_name(m: &Module, varying: &Global, stage: Stage) -> bool {
+    let name = m.name_of(varying.value);
+    let is_input_name = name.starts_with("input")
+        || name.strip_prefix("in").is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+    match varying.storage {
+        _ if name.is_empty() => false,
+        Storage::Input => stage != Stage::Vertex && m.dialect == Dialect::Vulkan && !is_input_name,
+        _ => stage != Stage::Fragment && m.dialect != Dialect::OpenGl && is_input_name,
+    }
 }
 
 /// Another declaration of the same texture has been placed.

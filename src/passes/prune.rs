@@ -95,7 +95,10 @@ fn is_pure_call(m: &Module, call: Value) -> bool {
 
 fn effects_of(m: &Module, value: Value) -> Effects {
     let op = m[value].op;
-    let is_outside = |place: Value| !matches!(m[m.root(place)].op, Op::Local | Op::Param);
+    let is_outside = |place: Value| {
+        let root = &m[m.root(place)];
+        !matches!(root.op, Op::Local | Op::Param) || m.is_opaque(root.ty)
+    };
     match op.row().effect {
         Effect::Reads if op == Op::Load => {
             let place = m.arg(value, 0);
@@ -114,7 +117,14 @@ fn effects_of(m: &Module, value: Value) -> Effects {
         {
             Effects::READS | Effects::WRITES
         }
-        Effect::Orders if op == Op::Call => m.function(m.callee(value)).effects,
+        Effect::Orders if op == Op::Call => {
+            let passes_global = m
+                .args(value)
+                .iter()
+                .any(|&arg| m[arg].op.is_place() && is_outside(arg) && !m.is_opaque(m.ty(arg)));
+            m.function(m.callee(value)).effects
+                | if passes_global { Effects::READS | Effects::WRITES } else { Effects::empty() }
+        }
         Effect::Orders => Effects::all(),
         Effect::Leaves if op == Op::Discard => Effects::WRITES,
         _ => Effects::empty(),

@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::error::{Result, refuse};
-use crate::ir::{Edit, Global, Image, ImageKind, Length, Module, Name, Op, Role, Value};
+use crate::ir::{Edit, Flags, Global, Image, ImageKind, Length, Module, Name, Op, Role, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Key {
@@ -69,12 +69,14 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         if needs_variant(m, value) {
             let Variant { key, global, .. } = variant(m, variants, value)?;
             let (texture, sampler) = parts(m, m.arg(value, 0));
-            let mut place = m.reroot(texture, 0, global)?;
-            if key.sampler.is_some() && key.element.is_none() {
-                place = match sampler {
-                    Some(sampler) => m.reroot(sampler, 0, place)?,
-                    None => first_element(m, place)?,
-                };
+            let varies = key.sampler.filter(|_| key.element.is_none());
+            let mut index = flat_index(m, None, key.texture, Some(texture))?;
+            if let Some(samplers) = varies {
+                index = flat_index(m, index, samplers, sampler)?;
+            }
+            let place = m.access(global, index.as_slice())?;
+            if [Some(texture), sampler].into_iter().flatten().any(|part| m.is_non_uniform(part)) {
+                m.set_flag(place, Flags::NON_UNIFORM);
             }
             m.set_arg(value, 0, place);
         }
@@ -84,11 +86,33 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
-fn first_element(m: &mut Module, mut place: Value) -> Result<Value> {
-    while m.as_array(m.ty(place)).is_some() {
-        place = m.part(place, 0)?;
+/// Goes on counting elements through the arrays of `root`, to `place` or else to the first.
+/// NVIDIA's OpenGL takes the wrong unit from an array of arrays.
+fn flat_index(
+    m: &mut Module,
+    mut index: Option<Value>,
+    root: Value,
+    place: Option<Value>,
+) -> Result<Option<Value>> {
+    for (step, length) in Vec::from_iter(m.dimensions(m.ty(root))).into_iter().enumerate() {
+        let own = place.map(|place| m.path(place)[step]).unwrap_or_else(|| m.int(0));
+        let count = length.count().unwrap_or(1);
+        index =
+            Some(match index.map(|outer| (outer, m.literal_bits(outer), m.literal_bits(own))) {
+                None => own,
+                Some((_, Some(outer), Some(own))) => {
+                    m.int((outer as u32).wrapping_mul(count).wrapping_add(own as u32) as i32)
+                }
+                Some((outer, ..)) => {
+                    let args = [
+                        m.op_with(Op::Multiply, outer, count.into())?,
+                        m.bitcast(own, m.ty(outer))?,
+                    ];
+                    m.op(Op::Add, &args)?
+                }
+            });
     }
-    Ok(place)
+    Ok(index)
 }
 
 /// The places of a texture and, if it is paired, of its sampler.
@@ -125,7 +149,7 @@ fn variant(m: &mut Module, variants: &mut Vec<Variant>, value: Value) -> Result<
     Ok(variants[variants.len() - 1])
 }
 
-/// The variant is an array like its texture, of arrays like its sampler if the element varies.
+/// The variant has an element for each of the texture's, times each of the sampler's if that varies.
 fn declare(m: &mut Module, key: Key, image: Image, variants: &[Variant]) -> Result<Value> {
     let is_plain =
         |place: Value| m[place].op == Op::Global && !m.is_struct(m.innermost(m.ty(place)));
@@ -137,20 +161,27 @@ fn declare(m: &mut Module, key: Key, image: Image, variants: &[Variant]) -> Resu
             "a texture or sampler inside a struct is used as another type than it has"
         )
     };
-    let mut ty = m.image_type(image);
+    let mut lengths = Vec::from_iter(m.dimensions(m.ty(key.texture)));
     let mut name = m[key.texture].name;
     if let Some(sampler) = key.sampler {
         if key.element.is_none() {
             if m.dimensions(m.ty(sampler)).any(|length| length == Length::Runtime) {
                 refuse!(Unsupported, "OpenGL has no arrays of samplers without a size");
             }
-            ty = m.with_innermost(m.ty(sampler), ty)?;
+            lengths.extend(m.dimensions(m.ty(sampler)));
         }
         if name != Name::NONE && variants.iter().any(|variant| variant.key.texture == key.texture) {
             name = m.join_names(name, m[sampler].name);
         }
     }
-    let ty = m.with_innermost(m.ty(key.texture), ty)?;
+    let inner = m.image_type(image);
+    let total =
+        lengths.iter().try_fold(1u32, |total, length| Some(total.saturating_mul(length.count()?)));
+    let ty = match lengths[..] {
+        [] => inner,
+        [length] => m.array_type(inner, length)?,
+        _ => m.array_type(inner, total.map_or(Length::Runtime, Length::Fixed))?,
+    };
     let role = Role::Pair { texture: key.texture, sampler: key.sampler, element: key.element };
     Ok(m.add_global(name, ty, Global { role, ..global }))
 }

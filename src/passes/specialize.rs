@@ -81,7 +81,8 @@ fn bound_arguments(m: &mut Module, call: Value, facts: &Table<Facts>) -> Vec<Bou
         let root = m.root(arg);
         // The callee could reach a global by another way while it works on the copy.
         let is_shared = m[root].op == Op::Global && !m.is_opaque(m.ty(arg));
-        let is_non_uniform = m[arg].flags.contains(Flags::NON_UNIFORM);
+        let is_non_uniform = (m[arg].flags | m[param].flags).contains(Flags::NON_UNIFORM)
+            && m[root].op == Op::Global;
         let needs_binding = facts.get(param).is_some_and(|facts| facts.needs_binding);
         if !m[arg].op.is_place()
             || !(is_shared || is_non_uniform || needs_binding || is_aliased(m, call, index))

@@ -60,6 +60,25 @@ fn casts_layouts_and_atomics_through_addresses() {
 }
 
 #[test]
+fn an_addressed_block_that_no_layout_fits() {
+    let spirv = kernel(
+        1,
+        "OpCapability PhysicalStorageBufferAddresses
+         %List = OpTypeArray %u32 %u32_4; OpDecorate %List ArrayStride 12
+         %Odd = OpTypeStruct %List %u32; OpDecorate %Odd Block
+         OpMemberDecorate %Odd 0 Offset 8; OpMemberDecorate %Odd 1 Offset 4
+         %Address = OpTypePointer PhysicalStorageBuffer %Odd; %Word = OpTypePointer PhysicalStorageBuffer %u32
+         %Push = OpTypeStruct %Address; OpDecorate %Push Block; OpMemberDecorate %Push 0 Offset 0
+         %push = OpVariable %PushConstant_Push PushConstant
+         %member = OpAccessChain %PushConstant_Address %push %u32_0; %heap = OpLoad %Address %member
+         %index = Read %u32_0; %element = OpAccessChain %Word %heap %u32_0 %index
+         %first = OpLoad %u32 %element Aligned 4; Write %u32_0 %first
+         %last = OpAccessChain %Word %heap %u32_1; %second = OpLoad %u32 %last Aligned 4; Write %u32_1 %second",
+    );
+    check_with_heap(&spirv, &[2], &[108, 101]);
+}
+
+#[test]
 fn pointers_to_scalars_step_by_their_stride_in_both_directions() {
     let spirv = kernel(
         1,

@@ -1,8 +1,7 @@
 //! Control flow that the random tests do not make.
 
 use crate::assembly::kernel;
-use crate::support::{TARGETS, run};
-use crate::words::{check, glsl, job};
+use crate::words::{check, glsl};
 
 #[test]
 fn switches_on_selectors_of_every_width() {
@@ -48,12 +47,19 @@ fn a_long_chain_of_else_ifs() {
     let arms = String::from_iter((0..100).map(|n| format!("if (x == {n}) y = y * 3 + {n}; else ")));
     let spirv =
         glsl(4, &format!("void main() {{ uint x = i[id], y = x; {arms} y = 7; o[id] = y; }}"));
-    let job = job(&[0, 50, 99, 100], 4);
-    for target in TARGETS {
-        let run = run(target, &job, &[&spirv]);
-        let warns = run.shaders[0].diagnostics().iter().any(|note| note.code() == "deep-nesting");
-        assert!(warns || run.read::<u32>(1) == [0, 200, 396, 7], "silently wrong on {target:?}");
-    }
+    check(&spirv, &[0, 50, 99, 100], &[0, 200, 396, 7]);
+}
+
+/// Each early return counts as a level too. `doubled` has to outlive the stretches of the chain.
+#[test]
+fn a_long_chain_of_early_returns() {
+    let steps =
+        String::from_iter((0..120).map(|n| format!("if (x == {n}) return doubled + {n}; ")));
+    let source = format!(
+        "uint find(uint x) {{ uint doubled = x * 2; {steps} return 1; }}
+         void main() {{ o[id] = find(i[id]); }}"
+    );
+    check(&glsl(5, &source), &[0, 17, 86, 119, 120], &[0, 51, 258, 357, 1]);
 }
 
 #[test]

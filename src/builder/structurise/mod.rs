@@ -64,6 +64,8 @@ struct Node {
     weight: usize,
     /// How deep `if`s nest in that.
     height: u32,
+    /// It would have been an arm, but its sibling became a guard to save a level.
+    follows_guard: bool,
     /// The step of the `Block` or `Continuing` that jumps to it aim at, and of its own `Loop`.
     label: usize,
     loop_label: usize,

@@ -5,6 +5,8 @@ use super::{Exit, Graph, NodeId, Placement, Structuriser};
 use crate::builder::Merge;
 use crate::ir::Value;
 
+const CHAIN_END: u32 = 2;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A node's instructions.
@@ -192,7 +194,10 @@ impl Structuriser {
     fn plan_branch(&mut self, graph: &Graph, node: NodeId, targets: [NodeId; 2]) {
         let arms = targets.map(|target| self.arm(node, target));
         let smaller = usize::from(arms[1] < arms[0]);
-        if arms[1 - smaller].1 >= HEIGHT_LIMIT {
+        // A chain that has begun as guards goes on so, almost to its end.
+        let limit = if self.nodes[node].follows_guard { CHAIN_END } else { HEIGHT_LIMIT };
+        if arms[1 - smaller].1 >= limit {
+            self.nodes[targets[1 - smaller]].follows_guard = true;
             self.plan(Kind::If { negated: smaller == 1 }, node);
             self.plan_edge(node, targets[smaller]);
             self.plan(Kind::End, node);

@@ -144,7 +144,7 @@ impl Reader<'_> {
             _ => return,
         };
         for place in places {
-            if self.m[place].op == Op::Access {
+            if matches!(self.m[place].op, Op::Access | Op::Param) {
                 self.m.set_flag(place, Flags::NON_UNIFORM);
             }
         }

@@ -32,18 +32,19 @@ impl<'a> Header<'a> {
             sizes: self.sizes(Type::VOID),
             ty,
             layout: LayoutId::default(),
+            first_name: self.m.member_span(ty).start as usize,
         }
     }
 
     pub(super) fn members(&self, block: &Block<'a>) -> impl Iterator<Item = Variable<'a>> {
-        let (m, fields) = (self.m, self.m.fields_of(block.layout));
+        let (m, fields, first_name) = (self.m, self.m.fields_of(block.layout), block.first_name);
 
         m.member_span(block.ty).range().enumerate().map(move |(index, slot)| {
             let ty = m.members[slot].ty;
             let mut member = Variable {
                 qualifiers: Qualifiers::default(),
                 ty: self.names.ty(ty),
-                name: self.names.member(slot),
+                name: self.names.member(first_name + index),
                 sizes: self.sizes(ty),
                 initializer: None,
             };
@@ -145,6 +146,7 @@ impl<'a> Header<'a> {
                 instance: self.names.value(global.value),
                 sizes: self.sizes(ty),
                 layout: global.layout,
+                first_name: self.names.first_member(self.m, global.value),
                 ..self.block(self.names.block(self.m, global), self.m.innermost(ty))
             };
             let qualifiers = &mut block.qualifiers;

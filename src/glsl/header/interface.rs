@@ -110,16 +110,8 @@ impl<'a> Header<'a> {
                     || stream > 0
                     || capture_offset.is_some())
         };
-        // Before the geometry stage Mesa keeps these in the block, and loses them with it.
-        let would_be_lost = |(global, builtin): (&Global, Builtin)| {
-            let is_early = self.stage() != Stage::Geometry && !self.host.is_vulkan();
-            is_early
-                && matches!(builtin, Builtin::Layer | Builtin::ViewportIndex)
-                && self.usage.is_used(global.value)
-        };
         self.stage() != Stage::Fragment
-            && (self.host.redeclares_per_vertex && !builtins().any(would_be_lost)
-                || builtins().any(is_qualified))
+            && (self.host.redeclares_per_vertex || builtins().any(is_qualified))
     }
 
     /// It has all four members, whichever are used, since a neighbour's must have the same.

@@ -117,6 +117,8 @@ pub(super) struct Block<'a> {
     /// Where its members come from: the struct and its layout.
     pub ty: Type,
     pub layout: LayoutId,
+    /// The slot of the name of its first member.
+    pub first_name: usize,
 }
 
 pub(super) struct PerVertex<'a> {

@@ -37,6 +37,8 @@ struct Variable {
     /// A bit for each part that is sure to have been written.
     written: u32,
     may_be_unwritten: bool,
+    /// The first instruction that touches it.
+    first_user: Value,
 }
 
 #[derive(Debug, Default)]
@@ -121,7 +123,7 @@ impl Scratch {
     }
 
     /// Widens the variable's scope to take in the next statement. Returns its index.
-    fn touch(&mut self, value: Value) -> usize {
+    fn touch(&mut self, value: Value, first_user: Value) -> usize {
         if self.number_of[value] == 0 {
             self.variables.push(Variable {
                 value,
@@ -129,6 +131,7 @@ impl Scratch {
                 anchor: self.listed.len(),
                 written: 0,
                 may_be_unwritten: false,
+                first_user,
             });
             self.number_of[value] = self.variables.len() as u32;
         }
@@ -145,7 +148,7 @@ impl Scratch {
     fn access(&mut self, m: &Module, user: Value, index: usize) {
         let place = m.arg(user, index);
         let (root, path, op) = (m.root(place), m.path(place), m[user].op);
-        let variable = self.touch(root);
+        let variable = self.touch(root, user);
         let all = all_parts(m, m.ty(root));
         let first_part = path
             .first()
@@ -222,7 +225,7 @@ impl Planner {
                 scratch.close_arm(op, leaves);
                 depth -= usize::from(op == Op::End);
             } else if usage[value].count > 0 && scratch.arms[scratch.current].is_continuing {
-                scratch.touch(value);
+                scratch.touch(value, value);
             } else if usage[value].count > 0 {
                 kind = Kind::Define;
             }
@@ -247,7 +250,8 @@ impl Planner {
             while let Some(variable) = variables.next_if(|variable| variable.anchor == index) {
                 let is_stored = m[statement.value].op == Op::Store
                     && m.arg(statement.value, 0) == variable.value;
-                if is_stored && !variable.may_be_unwritten {
+                if is_stored && variable.first_user == statement.value && !variable.may_be_unwritten
+                {
                     statement.kind = Kind::Initialize;
                     continue;
                 }

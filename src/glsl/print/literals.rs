@@ -71,7 +71,13 @@ impl Printer<'_> {
                 self.put("hf");
             }
             _ => {
-                self.put(ryu::Buffer::new().format_finite(f64::from_bits(bits)));
+                // NVIDIA's compiler misreads the shortest form of one that is not exact.
+                let value = f64::from_bits(bits);
+                if value.abs() < 1e9 && (value * 1024.0).fract() == 0.0 {
+                    self.put(ryu::Buffer::new().format_finite(value));
+                } else {
+                    let _ = write!(self.out, "{value:.16e}");
+                }
                 self.put("lf");
             }
         }

@@ -87,9 +87,7 @@ impl Printer<'_> {
             // A block without an instance name.
             Some(_) if !self.names.has_name(root) => {
                 let member = steps.next().and_then(|(_, index)| m.literal_bits(index)).unwrap_or(0);
-                self.put(
-                    self.names.member(m.member_span(m.ty(root)).start as usize + member as usize),
-                );
+                self.put(self.names.member(self.names.first_member(m, root) + member as usize));
             }
             _ => self.operand(root, Precedence::Postfix),
         }
