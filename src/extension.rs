@@ -37,6 +37,7 @@ extensions! {
     SparseClamp "GL_ARB_sparse_texture_clamp" Both,
     AtomicInt64 "GL_EXT_shader_atomic_int64" Vulkan,
     NvAtomicInt64 "GL_NV_shader_atomic_int64" OpenGl,
+    NvGpuShader5 "GL_NV_gpu_shader5" OpenGl,
     AtomicFloat "GL_EXT_shader_atomic_float" Vulkan,
     AtomicFloat2 "GL_EXT_shader_atomic_float2" Vulkan,
     NvAtomicFloat "GL_NV_shader_atomic_float" OpenGl,

@@ -1,6 +1,6 @@
 #version {{ version }}
 {%- for extension in extensions.names() %}
-#extension {{ extension }} : require
+#extension {{ extension }} : {{ self.behaviour(extension) }}
 {%- endfor %}
 {%- include "stage.glsl" %}
 {%- include "constants.glsl" %}

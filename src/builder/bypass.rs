@@ -106,8 +106,7 @@ fn count_predecessors(graph: &mut Graph) {
         for index in edges.range() {
             let target = &mut graph.blocks[graph.edges[index].target.0 as usize];
             target.must_stay |= target.sequence <= sequence;
-            target.predecessors +=
-                u32::from(std::mem::replace(&mut target.latest_predecessor, Some(id)) != Some(id));
+            target.predecessors += u32::from(target.latest_predecessor.replace(id) != Some(id));
         }
     }
 }

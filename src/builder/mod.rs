@@ -7,7 +7,7 @@ mod structurise;
 
 use crate::error::{Result, ensure};
 use crate::ir::validate::CallOrder;
-use crate::ir::{FunctionId, Module, Op, Scopes, Span, Type, Value};
+use crate::ir::{FunctionId, Module, Op, Scopes, Span, Table, Type, Value};
 use structurise::Structuriser;
 
 /// A basic block of the function being built. The first one made is the entry.
@@ -118,6 +118,7 @@ impl Graph {
 pub(crate) struct Builder {
     graph: Graph,
     moves: Vec<moves::Move>,
+    use_counts: Table<u32>,
     shortcuts: Vec<bypass::Shortcut>,
     current: Option<BlockId>,
     started: u32,
@@ -131,6 +132,7 @@ impl Builder {
     pub fn begin_module(&mut self, m: &mut Module) {
         m.reset();
         self.scopes.reset();
+        self.use_counts.reset(0);
         self.current = None;
     }
 

@@ -6,9 +6,8 @@ use super::{BlockId, Builder, Exit, Graph};
 use crate::error::{Result, ensure};
 use crate::ir::{Flags, Module, Op, Span, Value};
 
-/// The most variables of a block that only hands them on, and the most moves looked at for one.
+/// The most variables of a block that only hands them on.
 const RELAY_LIMIT: usize = 32;
-const SEARCH_LIMIT: usize = 256;
 
 /// A value that a variable takes when control goes from one block to another.
 #[derive(Debug, Clone, Copy)]
@@ -56,6 +55,7 @@ impl Builder {
     /// Where a block only hands a variable on to the next join, its predecessors store to that
     /// join's variable. The block is then empty, so a long `else if` chain does not nest.
     pub(super) fn skip_relays(&mut self, m: &mut Module) {
+        self.count_uses(m);
         let graph = &self.graph;
         let sequence = |block| graph.block(block).sequence;
         // Outer joins first, so that a whole chain ends up with the last one's variable.
@@ -71,7 +71,8 @@ impl Builder {
             };
             if relay.exit != Exit::Jump
                 || sequence(step.to) <= relay.sequence
-                || graph.block(step.to).predecessors < 2
+                || graph.block(step.to).must_stay
+                || self.use_counts[step.value] != 1
                 || step.part.is_some()
                 || code.len() > RELAY_LIMIT
                 || !code.contains(&step.value)
@@ -88,21 +89,7 @@ impl Builder {
                     && !matches!(graph.block(other.from).exit, Exit::Switch(_))
             };
             let sources = || self.moves[first..first + count].iter().filter(is_inner);
-            let siblings = self.moves[..first]
-                .iter()
-                .rev()
-                .take_while(|other| sequence(other.to) <= sequence(step.to));
-            let is_sole_use = || {
-                siblings.take(SEARCH_LIMIT + 1).enumerate().all(|(seen, other)| {
-                    seen < SEARCH_LIMIT
-                        && (other.value != step.value || other.variable == step.variable)
-                })
-            };
-            if m[inner].name.is_some()
-                || sources().next().is_none()
-                || !sources().all(is_direct)
-                || !is_sole_use()
-            {
+            if m[inner].name.is_some() || sources().next().is_none() || !sources().all(is_direct) {
                 continue;
             }
             for other in
@@ -122,6 +109,20 @@ impl Builder {
                     block.code = Span::default();
                 }
             }
+        }
+    }
+
+    /// A value belongs to one function, so counts from earlier ones do no harm.
+    fn count_uses(&mut self, m: &Module) {
+        self.use_counts.grow(m.insts.len());
+        let operands =
+            m.code[self.function_start..].iter().flat_map(|&value| m.args(value)).copied();
+        let exits = self.graph.blocks.iter().filter_map(|block| match block.exit {
+            Exit::Branch(value) | Exit::Switch(value) | Exit::Return(Some(value)) => Some(value),
+            _ => None,
+        });
+        for value in operands.chain(exits).chain(self.moves.iter().map(|step| step.value)) {
+            self.use_counts[value] += 1;
         }
     }
 

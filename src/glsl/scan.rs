@@ -373,6 +373,10 @@ impl Scanner<'_> {
     fn atomic(&mut self, value: Value) -> Result<()> {
         let (op, place) = (self.m[value].op, self.m.arg(value, 0));
         match self.m.ty(place).scalar() {
+            // NVIDIA has the unsigned forms only with both.
+            Some(Scalar::U64) if !self.host.has(Extension::AtomicInt64) => self
+                .need(Extension::NvAtomicInt64)
+                .and_then(|()| self.need(Extension::NvGpuShader5)),
             Some(Scalar::I64 | Scalar::U64) => {
                 self.need_either(Extension::AtomicInt64, Extension::NvAtomicInt64)
             }

@@ -1,14 +1,11 @@
 //! Appending checked instructions to a module's code.
 
 use super::{
-    Builtin, Effect, Flags, FunctionId, Global, Length, Module, Name, Op, Operand, Passing, Scalar,
+    Builtin, Effect, Flags, FunctionId, Global, Module, Name, Op, Operand, Passing, Scalar,
     Storage, Type, Value, Varying,
 };
 use crate::error::{Result, ensure, refuse};
 use crate::limits;
-
-/// A root, the deepest type, a column and a component.
-const LONGEST_PATH: usize = limits::TYPE_DEPTH as usize + 3;
 
 impl Module {
     /// Emits an instruction. `ty` matters only where the operands do not give the result's type.
@@ -162,47 +159,6 @@ impl Module {
         self.convert(value, if ty.is_signed() { Scalar::I32 } else { Scalar::U32 })
     }
 
-    /// A part of a place. A constant index that is out of range, which only dead code can have and
-    /// GLSL refuses, is brought into range.
-    pub fn access(&mut self, base: Value, indices: &[Value]) -> Result<Value> {
-        ensure!(self[base].op.is_place(), "a value where a place is needed");
-        if indices.is_empty() {
-            return Ok(base);
-        }
-        let mut path = [base; LONGEST_PATH];
-        let mut count = 1;
-        if self[base].op == Op::Access {
-            count = self.args(base).len();
-            path[..count].copy_from_slice(self.args(base));
-        }
-        let mut ty = self.ty(base);
-        for &index in indices {
-            let mut index = self.word(index)?;
-            let step = self.step_type(ty, index)?;
-            if let Some(bits) = self.literal_bits(index) {
-                let last = match self.as_array(ty) {
-                    Some((_, Length::Runtime | Length::Specialized { .. })) => i32::MAX as u32,
-                    _ => self.part_count(ty).unwrap_or(1) - 1,
-                };
-                if bits > last.into() {
-                    index = self.int(if (bits as i32) < 0 { 0 } else { last as i32 });
-                }
-            }
-            ty = step;
-            path[count] = index;
-            count += 1;
-        }
-        let place = self.push(Op::Access, ty, &path[..count], 0);
-        let inherited = self[base].flags & Flags::NON_UNIFORM;
-        self[place].flags |= inherited;
-        Ok(place)
-    }
-
-    pub fn part(&mut self, base: Value, index: u32) -> Result<Value> {
-        let index = self.int(index as i32);
-        self.access(base, &[index])
-    }
-
     #[inline]
     pub fn load(&mut self, place: Value) -> Result<Value> {
         self.emit(Op::Load, Type::VOID, &[place], 0)
@@ -261,65 +217,11 @@ impl Module {
         Ok(())
     }
 
-    /// Copies a place, or stores zeros, with a loop for each array in it.
-    pub fn copy_by_parts(&mut self, target: Value, source: Option<Value>) -> Result<()> {
-        let mut copy_part = |m: &mut Self, index: Value| {
-            let from = source.map(|source| m.access(source, &[index])).transpose()?;
-            m.access(target, &[index]).and_then(|to| m.copy_by_parts(to, from))
-        };
-        let ty = self.ty(target);
-        let count = match self.as_array(ty) {
-            Some((_, Length::Fixed(count))) => self.int(count as i32),
-            Some((_, Length::Specialized { constant, .. })) => constant,
-            _ if self.is_struct(ty) => {
-                return (0..self.members_of(ty).len() as i32).try_for_each(|member| {
-                    let index = self.int(member);
-                    copy_part(self, index)
-                });
-            }
-            _ => {
-                let value = match source {
-                    Some(source) => self.load(source)?,
-                    None => self.zero(ty)?,
-                };
-                return self.store(target, value).map(drop);
-            }
-        };
-        self.repeat(count, &mut copy_part)
-    }
-
-    /// The place that another's path leads to from a new base, leaving out its first steps.
-    pub fn reroot(&mut self, place: Value, skip: usize, base: Value) -> Result<Value> {
-        let mut path = [place; LONGEST_PATH];
-        let steps = self.path(place).get(skip..).unwrap_or_default();
-        let count = steps.len();
-        path[..count].copy_from_slice(steps);
-        let moved = self.access(base, &path[..count])?;
-        if self[moved].op == Op::Access {
-            let inherited = self[place].flags & Flags::NON_UNIFORM;
-            self[moved].flags |= inherited;
-        }
-        Ok(moved)
-    }
-
     /// Emits an instruction again, with another first operand of the same type.
     pub fn copy_with_first(&mut self, value: Value, first: Value) -> Value {
         let (inst, mut args) = (self[value], self.args(value).to_vec());
         args[0] = first;
         self.push(inst.op, inst.ty, &args, inst.immediate)
-    }
-
-    /// The part of a value that a place's path leads to.
-    pub fn follow_path(&mut self, place: Value, mut value: Value) -> Result<Value> {
-        for step in 0..self.path(place).len() {
-            let index = self.path(place)[step];
-            let count = self.part_count(self.ty(value)).unwrap_or(0);
-            value = match self.literal_bits(index) {
-                Some(bits) if bits < count.into() => self.extract(value, bits as u32)?,
-                _ => self.op(Op::Index, &[value, index])?,
-            };
-        }
-        Ok(value)
     }
 
     /// The input for a built-in, declared if the module does not have it in GLSL's type.

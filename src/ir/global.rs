@@ -5,6 +5,7 @@ use bitflags::bitflags;
 use super::{Builtin, LayoutId, Packing, Span, Type, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[expect(clippy::enum_variant_names, reason = "a storage buffer is what the APIs call it")]
 pub(crate) enum Storage {
     #[default]
     Private,

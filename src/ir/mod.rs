@@ -16,6 +16,7 @@ mod inst;
 mod layout;
 mod module;
 mod op;
+mod place;
 mod rewrite;
 mod scopes;
 mod texture;

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::types::Traits;
 use super::{
     Entry, Field, Flags, FunctionId, Global, Inst, Layout, LayoutId, Member, Memory, Name, Op,
-    Packing, Passing, Qualifiers, Shape, Span, Storage, Type, Value, Varying,
+    Packing, Passing, Qualifiers, Shape, Span, Type, Value, Varying,
 };
 use crate::Error;
 
@@ -343,90 +343,6 @@ impl Module {
     /// The entry point being emitted: the only one, once the `entry` pass has run.
     pub fn entry(&self) -> &Entry {
         &self.entries[0]
-    }
-
-    /// The variable, address or pair at which a place starts.
-    #[inline]
-    pub fn root(&self, mut place: Value) -> Value {
-        while matches!(self[place].op, Op::Access | Op::Texel) {
-            place = self.arg(place, 0);
-        }
-        place
-    }
-
-    /// The indices that lead from a place's root to it.
-    #[inline]
-    pub fn path(&self, place: Value) -> &[Value] {
-        if self[place].op == Op::Access { &self.args(place)[1..] } else { &[] }
-    }
-
-    /// Each index of a place's path, with the type that it goes into.
-    pub fn steps(&self, place: Value) -> impl Iterator<Item = (Type, Value)> {
-        let mut ty = self.ty(self.root(place));
-        self.path(place).iter().map(move |&index| {
-            let part = self.part_type(ty, self.literal_bits(index).unwrap_or(0) as u32);
-            (std::mem::replace(&mut ty, part.unwrap_or_default()), index)
-        })
-    }
-
-    #[inline]
-    pub fn as_global(&self, value: Value) -> Option<&Global> {
-        let inst = &self[value];
-        (inst.op == Op::Global).then(|| &self.globals[inst.immediate as usize])
-    }
-
-    pub fn as_global_mut(&mut self, value: Value) -> Option<&mut Global> {
-        let inst = self[value];
-        (inst.op == Op::Global).then(|| &mut self.globals[inst.immediate as usize])
-    }
-
-    /// The global that a place is part of.
-    #[inline]
-    pub fn global_of(&self, place: Value) -> Option<&Global> {
-        self.as_global(self.root(place))
-    }
-
-    pub fn storage_of(&self, place: Value) -> Option<Storage> {
-        self.global_of(place).map(|global| global.storage)
-    }
-
-    /// The memory qualifiers of the global or the addressed block that a place is part of.
-    pub fn memory_of(&self, place: Value) -> Memory {
-        let root = self.root(place);
-        match self[root].op {
-            Op::Global => self.globals[self[root].immediate as usize].memory,
-            Op::Deref => self
-                .pointee(self.ty(self.arg(root, 0)))
-                .map_or(Memory::empty(), |pointee| pointee.memory),
-            _ => Memory::empty(),
-        }
-    }
-
-    /// Other invocations may change it at any time, so each load of it happens once and in order.
-    pub fn is_synchronised(&self, place: Value) -> bool {
-        self.memory_of(place).intersects(Memory::COHERENT | Memory::VOLATILE)
-    }
-
-    /// The place is in an element of an array of resources that differs between invocations.
-    pub fn is_non_uniform(&self, place: Value) -> bool {
-        self[place].flags.contains(Flags::NON_UNIFORM)
-            && self.global_of(place).is_some_and(|global| {
-                let ty = self.ty(global.value);
-                let mut elements = self.path(place).iter().zip(self.dimensions(ty));
-                (global.storage.is_block() || self.is_opaque(ty))
-                    && elements.any(|(&index, _)| !self[index].is_constant())
-            })
-    }
-
-    pub fn pointee_index(&self, address: Type) -> Option<usize> {
-        match self.shape(address) {
-            Shape::Address(index) => Some(index as usize),
-            _ => None,
-        }
-    }
-
-    pub fn pointee(&self, address: Type) -> Option<&Pointee> {
-        self.pointees.get(self.pointee_index(address)?)
     }
 
     /// The entry point is a geometry shader that passes its primitive through.

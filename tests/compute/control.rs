@@ -81,3 +81,25 @@ fn lanes_continue_from_a_nested_switch_at_different_times() {
     let step = |id: u32, n: u32| [101 * (n & 1), 0, 100][(id + n) as usize % 3];
     check(&spirv, &[5], &Vec::from_iter((0..16).map(|id| (0..5).map(|n| step(id, n)).sum())));
 }
+
+/// Each block only repacks the last one's value and branches on a constant.
+#[test]
+fn a_long_chain_of_blocks_that_could_be_bypassed() {
+    let link = |n: u32| {
+        format!(
+            "%go{n} = OpPhi %bool %true %b{before}; %x{n} = OpCompositeExtract %u32 %v{before} 1
+             %y{n} = OpCompositeExtract %u32 %v{before} 0; %signed{n} = OpBitcast %i32 %x{n}; %z{n} = OpBitcast %u32 %signed{n}
+             %v{n} = OpCompositeConstruct %u32x2 %z{n} %y{n}
+             OpSelectionMerge %b{after} None; OpBranchConditional %go{n} %b{after} %b{after}; %b{after} = OpLabel\n",
+            before = n - 1,
+            after = n + 1,
+        )
+    };
+    let text = format!(
+        "%first = Read %u32_0; %v0 = OpCompositeConstruct %u32x2 %first %u32_7; OpBranch %b0
+         %b0 = OpLabel; OpBranch %b1; %b1 = OpLabel\n{}
+         %last = OpCompositeExtract %u32 %v41 1; Write %u32_0 %last",
+        String::from_iter((1..=41).map(link))
+    );
+    check(&kernel(1, &text), &[3], &[3]);
+}

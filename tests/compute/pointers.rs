@@ -114,3 +114,25 @@ fn glsl_parameters_stay_copies() {
     );
     check(&spirv, &[5], &[5, UNTOUCHED, 11]);
 }
+
+#[test]
+fn a_call_stays_when_it_only_passes_a_global_on() {
+    let text = "%g = OpVariable %Private_u32 Private
+        OpStore %g %u32_0; %called = OpFunctionCall %void %outer; %after = OpLoad %u32 %g; Write %u32_0 %after
+        %Plain = OpTypeFunction %void %Private_u32; %inner = OpFunction %void None %Plain
+        %p = OpFunctionParameter %Private_u32; %inner_body = OpLabel; OpStore %p %u32_7; OpReturn; OpFunctionEnd
+        %outer = OpFunction %void None %fn_void; %outer_body = OpLabel; %passed = OpFunctionCall %void %inner %g
+        OpReturn; OpFunctionEnd";
+    check(&kernel(1, text), &[0], &[7]);
+}
+
+#[test]
+fn a_variable_takes_the_result_of_a_call_that_also_writes_it() {
+    let text = "%x = OpVariable %Function_u32 Function
+        %result = OpFunctionCall %u32 %both %x; OpStore %x %result; %lane = Read %u32_0
+        OpSelectionMerge %on None; OpSwitch %lane %on 9 %again; %again = OpLabel; OpStore %x %lane; OpBranch %on
+        %on = OpLabel; %after = OpLoad %u32 %x; Write %u32_0 %after
+        %Both = OpTypeFunction %u32 %Function_u32; %both = OpFunction %u32 None %Both
+        %p = OpFunctionParameter %Function_u32; %body = OpLabel; OpStore %p %u32_1; OpReturnValue %u32_2; OpFunctionEnd";
+    check(&kernel(1, text), &[0], &[2]);
+}

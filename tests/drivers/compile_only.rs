@@ -264,5 +264,30 @@ fn layer_viewport_and_invariance_in_a_vertex_shader() {
 fn sixteen_bit_varyings() {
     let source = "layout(location = 0) in f16vec4 shade; void main() { color = shade * shade; }";
     let extensions = ["GL_EXT_shader_explicit_arithmetic_types_float16"];
-    check(Fragment, &extensions, source, &["in f16vec4 shade;"], Has(&["in vec4 shade;"]));
+    check(Fragment, &extensions, source, &["in f16vec4 shade;"], Has(&["in vec4 shade_frag;"]));
+}
+
+#[test]
+fn a_non_uniform_sampler_parameter() {
+    let source = "
+        layout(binding = 0) uniform sampler2D maps[4];
+        layout(location = 0) flat in int index;
+        vec4 look(sampler2D map) { return texture(nonuniformEXT(map), vec2(0)); }
+        void main() { color = look(maps[index]); }";
+    check(
+        Fragment,
+        &["GL_EXT_nonuniform_qualifier"],
+        source,
+        &["maps[nonuniformEXT("],
+        Has(&["for ("]),
+    );
+}
+
+#[test]
+fn a_call_that_only_stores_to_its_image_stays() {
+    let source = "
+        layout(binding = 0) writeonly uniform uimage2D picture;
+        void put(writeonly uimage2D to) { imageStore(to, ivec2(0), uvec4(7)); }
+        void main() { put(picture); }";
+    check(Compute, &[], source, &["imageStore(picture"], Has(&["imageStore(picture"]));
 }

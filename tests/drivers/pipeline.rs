@@ -118,7 +118,11 @@ impl Pipeline {
         let on_opengl = matches!(way, Way::Linked | Way::Separable);
         if way != Way::Untranslated {
             let target = if on_opengl { Target::OpenGl } else { Target::Vulkan };
-            shaders.extend(stages.iter().map(|(_, spirv)| spirv.translate(target)));
+            shaders.extend(stages.iter().map(|(_, spirv)| {
+                let mut o = glslgen::Options::new(target);
+                o.separable = way == Way::Separable;
+                glslgen::Translator::new(o).translate(&spirv.bytes()).unwrap()
+            }));
         }
         let bindings = if on_opengl { self.for_opengl(shaders) } else { self.for_vulkan() };
         let (mut job, mut slots) = (self.job.clone(), Vec::new());

@@ -46,9 +46,11 @@ fn vulkan_keeps_sets_and_bindings() {
 #[test]
 fn opengl_keeps_set_0_and_offsets_the_others() {
     let shader = in_several_sets().translate(Target::OpenGl);
-    let slots = [("a", 3), ("b", 33), ("c", 4), ("d", 18), ("e", 21), ("f", 24), ("g", 64)];
+    let slots = [("a", 3), ("b", 33), ("c", 4), ("d", 18), ("e", 21), ("f", 0), ("g", 64)];
     assert_eq!(placed(&shader), slots.map(|(name, slot)| (name, 0, slot)));
-    assert_eq!(shader.diagnostics(), []);
+    // Drivers may have only 8 image units, so the image cannot be offset.
+    let [moved] = shader.diagnostics() else { panic!("{:?}", shader.diagnostics()) };
+    assert!(moved.code() == "binding-moved" && moved.message().contains("\"f\""));
 }
 
 #[test]

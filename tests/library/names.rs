@@ -190,3 +190,10 @@ fn spirv_for_opengl_keeps_the_names_that_link_its_stages() {
     names.sort();
     assert_eq!(names, ["Camera", "heights"]);
 }
+
+#[test]
+fn names_of_layout_qualifiers_and_names_that_a_suffix_makes_reserved() {
+    let spirv = naming_everything(&["gl", "GL", "binding", "set", "std430", "offset", "rgba8"]);
+    support::compile(&spirv.translate(Target::Vulkan));
+    assert!(opengl::compile(Stage::Compute, spirv.translate(Target::OpenGl).glsl()).is_ok());
+}

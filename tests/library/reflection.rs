@@ -15,10 +15,10 @@ fn resource<'a>(shader: &'a Shader, name: &str) -> Resource<'a> {
 }
 
 #[track_caller]
-fn varying<'a>(shader: &'a Shader, glsl_name: &str) -> Varying<'a> {
+fn varying<'a>(shader: &'a Shader, name: &str) -> Varying<'a> {
     let mut all = shader.reflection().inputs().chain(shader.reflection().outputs());
-    let found = all.find(|varying| varying.glsl_name() == glsl_name);
-    found.unwrap_or_else(|| panic!("no varying {glsl_name} for\n{}", shader.glsl()))
+    let found = all.find(|varying| varying.name() == name);
+    found.unwrap_or_else(|| panic!("no varying {name} for\n{}", shader.glsl()))
 }
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -162,7 +162,10 @@ fn varyings_have_their_places_and_use() {
         let reflection = shader.reflection();
         assert_eq!(
             sorted(reflection.inputs().map(Varying::glsl_name)),
-            ["cells", "gl_FragCoord", "uv"]
+            match shader.target() {
+                Target::OpenGl => ["cells_frag", "gl_FragCoord", "uv_frag"],
+                _ => ["cells", "gl_FragCoord", "uv"],
+            }
         );
         assert_eq!(
             sorted(reflection.outputs().map(Varying::glsl_name)),

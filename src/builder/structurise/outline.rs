@@ -196,7 +196,12 @@ impl Structuriser {
         let smaller = usize::from(arms[1] < arms[0]);
         // A chain that has begun as guards goes on so, almost to its end.
         let limit = if self.nodes[node].follows_guard { CHAIN_END } else { HEIGHT_LIMIT };
-        if arms[1 - smaller].1 >= limit {
+        // If the arms meet at code of their own, a guard would only trade the `if` for a `Block`.
+        let is_relay = |follower: NodeId| {
+            let block = graph.block(self.nodes[follower].block);
+            block.code.is_empty() && block.stores.is_empty() && self.nodes[follower].weight == 1
+        };
+        if arms[1 - smaller].1 >= limit && self.nodes[node].first_follower.is_none_or(is_relay) {
             self.nodes[targets[1 - smaller]].follows_guard = true;
             self.plan(Kind::If { negated: smaller == 1 }, node);
             self.plan_edge(node, targets[smaller]);

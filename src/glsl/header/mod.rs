@@ -12,7 +12,7 @@ use super::plan::LARGEST_ZEROED;
 use super::print::Printer;
 use super::scan::Scan;
 use crate::error::{Result, error};
-use crate::extension::Extensions;
+use crate::extension::{Extension, Extensions};
 use crate::host::Host;
 use crate::ir::{Global, Module, Precedence, Span, Storage, Usage, Value};
 
@@ -56,6 +56,11 @@ pub(super) fn write(
 }
 
 impl<'a> Header<'a> {
+    /// Older glslang does not know this one, and without it the text would not compile anyway.
+    fn behaviour(&self, extension: &str) -> &'static str {
+        if extension == Extension::NvGpuShader5.name() { "enable" } else { "require" }
+    }
+
     fn globals(&self) -> impl Iterator<Item = &'a Global> + Clone + use<'a> {
         let m = self.m;
         self.scan.globals.iter().map(|&index| &m.globals[index])

@@ -262,9 +262,9 @@ impl Planner {
         };
         let is_a_name = || {
             let is_in_buffer = m.storage_of(place).is_some_and(Storage::is_block);
-            let is_near = !matches!(reach, Reach::Shared | Reach::Memory)
-                && !(is_in_buffer && slot.context.contains(Context::IN_LOOP));
-            is_near && m.path(place).iter().all(|&index| m[index].is_constant())
+            let is_far = matches!(reach, Reach::Shared | Reach::Memory)
+                || is_in_buffer && slot.context.contains(Context::IN_LOOP);
+            !is_far && m.path(place).iter().all(|&index| m[index].is_constant())
         };
         slot.last <= next_change && (once || is_a_name())
     }

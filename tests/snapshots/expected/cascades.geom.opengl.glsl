@@ -7,7 +7,7 @@ layout(binding = 0, std140) uniform Cascades_geom {
     mat4 toCascade[4];
 } uniforms0;
 
-layout(location = 0) in vec2 vertexUv[];
+layout(location = 0) in vec2 vertexUv_geom[];
 layout(location = 0) out vec2 uv;
 
 void main() {
@@ -23,7 +23,7 @@ void main() {
     for (int i = 0; i < 3; i++) {
         gl_Layer = gl_InvocationID;
         gl_Position = corners[i];
-        uv = vertexUv[i];
+        uv = vertexUv_geom[i];
         EmitVertex();
     }
     EndPrimitive();

@@ -21,14 +21,14 @@ layout(binding = 0, std140) uniform Frustum {
     vec4 planes[6];
 };
 
+layout(binding = 1, std430) readonly buffer Objects {
+    uint words[];
+} buffer1;
+
 layout(binding = 2, std430) buffer Commands {
     uint commandCount;
     Command commands[];
 };
-
-layout(binding = 1, std430) readonly buffer Objects {
-    uint words[];
-} buffer1;
 
 void main() {
     if (gl_GlobalInvocationID.x >= uint(buffer1.words.length() / 6)) {

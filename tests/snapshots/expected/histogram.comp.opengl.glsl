@@ -3,9 +3,9 @@
 layout(local_size_x = 16, local_size_y = 16) in;
 
 layout(binding = 1, std430) buffer Histogram {
-    uint brightest;
-    uint bins[256];
-} histogram;
+    uint histogram_brightest;
+    uint histogram_bins[256];
+};
 
 layout(binding = 0, rgba16f) readonly uniform image2D frame;
 
@@ -28,7 +28,7 @@ void main() {
     barrier();
     uint count = localBins[gl_LocalInvocationIndex];
     if (count != 0u) {
-        atomicAdd(histogram.bins[gl_LocalInvocationIndex], count);
-        atomicMax(histogram.brightest, gl_LocalInvocationIndex);
+        atomicAdd(histogram_bins[gl_LocalInvocationIndex], count);
+        atomicMax(histogram_brightest, gl_LocalInvocationIndex);
     }
 }

@@ -14,9 +14,9 @@ layout(binding = 0, std140) uniform Scene_frag {
 
 layout(binding = 1) uniform sampler2D albedoMap_frag;
 
-layout(location = 2) in vec2 uv;
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
+layout(location = 0) in vec3 position_frag;
+layout(location = 1) in vec3 normal_frag;
+layout(location = 2) in vec2 uv_frag;
 layout(location = 0) out vec4 color;
 
 float falloff(float range, float radius) {
@@ -25,11 +25,11 @@ float falloff(float range, float radius) {
 }
 
 void main() {
-    vec4 albedo = texture(albedoMap_frag, uv);
+    vec4 albedo = texture(albedoMap_frag, uv_frag);
     vec3 light = scene.ambient;
     for (int i = 0; i < scene.lightCount; i++) {
-        vec3 toLight = scene.lights[i].position - position;
-        float facing = max(dot(normalize(normal), normalize(toLight)), 0.0);
+        vec3 toLight = scene.lights[i].position - position_frag;
+        float facing = max(dot(normalize(normal_frag), normalize(toLight)), 0.0);
         light += scene.lights[i].color * facing * falloff(length(toLight), scene.lights[i].radius);
     }
     color = vec4(albedo.xyz * light, albedo.w);

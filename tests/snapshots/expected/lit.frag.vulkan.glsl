@@ -15,9 +15,9 @@ layout(set = 0, binding = 0, std140) uniform Scene {
 layout(set = 0, binding = 1) uniform texture2D albedoMap;
 layout(set = 0, binding = 2) uniform sampler linearSampler;
 
-layout(location = 2) in vec2 uv;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
 layout(location = 0) out vec4 color;
 
 float falloff(float range, float radius) {

@@ -10,9 +10,9 @@ layout(binding = 0, std140) uniform Step_vert {
 layout(xfb_buffer = 0, xfb_stride = 32) out;
 layout(xfb_buffer = 1, xfb_stride = 16) out;
 
-layout(location = 2) in float age;
-layout(location = 1) in vec3 velocity;
 layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 velocity;
+layout(location = 2) in float age;
 layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out vec3 next_position;
 layout(location = 1, xfb_buffer = 0, xfb_offset = 16) out vec3 next_velocity;
 layout(location = 2, xfb_buffer = 0, xfb_offset = 28) out float next_age;

@@ -17,9 +17,9 @@ layout(xfb_buffer = 1) out gl_PerVertex {
     float gl_CullDistance[];
 };
 
-layout(location = 2) in float age;
-layout(location = 1) in vec3 velocity;
 layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 velocity;
+layout(location = 2) in float age;
 layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out vec3 next_position;
 layout(location = 1, xfb_buffer = 0, xfb_offset = 16) out vec3 next_velocity;
 layout(location = 2, xfb_buffer = 0, xfb_offset = 28) out float next_age;

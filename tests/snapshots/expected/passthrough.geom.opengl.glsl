@@ -7,11 +7,11 @@ layout(passthrough) in gl_PerVertex {
     vec4 gl_Position;
 } gl_in[];
 
-layout(location = 0, passthrough) in vec3 normal[];
-layout(location = 1, passthrough) in vec2 uv[];
+layout(location = 0, passthrough) in vec3 normal_geom[];
+layout(location = 1, passthrough) in vec2 uv_geom[];
 
 void main() {
-    vec3 facing = abs(normal[0] + normal[1] + normal[2]);
+    vec3 facing = abs(normal_geom[0] + normal_geom[1] + normal_geom[2]);
     if (facing.x > facing.y && facing.x > facing.z) {
         gl_Layer = 0;
     } else if (facing.y > facing.z) {

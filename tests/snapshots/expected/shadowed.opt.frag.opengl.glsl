@@ -14,13 +14,13 @@ layout(binding = 64, std140) uniform Material_frag {
 layout(binding = 1) uniform sampler2DArrayShadow shadowMap_frag;
 layout(binding = 16) uniform sampler2D albedoMap_frag;
 
-layout(location = 0) in vec3 surface_position;
-layout(location = 1) in vec3 surface_normal;
-layout(location = 2) in vec2 surface_uv;
+layout(location = 0) in vec3 surface_position_frag;
+layout(location = 1) in vec3 surface_normal_frag;
+layout(location = 2) in vec2 surface_uv_frag;
 layout(location = 0) out vec4 color;
 
 void main() {
-    vec4 t0 = texture(albedoMap_frag, surface_uv) * material.tint;
+    vec4 t0 = texture(albedoMap_frag, surface_uv_frag) * material.tint;
     if (t0.w < material.cutoff) {
         discard;
     }
@@ -41,7 +41,7 @@ void main() {
         v0++;
     }
     int t1 = v2 ? v1 : 3;
-    vec4 t2 = sun.toCascade[t1] * vec4(surface_position, 1.0);
+    vec4 t2 = sun.toCascade[t1] * vec4(surface_position_frag, 1.0);
     vec2 t3 = 1.0 / vec2(textureSize(shadowMap_frag, 0).xy);
     float v3 = 0.0;
     for (int i = -1; i <= 1; i++) {
@@ -51,5 +51,5 @@ void main() {
         }
         v3 = v4;
     }
-    color = vec4(t0.xyz * fma(max(dot(normalize(gl_FrontFacing ? surface_normal : -surface_normal), sun.direction), 0.0), v3 * 0.11111111, 0.1), t0.w);
+    color = vec4(t0.xyz * fma(max(dot(normalize(gl_FrontFacing ? surface_normal_frag : -surface_normal_frag), sun.direction), 0.0), v3 * 0.11111111, 0.1), t0.w);
 }

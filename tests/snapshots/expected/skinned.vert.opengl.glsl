@@ -1,29 +1,29 @@
 #version 450
 #extension GL_ARB_shader_draw_parameters : require
 
-layout(binding = 64, std140) uniform Draw_vert {
-    mat4 model;
-    uint jointsPerInstance;
-} draw;
-
-layout(binding = 8, std430) readonly buffer Skeletons_vert {
-    mat4 joints[];
-} buffer0;
-
 layout(binding = 0, std140) uniform Camera_vert {
     mat4 viewProjection;
     vec4 waterPlane;
 } camera;
 
-layout(location = 3) in uvec4 jointIndices;
-layout(location = 4) in vec4 jointWeights;
+layout(binding = 8, std430) readonly buffer Skeletons_vert {
+    mat4 joints[];
+} buffer0;
+
+layout(binding = 64, std140) uniform Draw_vert {
+    mat4 model;
+    uint jointsPerInstance;
+} draw;
+
 layout(location = 0) in vec3 restPosition;
 layout(location = 1) in vec3 restNormal;
 layout(location = 2) in vec2 texcoord;
+layout(location = 3) in uvec4 jointIndices;
+layout(location = 4) in vec4 jointWeights;
+out float gl_ClipDistance[1];
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec3 normal;
 layout(location = 2) out vec2 uv;
-out float gl_ClipDistance[1];
 
 void main() {
     uint first = uint(gl_InstanceID + gl_BaseInstanceARB) * draw.jointsPerInstance;

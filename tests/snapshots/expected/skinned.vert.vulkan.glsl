@@ -1,18 +1,18 @@
 #version 460
 
-layout(push_constant, std430) uniform Draw {
-    mat4 model;
-    uint jointsPerInstance;
-} draw;
+layout(set = 0, binding = 0, std140) uniform Camera {
+    mat4 viewProjection;
+    vec4 waterPlane;
+} camera;
 
 layout(set = 1, binding = 0, std430) readonly buffer Skeletons {
     mat4 joints[];
 };
 
-layout(set = 0, binding = 0, std140) uniform Camera {
-    mat4 viewProjection;
-    vec4 waterPlane;
-} camera;
+layout(push_constant, std430) uniform Draw {
+    mat4 model;
+    uint jointsPerInstance;
+} draw;
 
 out gl_PerVertex {
     vec4 gl_Position;
@@ -21,11 +21,11 @@ out gl_PerVertex {
     float gl_CullDistance[];
 };
 
-layout(location = 3) in uvec4 jointIndices;
-layout(location = 4) in vec4 jointWeights;
 layout(location = 0) in vec3 restPosition;
 layout(location = 1) in vec3 restNormal;
 layout(location = 2) in vec2 texcoord;
+layout(location = 3) in uvec4 jointIndices;
+layout(location = 4) in vec4 jointWeights;
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec3 normal;
 layout(location = 2) out vec2 uv;

@@ -8,7 +8,7 @@ layout(binding = 0, std140) uniform View_tesc {
     float detail;
 } view;
 
-layout(location = 0) in vec2 cornerUv[];
+layout(location = 0) in vec2 cornerUv_tesc[];
 layout(location = 0) out vec2 patchUv[];
 layout(location = 1) patch out float coarseness;
 
@@ -25,7 +25,7 @@ float edgeLevel(vec4 from, vec4 to) {
 
 void main() {
     gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
-    patchUv[gl_InvocationID] = cornerUv[gl_InvocationID];
+    patchUv[gl_InvocationID] = cornerUv_tesc[gl_InvocationID];
     int previous = signedModulo(gl_InvocationID + 3, 4);
     gl_TessLevelOuter[gl_InvocationID] = edgeLevel(gl_in[previous].gl_Position, gl_in[gl_InvocationID].gl_Position);
     barrier();

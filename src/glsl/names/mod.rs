@@ -1,0 +1,214 @@
+//! Turns the source's names into identifiers that are legal and that hide nothing.
+
+mod globals;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::reserved::{self, EMPTY_HASH, Reserved, hash_more};
+use super::types;
+use crate::ir::{FunctionId, Global, Module, Span, Table, Type, Value};
+
+const LONGEST: usize = 200;
+
+#[derive(Debug, Default)]
+pub(super) struct Names {
+    pool: String,
+    values: Table<Span>,
+    /// By interned type.
+    types: Vec<Span>,
+    /// By the module's members; empty until their struct is named.
+    members: Vec<Span>,
+    /// By global: the name of its block.
+    blocks: Vec<Span>,
+    /// By global: where in `members` those of its block start.
+    first_members: Vec<usize>,
+    functions: Vec<Span>,
+    /// The hash of each name in scope, with the next suffix to try after it.
+    taken: FxHashMap<u64, u32>,
+    /// The names that go when their arm ends.
+    scoped: Vec<u64>,
+    siblings: FxHashSet<u64>,
+    is_vulkan: bool,
+}
+
+/// A name that is being built at the end of the pool.
+#[derive(Clone, Copy)]
+struct Draft {
+    start: usize,
+    /// It may be the name of a function that the shader does not call.
+    may_hide: bool,
+}
+
+impl Names {
+    #[inline]
+    pub fn text(&self, span: Span) -> &str {
+        &self.pool[span.range()]
+    }
+
+    /// Empty for a block without an instance name, and for a value that has no name.
+    #[inline]
+    pub fn value(&self, value: Value) -> &str {
+        self.text(self.values[value])
+    }
+
+    #[inline]
+    pub fn has_name(&self, value: Value) -> bool {
+        !self.values[value].is_empty()
+    }
+
+    /// The name of the type inside any arrays.
+    #[inline]
+    pub fn ty(&self, ty: Type) -> &str {
+        match ty.interned() {
+            Some(index) => self.text(self.types[index]),
+            None => types::plain_name(ty),
+        }
+    }
+
+    pub fn member(&self, slot: usize) -> &str {
+        self.text(self.members[slot])
+    }
+
+    pub fn block(&self, m: &Module, global: &Global) -> &str {
+        self.text(self.blocks[m[global.value].immediate as usize])
+    }
+
+    /// The slot of the name of a block's first member.
+    pub fn first_member(&self, m: &Module, block: Value) -> usize {
+        self.first_members[m[block].immediate as usize]
+    }
+
+    pub fn function(&self, function: FunctionId) -> &str {
+        self.text(self.functions[function.index()])
+    }
+
+    /// Starts a name with what is legal of the source's. That may be nothing.
+    fn draft(&mut self, source: &str) -> Draft {
+        let start = self.pool.len();
+        let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        let bytes = source.as_bytes();
+        if bytes.first().is_some_and(u8::is_ascii_digit)
+            || source.starts_with("gl_")
+            || source.starts_with("GL_")
+            || matches!(source, "gl" | "GL")
+        {
+            self.pool.push('_');
+        }
+        let mut previous = 0;
+        let is_clean = bytes.iter().all(|&byte| {
+            is_legal(byte) && (std::mem::replace(&mut previous, byte) != b'_' || byte != b'_')
+        });
+        if is_clean && bytes.len() <= LONGEST {
+            self.pool.push_str(source);
+        } else {
+            // glslang puts a function's parameter types after a parenthesis.
+            let stem = source.split('(').next().unwrap_or_default();
+            for word in stem
+                .split(|letter: char| !letter.is_ascii_alphanumeric())
+                .filter(|word| !word.is_empty())
+            {
+                let is_first = self.pool.len() == start;
+                let needs_gap = !is_first
+                    || word.as_bytes()[0].is_ascii_digit()
+                    || word.eq_ignore_ascii_case("gl");
+                if needs_gap && (is_first || !self.pool.ends_with('_')) {
+                    self.pool.push('_');
+                }
+                self.pool.push_str(word);
+            }
+            self.pool.truncate(self.pool.len().min(start + LONGEST));
+        }
+        Draft { start, may_hide: false }
+    }
+
+    fn is_blank(&self, draft: Draft) -> bool {
+        self.pool.len() == draft.start
+    }
+
+    fn append(&mut self, word: &str, number: Option<u32>) {
+        self.pool.push_str(word);
+        if let Some(number) = number {
+            self.pool.push_str(itoa::Buffer::new().format(number));
+        }
+    }
+
+    fn append_suffix(&mut self, word: &str, number: Option<u32>) {
+        if !self.pool.ends_with('_') {
+            self.pool.push('_');
+        }
+        self.append(word, number);
+    }
+
+    /// A draft of the source's name or, if that gives nothing, of a word and a number.
+    fn draft_or(&mut self, source: &str, word: &str, number: Option<u32>) -> Draft {
+        let draft = self.draft(source);
+        if self.is_blank(draft) {
+            self.append(word, number);
+        }
+        draft
+    }
+
+    #[inline]
+    fn reserved(&self, hash: u64) -> Reserved {
+        reserved::lookup(hash, self.is_vulkan)
+    }
+
+    fn hash(&self, draft: Draft) -> u64 {
+        hash_more(EMPTY_HASH, &self.pool.as_bytes()[draft.start..])
+    }
+
+    /// Finishes a name, with a number after it if it is taken.
+    fn claim(&mut self, draft: Draft) -> Span {
+        let stem = self.hash(draft);
+        let is_allowed =
+            |reserved| reserved == Reserved::No || reserved == Reserved::Function && draft.may_hide;
+        let mut hash = stem;
+        if !is_allowed(self.reserved(stem)) || self.taken.contains_key(&stem) {
+            let (end, mut number) = (self.pool.len(), self.taken.get(&stem).copied().unwrap_or(1));
+            while hash == stem || self.taken.contains_key(&hash) {
+                self.pool.truncate(end);
+                self.append_suffix("", Some(number));
+                hash = self.hash(draft);
+                number += 1;
+            }
+            // Remembered only where searching would get slow, so that short-lived names start over.
+            if number > 8 {
+                self.taken.insert(stem, number);
+            }
+        }
+        self.taken.insert(hash, 1);
+        self.scoped.push(hash);
+        Span::new(draft.start, self.pool.len())
+    }
+
+    fn fixed(&mut self, text: &str) -> Span {
+        self.pool.push_str(text);
+        Span::new(self.pool.len() - text.len(), self.pool.len())
+    }
+
+    /// Names a variable or a value of the function being planned.
+    pub fn name_local(
+        &mut self,
+        m: &Module,
+        value: Value,
+        word: &str,
+        number: impl FnOnce() -> Option<u32>,
+    ) {
+        let draft = self.draft(m.name_of(value));
+        if self.is_blank(draft) {
+            self.append(word, number());
+        }
+        self.values[value] = self.claim(draft);
+    }
+
+    /// A mark for `end_scope`.
+    pub fn scope(&self) -> usize {
+        self.scoped.len()
+    }
+
+    pub fn end_scope(&mut self, mark: usize) {
+        for hash in self.scoped.drain(mark..) {
+            self.taken.remove(&hash);
+        }
+    }
+}
