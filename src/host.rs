@@ -32,6 +32,8 @@ pub(crate) struct Host {
     pub moves_loads_past_barriers: bool,
     /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
     pub loses_stores_through_instances: bool,
+    /// An output that is never written is not there to link with (NVIDIA 580's OpenGL).
+    pub drops_unwritten_outputs: bool,
     /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
     pub miscompiles_nesting_from: Option<usize>,
 }
@@ -51,6 +53,7 @@ impl Host {
             redeclares_per_vertex: !opengl,
             ignores_capture_of_builtins: opengl,
             moves_loads_past_barriers: opengl,
+            drops_unwritten_outputs: opengl,
             loses_stores_through_instances: opengl,
             miscompiles_nesting_from: Some(78),
         }

@@ -6,6 +6,27 @@ use crate::error::Result;
 use crate::ir::{Builtin, Global, Module, Op, Qualifiers, Span, Storage, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    if context.host.drops_unwritten_outputs
+        && matches!(
+            context.stage(),
+            Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry
+        )
+    {
+        for index in 0..context.m.globals.len() {
+            let global = context.m.globals[index];
+            let is_plain = global.storage == Storage::Output
+                && global.varying.builtin.is_none()
+                && global.members.is_empty();
+            if is_plain
+                && global.is_interface
+                && global.initializer.is_none()
+                && !context.is_used(&global)
+            {
+                context.m.globals[index].initializer =
+                    Some(context.m.zero(context.m.ty(global.value))?);
+            }
+        }
+    }
     let needs_stores = |context: &Context<'_>, global: &Global| {
         let is_live = global.is_interface || context.is_used(global);
         global.initializer.is_some()
@@ -48,9 +69,9 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Stores a value; zeros in a loop, since shared arrays are long.
+/// Stores a value; shared zeros in a loop, since those arrays are long.
 fn fill(m: &mut Module, place: Value, value: Value) -> Result<()> {
-    if m[value].op == Op::Zero {
+    if m[value].op == Op::Zero && m.storage_of(place) == Some(Storage::Shared) {
         m.copy_by_parts(place, None)
     } else {
         m.store(place, value).map(drop)
