@@ -18,12 +18,38 @@ struct Details {
 }
 
 #[derive(Debug, Clone)]
-struct Place(Option<(String, u32)>);
+struct Place(Option<(String, u32)>, PositionUnit);
+
+/// What the source positions of a module count. Inside the library 0 stands for none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum PositionUnit {
+    #[default]
+    Word,
+    /// A builder's caller gave it. It is kept plus one, since a guest's code can start at 0.
+    Address,
+}
+
+impl PositionUnit {
+    /// A position as the caller knows it.
+    pub fn decode(self, position: u32) -> Option<u32> {
+        (position != 0).then(|| position - u32::from(self == Self::Address))
+    }
+
+    pub fn describe(self, position: u32) -> String {
+        match self {
+            Self::Word => format!("word {position}"),
+            Self::Address => format!("{position:#x}"),
+        }
+    }
+}
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Some((instruction, word)) => write!(f, " ({instruction} at word {word})"),
+            Some((instruction, position)) => match self.1.decode(*position) {
+                Some(position) => write!(f, " ({instruction} at {})", self.1.describe(position)),
+                None => write!(f, " (in {instruction})"),
+            },
             None => Ok(()),
         }
     }
@@ -48,15 +74,31 @@ pub enum ErrorKind {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
-        Self(Box::new(Details { kind, message: message.to_string(), place: Place(None) }))
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            place: Place(None, PositionUnit::Word),
+        }))
     }
 
     /// Names the instruction, unless an inner step already has.
     #[cold]
     pub(crate) fn at(mut self, instruction: impl fmt::Display, position: u32) -> Self {
         if self.0.place.0.is_none() && position != 0 {
-            self.0.place = Place(Some((instruction.to_string(), position)));
+            self.0.place.0 = Some((instruction.to_string(), position));
         }
+        self
+    }
+
+    /// Names the call of a builder that failed, whether or not it has a position.
+    #[cold]
+    pub(crate) fn in_call(mut self, call: &str, position: u32) -> Self {
+        self.0.place.0.get_or_insert_with(|| (call.into(), position));
+        self.counted_in(PositionUnit::Address)
+    }
+
+    pub(crate) fn counted_in(mut self, unit: PositionUnit) -> Self {
+        self.0.place.1 = unit;
         self
     }
 
@@ -75,9 +117,10 @@ impl Error {
         self.0.kind
     }
 
-    /// Where the instruction at fault starts: for SPIR-V, in 32-bit words from the start of the file.
+    /// Where the instruction at fault starts: for SPIR-V, in 32-bit words from the start of the
+    /// file; for a builder, the position that its caller gave.
     pub fn position(&self) -> Option<u32> {
-        self.0.place.0.as_ref().map(|place| place.1)
+        self.0.place.1.decode(self.0.place.0.as_ref()?.1)
     }
 }
 

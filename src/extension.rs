@@ -33,6 +33,7 @@ extensions! {
     ShadowLod "GL_EXT_texture_shadow_lod" Both,
     FormattedLoad "GL_EXT_shader_image_load_formatted" Both,
     ImageInt64 "GL_EXT_shader_image_int64" Vulkan,
+    Bindless "GL_ARB_bindless_texture" OpenGl,
     SparseTexture "GL_ARB_sparse_texture2" Both,
     SparseClamp "GL_ARB_sparse_texture_clamp" Both,
     AtomicInt64 "GL_EXT_shader_atomic_int64" Vulkan,
@@ -107,6 +108,12 @@ impl Extensions {
 
     pub fn insert(&mut self, extension: Extension) {
         self.0 |= 1 << extension as u8;
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        if let Some(index) = TABLE.iter().position(|row| row.1 == name) {
+            self.0 &= !(1 << index);
+        }
     }
 
     pub fn has(self, extension: Extension) -> bool {

@@ -13,29 +13,33 @@ pub enum Target {
     Vulkan,
 }
 
-/// Plain data that passes read to decide between a native form, an emulation and an error.
+/// What a driver can do, which decides between a native form, an emulation and an error.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Host {
-    pub target: Target,
-    pub glsl_version: u32,
-    pub extensions: Extensions,
-    pub texture_units: u32,
-    pub image_units: u32,
-    pub uniform_buffer_bindings: u32,
-    pub storage_buffer_bindings: u32,
+pub struct Host {
+    pub(crate) target: Target,
+    pub(crate) glsl_version: u32,
+    pub(crate) extensions: Extensions,
+    pub(crate) texture_units: u32,
+    pub(crate) image_units: u32,
+    pub(crate) uniform_buffer_bindings: u32,
+    pub(crate) storage_buffer_bindings: u32,
+    /// The fewest and the most lanes that a subgroup can have.
+    pub(crate) subgroup_sizes: [u32; 2],
+    /// The offset at which a storage buffer is bound is a multiple of this.
+    pub(crate) storage_buffer_alignment: u32,
     /// Separable programs need `gl_PerVertex` redeclared. In one program it must then be the same
     /// in all stages, to the sizes of its arrays, which stages that are translated apart cannot be.
-    pub redeclares_per_vertex: bool,
+    pub(crate) redeclares_per_vertex: bool,
     /// Stores to a redeclared `gl_Position` are not captured (Mesa 22.3's OpenGL).
-    pub ignores_capture_of_builtins: bool,
+    pub(crate) ignores_capture_of_builtins: bool,
     /// A load of shared memory is moved past `barrier()` alone (Mesa 22.3's OpenGL).
-    pub moves_loads_past_barriers: bool,
+    pub(crate) moves_loads_past_barriers: bool,
     /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
-    pub loses_stores_through_instances: bool,
+    pub(crate) loses_stores_through_instances: bool,
     /// An output that is never written is not there to link with (NVIDIA 580's OpenGL).
-    pub drops_unwritten_outputs: bool,
+    pub(crate) drops_unwritten_outputs: bool,
     /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
-    pub miscompiles_nesting_from: Option<usize>,
+    pub(crate) miscompiles_nesting_from: Option<usize>,
 }
 
 impl Host {
@@ -50,6 +54,8 @@ impl Host {
             image_units: 192,
             uniform_buffer_bindings: 84,
             storage_buffer_bindings: 96,
+            subgroup_sizes: [4, 128],
+            storage_buffer_alignment: 256,
             redeclares_per_vertex: !opengl,
             ignores_capture_of_builtins: opengl,
             moves_loads_past_barriers: opengl,
@@ -59,15 +65,36 @@ impl Host {
         }
     }
 
-    pub fn is_vulkan(&self) -> bool {
+    /// The same host, with subgroups of `least` to `most` lanes.
+    #[must_use]
+    pub fn with_subgroup_sizes(self, least: u32, most: u32) -> Self {
+        Self { subgroup_sizes: [least.min(most), least.max(most)], ..self }
+    }
+
+    /// The same host, where a storage buffer is bound at a multiple of `bytes`: a power of two, at
+    /// least 4. The portable host has 256, which every driver takes.
+    #[must_use]
+    pub fn with_storage_buffer_alignment(self, bytes: u32) -> Self {
+        Self { storage_buffer_alignment: bytes.clamp(4, 1 << 16).next_power_of_two(), ..self }
+    }
+
+    /// The same host without a GLSL extension, such as `GL_ARB_shader_ballot`. One that glslgen
+    /// never asks for makes no difference.
+    #[must_use]
+    pub fn without_extension(mut self, name: &str) -> Self {
+        self.extensions.remove(name);
+        self
+    }
+
+    pub(crate) fn is_vulkan(&self) -> bool {
         self.target == Target::Vulkan
     }
 
-    pub fn has(&self, extension: Extension) -> bool {
+    pub(crate) fn has(&self, extension: Extension) -> bool {
         self.extensions.has(extension)
     }
 
-    pub fn api(&self) -> &'static str {
+    pub(crate) fn api(&self) -> &'static str {
         if self.is_vulkan() { "Vulkan" } else { "OpenGL" }
     }
 }

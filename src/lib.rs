@@ -37,28 +37,48 @@ mod front;
 #[cfg(test)]
 mod generated;
 mod glsl;
+mod handles;
 mod host;
 mod ir;
 mod limits;
+mod module;
+mod options;
 mod passes;
 mod reflect;
 mod request;
 mod shader;
 mod stage;
+mod text;
 mod translator;
 #[cfg(feature = "shaderc")]
 mod vulkan;
 
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
-pub use host::Target;
-pub use ir::{Binding, Primitive, Spacing, Winding};
+pub use handles::{ConstantWord, HandleSource};
+pub use host::{Host, Target};
+pub use ir::{Binding, Primitive, Rounding, Spacing, Winding};
+pub use module::Module;
+pub use options::Options;
 pub use reflect::{
     BlockMember, PairedSampler, Reflection, Resource, ResourceKind, SpecializationConstant, Varying,
 };
 pub use request::Request;
 pub use shader::Shader;
 pub use stage::Stage;
-pub use translator::{Module, Options, Translator};
+pub use translator::Translator;
 #[cfg(feature = "shaderc")]
 pub use vulkan::SpirvCompiler;
+
+// These tests need the interpreter and the table of operations, which are not public.
+#[cfg(test)]
+extern crate self as glslgen;
+#[cfg(all(test, feature = "shaderc"))]
+#[path = "../tests/harness/mod.rs"]
+mod harness;
+#[cfg(all(test, feature = "shaderc"))]
+#[path = "../tests/oracle/mod.rs"]
+mod oracle;
+#[cfg(all(test, feature = "shaderc"))]
+#[path = "../tests/support/mod.rs"]
+mod support;

@@ -1,5 +1,6 @@
 //! The result of a translation.
 
+use crate::error::PositionUnit;
 use crate::reflect::Data;
 use crate::{Diagnostic, Reflection, Stage, Target};
 
@@ -10,6 +11,7 @@ pub struct Shader {
     pub(crate) target: Target,
     /// For each statement: where its line starts in the text, and its source position or 0.
     pub(crate) positions: Vec<(u32, u32)>,
+    pub(crate) position_unit: PositionUnit,
     pub(crate) reflection: Data,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -41,12 +43,12 @@ impl Shader {
     }
 
     /// Where the statement on a line of the text, counted from 1, comes from: for SPIR-V, in 32-bit
-    /// words from the start of the file.
+    /// words from the start of the file; for a builder, the position that its caller gave.
     pub fn source_position(&self, line: usize) -> Option<u32> {
         let start: usize =
             self.glsl.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
         let index =
             self.positions.binary_search_by_key(&start, |statement| statement.0 as usize).ok()?;
-        Some(self.positions[index].1).filter(|&position| position != 0)
+        self.position_unit.decode(self.positions[index].1)
     }
 }

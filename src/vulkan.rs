@@ -83,7 +83,7 @@ fn explain(shader: &Shader, log: &str) -> String {
     };
     let mut message = format!("shaderc rejects line {number} of the generated text: {cause}");
     if let Some(position) = shader.source_position(number) {
-        let _ = write!(message, " (from word {position})");
+        let _ = write!(message, " (from {})", shader.position_unit.describe(position));
     }
     let line = shader.glsl().lines().nth(number.saturating_sub(1)).unwrap_or_default();
     let _ = write!(message, "\n{number:5} | {line}");

@@ -67,6 +67,7 @@ impl Generator {
             glsl: self.output.text.clone(),
             target: host.target,
             positions: self.output.positions.clone(),
+            position_unit: m.position_unit,
             reflection: self.reflection.clone(),
             diagnostics,
         })

@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 
 use super::{Builtin, LayoutId, Packing, Span, Type, Value};
+use crate::{ConstantWord, HandleSource};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[expect(clippy::enum_variant_names, reason = "a storage buffer is what the APIs call it")]
@@ -107,6 +108,8 @@ pub(crate) enum Role {
     Counters,
     /// The uniform that stands in for the view index.
     ViewIndex,
+    /// What a guest's untraced handles index: descriptors, or a buffer of OpenGL's handles.
+    HandleTable,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -131,6 +134,12 @@ pub(crate) struct Global {
     /// The struct and layout that the caller fills, if the block is declared as plain words.
     pub unflattened: Option<(Type, LayoutId)>,
     pub role: Role,
+    /// For a varying: the byte address at which `Attribute` places find its first component.
+    pub address: Option<u32>,
+    /// For a texture, image or sampler: where the guest keeps its handle.
+    pub handle: Option<HandleSource>,
+    /// For a storage buffer that stands for global memory: where the guest keeps its address.
+    pub located_by: Option<ConstantWord>,
     /// OpenGL would match it by name with another stage's, though the source did not mean that.
     pub needs_stage_suffix: bool,
     /// The block is declared without an instance name, though the source has one.

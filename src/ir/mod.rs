@@ -11,8 +11,11 @@ mod constant;
 mod emit;
 mod entry;
 mod global;
+mod guest;
 mod handle;
 mod inst;
+#[cfg(test)]
+pub(crate) mod interpret;
 mod layout;
 mod module;
 mod op;
@@ -22,6 +25,7 @@ mod scopes;
 mod texture;
 mod types;
 mod usage;
+mod user_helper;
 pub(crate) mod validate;
 
 pub(crate) use builtin::Builtin;
@@ -31,6 +35,8 @@ pub(crate) use entry::{DepthTest, DerivativeGroup, Entry, Interlock, ModeFlags, 
 pub use entry::{Primitive, Spacing, Winding};
 pub use global::Binding;
 pub(crate) use global::{Global, Memory, Qualifiers, Role, Storage, Varying};
+pub use guest::Rounding;
+pub(crate) use guest::{Attributes, Buffer, Bytes, Space};
 pub(crate) use handle::{FunctionId, LayoutId, Name, Span, Table, Value};
 pub(crate) use inst::{Flags, Inst, Passing};
 pub(crate) use layout::{Cursor, Distance, Extent, Field, Layout, Packing};
@@ -41,3 +47,4 @@ pub(crate) use scopes::Scopes;
 pub(crate) use texture::{Dim, Image, ImageFormat, ImageKind, TextureArgs};
 pub(crate) use types::{Length, Member, Scalar, Shape, Type};
 pub(crate) use usage::Usage;
+pub(crate) use user_helper::UserHelper;

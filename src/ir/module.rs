@@ -8,10 +8,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::types::Traits;
 use super::{
-    Entry, Field, Flags, FunctionId, Global, Inst, Layout, LayoutId, Member, Memory, Name, Op,
-    Packing, Passing, Qualifiers, Shape, Span, Type, Value, Varying,
+    Buffer, Entry, Field, Flags, FunctionId, Global, Inst, Layout, LayoutId, Member, Memory, Name,
+    Op, Packing, Passing, Qualifiers, Shape, Span, Type, UserHelper, Value, Varying,
 };
 use crate::Error;
+use crate::error::PositionUnit;
 
 type Interner<K, V> = IndexMap<K, V, FxBuildHasher>;
 
@@ -60,6 +61,8 @@ pub(crate) enum Dialect {
     Unknown,
     OpenGl,
     Vulkan,
+    /// Neither: its slots are a guest's, and its code gets the passes that clean up registers.
+    Guest,
 }
 
 /// Declares the module so that clearing and copying it reuse every array, and miss none.
@@ -110,6 +113,9 @@ module! {
         fields: Vec<Field>,
         /// Scalar literals by type and bits.
         literals: Interner<(Type, u64), Value>,
+        /// The memory that `Bytes` places reach.
+        buffers: Vec<Buffer>,
+        user_helpers: Vec<UserHelper>,
         strings: String,
         names: Vec<Span>,
     }
@@ -117,10 +123,11 @@ module! {
         dialect: Dialect,
         /// The oldest Vulkan 1.x that takes the source as it is.
         source_vulkan_minor: u32,
+        position_unit: PositionUnit,
         /// The source position that new instructions get.
         position: u32,
         /// A bit for each operation that was ever emitted, so that passes can skip at no cost.
-        ops_seen: [u64; 5],
+        ops_seen: [u64; Op::ALL.len().div_ceil(64)],
         /// The same for the kinds of scalar.
         scalars_seen: u16,
         /// The same for the flags.

@@ -99,6 +99,7 @@ impl Module {
         if indices.is_empty() {
             return Ok(base);
         }
+        self.check_not_guest(base)?;
         let mut path = [base; LONGEST_PATH];
         let mut count = 1;
         if self[base].op == Op::Access {

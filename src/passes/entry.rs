@@ -4,7 +4,9 @@ use super::Context;
 use crate::diagnostic::Code;
 use crate::error::{Result, ensure, refuse};
 use crate::extension::Extension;
-use crate::ir::{Length, ModeFlags, Module, Op, Primitive, Qualifiers, Shape, Storage, Value};
+use crate::ir::{
+    DerivativeGroup, Length, ModeFlags, Module, Op, Primitive, Qualifiers, Shape, Storage, Value,
+};
 use crate::stage::Stages;
 use crate::{Request, Stage};
 
@@ -124,6 +126,18 @@ fn check_modes(context: &Context<'_>) -> Result<()> {
         ensure!(
             m.ty(size).is_integer() && m.evaluate(size)? as i32 > 0,
             "a workgroup size that is not positive"
+        );
+    }
+    if let Some((group, sizes)) = modes.derivative_group.zip(modes.workgroup_size) {
+        let [x, y, z] = [m.evaluate(sizes[0])?, m.evaluate(sizes[1])?, m.evaluate(sizes[2])?];
+        let fits = match group {
+            DerivativeGroup::Quads => x % 2 == 0 && y % 2 == 0,
+            DerivativeGroup::Linear => x.wrapping_mul(y).wrapping_mul(z) % 4 == 0,
+        };
+        ensure!(
+            fits,
+            "a workgroup of {x} by {y} by {z} does not divide into the groups of four that its \
+             derivatives need; if specialisation constants give its size, set them in the request"
         );
     }
     ensure!(

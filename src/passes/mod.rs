@@ -14,9 +14,12 @@ mod exits;
 mod flatten;
 mod freeze;
 mod guard_chains;
+mod guest_arithmetic;
 mod initializers;
+mod loop_guard;
 mod loose_uniforms;
 mod non_uniform;
+mod placement;
 mod prune;
 mod samplers;
 mod specialize;
@@ -25,6 +28,7 @@ mod subgroups;
 mod textures;
 mod tidy;
 mod varyings;
+mod warps;
 mod whole_copies;
 mod widen;
 
@@ -33,7 +37,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::ir::validate::{CallOrder, check_module};
 use crate::ir::{Edit, Global, Module, Op, Rewriter, Usage, Value};
-use crate::{Diagnostic, Request, Stage};
+use crate::{Diagnostic, Options, Request, Stage};
 
 /// What the passes keep between shaders, so as not to allocate.
 #[derive(Debug, Default)]
@@ -52,6 +56,8 @@ pub(crate) struct Scratch {
 struct Context<'a> {
     m: &'a mut Module,
     host: &'a Host,
+    options: &'a Options,
+    request: &'a Request,
     scratch: &'a mut Scratch,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -59,6 +65,8 @@ struct Context<'a> {
 type Pass = fn(&mut Context<'_>) -> Result<()>;
 
 const PASSES: &[(&str, Pass)] = &[
+    ("warps", warps::run),
+    ("guest_arithmetic", guest_arithmetic::run),
     ("initializers", initializers::run),
     ("arguments", arguments::run),
     ("tidy", tidy::run),
@@ -79,6 +87,8 @@ const PASSES: &[(&str, Pass)] = &[
     ("widen", widen::run),
     ("freeze", freeze::run),
     ("demote", demote::run),
+    ("loop_guard", loop_guard::run),
+    ("placement", placement::run),
     ("stage_rules", stage_rules::run),
     ("guard_chains", guard_chains::run),
     ("exits", exits::run),
@@ -88,11 +98,12 @@ const PASSES: &[(&str, Pass)] = &[
 pub(crate) fn run(
     m: &mut Module,
     host: &Host,
+    options: &Options,
     request: &Request,
     scratch: &mut Scratch,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<()> {
-    let context = &mut Context { m, host, scratch, diagnostics };
+    let context = &mut Context { m, host, options, request, scratch, diagnostics };
     entry::select(context, request)?;
     context.check("reading");
     for (name, pass) in PASSES {

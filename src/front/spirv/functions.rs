@@ -6,7 +6,7 @@ use super::Reader;
 use super::arithmetic::direct;
 use super::ids::{Def, InstructionSet};
 use super::stream::{Instruction, Operands};
-use crate::builder::{BlockId, Exit, Merge};
+use crate::builder::flow::{BlockId, Exit, Merge};
 use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{Flags, FunctionId, Module, Op, Passing, Type, Value};
 
@@ -77,9 +77,9 @@ impl Reader<'_> {
         let Def::Function { at, id: Some(function) } = self.def(id)? else { return Ok(()) };
         self.function = id;
         self.tables.phis.clear();
-        self.builder.begin_function(self.m);
-        let entry = self.builder.new_block();
-        self.builder.begin_block(self.m, entry)?;
+        self.flow.begin_function(self.m);
+        let entry = self.flow.new_block();
+        self.flow.begin_block(self.m, entry)?;
         let mut instruction = self.stream.instruction(at)?;
         let mut params = self.m.function(function).params.range();
         loop {
@@ -110,7 +110,7 @@ impl Reader<'_> {
             self.read_phi_sources(phi, instruction.operands.rest(2))
                 .map_err(|error| instruction.blame(error))?;
         }
-        self.builder.end_function(self.m, function).map_err(|error| instruction.blame(error))
+        self.flow.end_function(self.m, function).map_err(|error| instruction.blame(error))
     }
 
     fn read_param(&mut self, a: Operands<'_>, slot: Option<usize>) -> Result<()> {
@@ -125,7 +125,7 @@ impl Reader<'_> {
         match self.def(label)? {
             Def::Block(block) => Ok(block),
             Def::None => {
-                let block = self.builder.new_block();
+                let block = self.flow.new_block();
                 self.define(label, Def::Block(block)).map(|()| block)
             }
             other => Err(self.misuse(label, other, "a label")),
@@ -135,11 +135,11 @@ impl Reader<'_> {
     #[inline]
     fn read_code(&mut self, function: FunctionId, instruction: Instruction<'_>) -> Result<()> {
         let (op, a) = (instruction.op()?, instruction.operands);
-        let Some(block) = self.builder.current_block() else {
+        let Some(block) = self.flow.current_block() else {
             match op {
                 Spv::Label => {
                     let block = self.block(a.get(0)?)?;
-                    return self.builder.begin_block(self.m, block);
+                    return self.flow.begin_block(self.m, block);
                 }
                 Spv::Line | Spv::NoLine => return Ok(()),
                 Spv::ExtInst if self.def(a.get(2)?)? == Def::Import(InstructionSet::Ignorable) => {
@@ -177,7 +177,7 @@ impl Reader<'_> {
             Spv::Nop | Spv::Line | Spv::NoLine | Spv::AssumeTrueKHR => Ok(()),
             Spv::SelectionMerge | Spv::LoopMerge => {
                 let merge = self.block(a.get(0)?)?;
-                self.builder.set_merge(if op == Spv::LoopMerge {
+                self.flow.set_merge(if op == Spv::LoopMerge {
                     Merge::Loop(merge)
                 } else {
                     Merge::Selection(merge)
@@ -196,7 +196,7 @@ impl Reader<'_> {
             | Spv::TerminateInvocation
             | Spv::Unreachable => {
                 let exit = self.read_exit(function, op, a)?;
-                self.builder.end_block(self.m, exit)
+                self.flow.end_block(self.m, exit)
             }
             // What is left has a result, or it is one that the reader does not know.
             _ if !self.starts_with_type(a) && direct(op).is_none() => {
@@ -303,7 +303,7 @@ impl Reader<'_> {
             let (id, from) = (sources.get(index)?, self.block(sources.get(index + 1)?)?);
             let value = self.value(id)?;
             self.m.expect_type(self.m.value_type(value)?, phi.ty)?;
-            self.builder.add_move(self.m, [from, phi.block], phi.variable, value, phi.part);
+            self.flow.add_move(self.m, [from, phi.block], phi.variable, value, phi.part);
         }
         Ok(())
     }
@@ -311,7 +311,7 @@ impl Reader<'_> {
     fn add_edge(&mut self, label: u32, case: u32) -> Result<()> {
         let target = self.block(label)?;
         ensure!(target != BlockId(0), "a branch to the first block");
-        self.builder.add_edge(target, case);
+        self.flow.add_edge(target, case);
         Ok(())
     }
 

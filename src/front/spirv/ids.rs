@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::Reader;
 use super::stream::Operands;
 use crate::Error;
-use crate::builder::BlockId;
+use crate::builder::flow::BlockId;
 use crate::error::{Result, ensure, error};
 use crate::ir::{Flags, FunctionId, LayoutId, Module, Name, Op, Type, Value};
 

@@ -24,7 +24,7 @@ mod variables;
 use rustc_hash::FxHashMap;
 use spirv::Op as Spv;
 
-use crate::builder::Builder;
+use crate::builder::flow::Flow;
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{Dialect, Module, Value};
 use crate::{Error, ErrorKind};
@@ -59,7 +59,7 @@ struct Tables {
 struct Reader<'a> {
     stream: Stream<'a>,
     m: &'a mut Module,
-    builder: &'a mut Builder,
+    flow: &'a mut Flow,
     tables: &'a mut Tables,
     /// The id of the function being read, or 0 among the declarations.
     function: u32,
@@ -71,7 +71,7 @@ struct Reader<'a> {
 pub(crate) fn read(
     bytes: &[u8],
     m: &mut Module,
-    builder: &mut Builder,
+    flow: &mut Flow,
     scratch: &mut Scratch,
 ) -> Result<()> {
     let stream = Stream::open(bytes, &mut scratch.swapped)?;
@@ -82,18 +82,18 @@ pub(crate) fn read(
     tables.pending.clear();
     tables.specializations.clear();
     tables.refusals.clear();
-    builder.begin_module(m);
+    flow.begin_module(m);
     let mut reader = Reader {
         stream,
         m,
-        builder,
+        flow,
         tables,
         function: 0,
         workgroup_size: None,
         prescribes_rounding: false,
     };
     reader.read_module()?;
-    reader.builder.end_module(reader.m)
+    reader.flow.end_module(reader.m)
 }
 
 impl Reader<'_> {

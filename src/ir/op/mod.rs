@@ -20,6 +20,7 @@ const SIGNED: Class = Class::of(&[I8, I16, I32, I64]);
 const UNSIGNED: Class = Class::of(&[U8, U16, U32, U64]);
 const INTS: Class = SIGNED.or(UNSIGNED);
 const INTS32: Class = Class::of(&[I32, U32]);
+const WIDE_INTS: Class = Class::of(&[I32, U32, I64, U64]);
 const FLOATS: Class = Class::of(&[F16, F32, F64]);
 /// GLSL has no transcendental functions of doubles.
 const SMALL_FLOATS: Class = Class::of(&[F16, F32]);
@@ -39,6 +40,7 @@ const VEC2: Operand = Is(Type::VEC2);
 const VEC4: Operand = Is(Type::VEC4);
 const UVEC2: Operand = Is(Type::UVEC2);
 const UVEC4: Operand = Is(Type::UVEC4);
+const ROUNDING: Operand = Constant(Type::UINT);
 const ONE: &[Operand] = &[Same];
 const TWO: &[Operand] = &[Same, Same];
 const THREE: &[Operand] = &[Same, Same, Same];
@@ -100,20 +102,32 @@ const fn clustered(name: &'static str, class: Class, function: &'static str) -> 
     group(row(name, class, &[Same, Constant(Type::UINT)], Same), function, X::SubgroupClustered)
 }
 
+const fn warp_shuffle(name: &'static str) -> Row {
+    row(name, INTS32.or(FLOATS32).rows(1, 1), &[Same, UINT, UINT], Same)
+        .effect(Converges)
+        .undefined("the source lane is inactive")
+}
+
 macro_rules! operations {
     ($($(#[$doc:meta])* $variant:ident = $row:expr;)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub(crate) enum Op { $($(#[$doc])* $variant,)* }
+
+        impl Op {
+            pub const ALL: [Self; [$(Op::$variant),*].len()] = [$(Op::$variant),*];
+        }
 
         pub(crate) static ROWS: [Row; [$(Op::$variant),*].len()] = [$($row,)*];
     };
 }
 
 operations! {
-    // Places. The three variables come first: `is_variable` and `is_place` rely on the order.
+    // Places. The four variables come first: `is_variable` and `is_place` rely on the order.
     /// The immediate indexes the module's globals.
     Global = special("global");
     Local = special("local");
+    /// One to four typeless words that all functions share. Only `Read` and `Write` reach them.
+    Register = special("register");
     /// The immediate is its `Passing`.
     Param = special("param");
     /// A root, then an index for each step into it.
@@ -122,6 +136,15 @@ operations! {
     Deref = special("deref").needs(X::BufferReference);
     /// A texture and a sampler.
     Pair = special("pair");
+    /// A guest's memory. The immediate is the `Bytes`, whose space says what the operands are.
+    Bytes = special("bytes").undefined("the offset is out of range");
+    /// The varying's component at a byte address, then a vertex if varyings have one. The immediate
+    /// is the `Attributes`. Where there is none it reads 0 and ignores stores.
+    Attribute = special("attribute");
+    /// The texture, image or sampler that a guest's 32-bit handle names.
+    Handle = special("handle");
+    /// The texture or image that OpenGL's 64-bit handle names.
+    Bindless = special("bindless").needs(X::Bindless);
     /// A texel of an image, for atomics.
     Texel = special("texel");
 
@@ -138,6 +161,10 @@ operations! {
     Store = special("store").effect(Writes);
     /// Stores to some components of a vector; the immediate is their `Lanes`.
     StoreLanes = special("store_lanes").effect(Writes);
+    /// The immediate is the register's `Lanes`. Gives their bits, or whether they are not 0.
+    Read = special("read").effect(Reads);
+    /// The same `Lanes` take a value's bits; true is all ones.
+    Write = special("write").effect(Writes);
     ArrayLength = special("array_length");
 
     // Control flow. All but the openers and the ways out of a function name their construct first.
@@ -161,6 +188,8 @@ operations! {
     IsHelper = fixed("is_helper", &[], BOOL).call("helperInvocationEXT").effect(Orders).only(Stages::FRAGMENT).needs(X::Demote);
     /// The immediate is the function.
     Call = special("call").effect(Orders);
+    /// The immediate indexes the module's user helpers.
+    CallHelper = special("call_helper").effect(Orders);
     /// What a pass leaves in place of an instruction that it no longer wants.
     Nop = fixed("nop", &[], VOID);
 
@@ -245,6 +274,43 @@ operations! {
     /// The low 8 or 16 bits, extended by the type's sign.
     Wrap8 = row("wrap8", INTS32, ONE, Same).helper("wrap8");
     Wrap16 = row("wrap16", INTS32, ONE, Same).helper("wrap16");
+
+    // A guest's arithmetic, which is defined where GLSL's is not. Passes rely on the order.
+    MultiplyHigh = row("multiply_high", INTS32, TWO, Same).helper("multiplyHigh");
+    /// Whether the unsigned sum carries out of bit 31.
+    AddCarries = fixed("add_carries", &[UINT, UINT], BOOL).helper("addCarries");
+    /// Whether the signed sum does not fit.
+    AddOverflows = fixed("add_overflows", &[INT, INT], BOOL).helper("addOverflows");
+    /// The count is taken modulo the width.
+    ShiftLeftMasked = row("shift_left_masked", WIDE_INTS, &[Same, Counts], Same);
+    ShiftRightMasked = row("shift_right_masked", WIDE_INTS, &[Same, Counts], Same);
+    /// The count is unsigned, and from the width up every bit is shifted out.
+    ShiftLeftClamped = row("shift_left_clamped", WIDE_INTS, &[Same, Counts], Same);
+    ShiftRightClamped = row("shift_right_clamped", WIDE_INTS, &[Same, Counts], Same);
+    /// The first bit and the width are unsigned, and the field ends at bit 31 at the latest.
+    FieldInsertClamped = row("field_insert_clamped", INTS32, &[Same, Same, UINT, UINT], Same).helper("fieldInsertClamped");
+    /// The same. Above bit 31 a signed value has its sign and an unsigned one zeros; no width gives 0.
+    FieldExtractClamped = row("field_extract_clamped", INTS32, &[Same, UINT, UINT], Same).helper("fieldExtractClamped");
+    /// Clamps to 0 and 1; NaN gives 0.
+    Saturate = row("saturate", FLOATS, ONE, Same).helper("saturate");
+    /// A denormal becomes a zero of its sign.
+    FlushDenormal = row("flush_denormal", FLOATS32, ONE, Same).helper("flushDenormal");
+    /// Direct3D 9's product: +0 if a factor is zero, even against NaN or infinity.
+    MultiplyZeroWins = row("multiply_zero_wins", FLOATS32, TWO, Same).helper("multiplyZeroWins");
+    /// The last operand is the `Rounding`.
+    AddRounded = row("add_rounded", FLOATS, &[Same, Same, ROUNDING], Same);
+    MultiplyRounded = row("multiply_rounded", FLOATS, &[Same, Same, ROUNDING], Same);
+    /// Rounds once, which GLSL's `fma` need not.
+    FmaRounded = row("fma_rounded", FLOATS, &[Same, Same, Same, ROUNDING], Same);
+    /// An integer or a float to a float; the second operand is the `Rounding`.
+    ConvertRounded = special("convert_rounded");
+    /// An integer or a float to a 32- or 64-bit integer, towards zero, clamped to the range of as
+    /// many bits as the second operand says. NaN gives 0.
+    ConvertSaturated = special("convert_saturated");
+    /// Two floats as the halves of a word, with a `Rounding`.
+    PackHalves = fixed("pack_halves", &[VEC2, ROUNDING], UINT);
+    /// Of three words that each hold two halves, rounded once to the nearest.
+    FmaHalves = fixed("fma_halves", &[UINT, UINT, UINT], UINT).helper("fmaHalves");
 
     // Geometry and matrices.
     Dot = row("dot", FLOATS, TWO, Component).call("dot").inexact();
@@ -363,6 +429,14 @@ operations! {
     AtomicAddFloatBits = row("atomic_add_float_bits", Class::of(&[U32]), &[Atomic, FLOAT], FLOAT).helper("atomicAddFloatBits").effect(Writes).inexact();
     AtomicMinFloatBits = row("atomic_min_float_bits", Class::of(&[U32]), &[Atomic, FLOAT], FLOAT).helper("atomicMinFloatBits").effect(Writes);
     AtomicMaxFloatBits = row("atomic_max_float_bits", Class::of(&[U32]), &[Atomic, FLOAT], FLOAT).helper("atomicMaxFloatBits").effect(Writes);
+    /// 0 if the word has reached the operand, else one more.
+    AtomicIncrementWrap = atomic("atomic_increment_wrap", Class::of(&[U32])).helper("atomicIncrementWrap");
+    /// The operand if the word is 0 or above it, else one less.
+    AtomicDecrementWrap = atomic("atomic_decrement_wrap", Class::of(&[U32])).helper("atomicDecrementWrap");
+    /// These treat the word and the operand as two halves each.
+    AtomicAddHalves = atomic("atomic_add_halves", Class::of(&[U32])).helper("atomicAddHalves");
+    AtomicMinHalves = atomic("atomic_min_halves", Class::of(&[U32])).helper("atomicMinHalves");
+    AtomicMaxHalves = atomic("atomic_max_halves", Class::of(&[U32])).helper("atomicMaxHalves");
     /// Replaces a field of a word, given by value, first bit and width, and no other bit.
     AtomicStoreField = row("atomic_store_field", Class::of(&[U32]), &[Atomic, Same, INT, INT], VOID).helper("storeField").effect(Writes);
     CounterLoad = row("counter_load", WORDS, &[Atomic], Same).call("atomicCounter").effect(Writes);
@@ -448,6 +522,37 @@ operations! {
     ArbBallot = group(fixed("arb_ballot", &[BOOL], UINT64), "ballotARB", X::ArbBallot);
     ArbBroadcast = group(row("arb_broadcast", INTS32.or(FLOATS32), &[Same, UINT], Same), "readInvocationARB", X::ArbBallot);
     ArbBroadcastFirst = group(row("arb_broadcast_first", INTS32.or(FLOATS32), ONE, Same), "readFirstInvocationARB", X::ArbBallot);
+
+    // A guest's warp, which has 32 lanes whatever the host's subgroup has. Passes rely on the order.
+    WarpLane = fixed("warp_lane", &[], UINT);
+    WarpEqMask = fixed("warp_eq_mask", &[], UINT);
+    WarpLtMask = fixed("warp_lt_mask", &[], UINT);
+    WarpLeMask = fixed("warp_le_mask", &[], UINT);
+    WarpGtMask = fixed("warp_gt_mask", &[], UINT);
+    WarpGeMask = fixed("warp_ge_mask", &[], UINT);
+    WarpAll = fixed("warp_all", &[BOOL], BOOL).effect(Converges);
+    WarpAny = fixed("warp_any", &[BOOL], BOOL).effect(Converges);
+    WarpEqual = fixed("warp_equal", &[BOOL], BOOL).effect(Converges);
+    WarpBallot = fixed("warp_ballot", &[BOOL], UINT).effect(Converges);
+    /// A value, a lane operand, and a control word with the clamp in bits 0 to 4 and the segment
+    /// mask in bits 8 to 12. A lane whose source is out of range keeps its own value.
+    WarpShuffle = warp_shuffle("warp_shuffle");
+    WarpShuffleUp = warp_shuffle("warp_shuffle_up");
+    WarpShuffleDown = warp_shuffle("warp_shuffle_down");
+    WarpShuffleXor = warp_shuffle("warp_shuffle_xor");
+    /// Whether the shuffle with this lane operand and control word is in range.
+    WarpShuffleValid = fixed("warp_shuffle_valid", &[UINT, UINT], BOOL);
+    WarpShuffleUpValid = fixed("warp_shuffle_up_valid", &[UINT, UINT], BOOL);
+    WarpShuffleDownValid = fixed("warp_shuffle_down_valid", &[UINT, UINT], BOOL);
+    WarpShuffleXorValid = fixed("warp_shuffle_xor_valid", &[UINT, UINT], BOOL);
+    /// Two bits of the mask for each lane of a quad, from the top, pick a + b, b - a, a - b or b.
+    SwizzleAdd = fixed("swizzle_add", &[FLOAT, FLOAT, UINT], FLOAT);
+
+    // A guest's registers that depend on the pipeline.
+    /// The vertices of the input primitive or patch, shifted left by 16; 0 in other stages.
+    InvocationInfo = fixed("invocation_info", &[], UINT);
+    /// -1 if the state negates y, else 1.
+    YDirection = fixed("y_direction", &[], FLOAT);
 
     // Debugging.
     Clock = fixed("clock", &[], UVEC2).call("clock2x32ARB").effect(Orders).needs(X::Clock).inexact();

@@ -4,7 +4,7 @@ use crate::error::{Result, ensure, refuse};
 use crate::ir::op::Signature;
 use crate::ir::{
     FunctionId, Image, ImageKind, Lanes, Length, Module, Op, Operand, Passing, Scalar, Shape,
-    Storage, Type, Value,
+    Space, Storage, Type, Value,
 };
 
 impl Module {
@@ -35,12 +35,14 @@ impl Module {
     #[inline]
     pub fn place_type(&self, place: Value) -> Result<Type> {
         ensure!(self[place].op.is_place(), "a value where a place is needed");
+        ensure!(self[place].op != Op::Register, "a register can only be read and written");
         Ok(self.ty(place))
     }
 
     #[inline]
     pub(super) fn writable_type(&self, place: Value) -> Result<Type> {
         let ty = self.place_type(place)?;
+        self.check_guest_write(place)?;
         if self.storage_of(place).is_some_and(Storage::is_read_only) {
             refuse!(
                 Invalid,
@@ -82,6 +84,7 @@ impl Module {
                 Operand::Spread if self.value_type(arg)? == generic.component() => generic,
                 Operand::Counts => self.value_type(arg)?.with_sign(true),
                 Operand::Out | Operand::OutInts => {
+                    self.check_not_guest(arg)?;
                     self.memory_type(self.writable_type(arg)?, arg)?
                 }
                 Operand::Atomic => self.atomic_type(arg)?,
@@ -110,12 +113,20 @@ impl Module {
                 self.ty(args[if operands[0] == Operand::Spread { 0 } else { 2 }]),
             )?;
         }
+        if (Op::AddRounded..=Op::PackHalves).contains(&op) {
+            self.check_rounding(args[args.len() - 1])?;
+        }
         Ok(result.resolve(generic))
     }
 
     fn atomic_type(&self, place: Value) -> Result<Type> {
         let shared = match self.storage_of(place) {
             _ if self[place].op == Op::Texel => true,
+            _ if self[place].op == Op::Bytes => {
+                let bytes = self.bytes(place);
+                ensure!(bytes.narrow.is_none(), "an atomic on less than a word");
+                !matches!(bytes.space, Space::Constant | Space::Local)
+            }
             Some(storage) => {
                 matches!(storage, Storage::StorageBuffer | Storage::Shared | Storage::Counter)
             }
@@ -179,6 +190,7 @@ impl Module {
     fn rare_result(&self, op: Op, wanted: Type, args: &[Value], immediate: u64) -> Result<Type> {
         Ok(match (op, args) {
             (Op::Access, &[root, ref path @ ..]) => {
+                self.check_not_guest(root)?;
                 ensure!(self[root].op != Op::Access, "a path that does not start at its root");
                 path.iter()
                     .try_fold(self.place_type(root)?, |ty, &index| self.step_type(ty, index))?
@@ -200,6 +212,7 @@ impl Module {
                 wanted
             }
             (Op::StoreLanes, &[place, value]) => {
+                self.check_not_guest(place)?;
                 let (ty, lanes) = (self.writable_type(place)?, Lanes(immediate));
                 let distinct = lanes.mask().count_ones() == lanes.count();
                 ensure!(
@@ -241,6 +254,11 @@ impl Module {
             }
             (Op::Product | Op::OuterProduct | Op::Transpose | Op::Determinant | Op::Inverse, _) => {
                 self.matrix_result(op, args)?
+            }
+            (Op::CallHelper, _) => self.helper_result(immediate, args)?,
+            (Op::Read | Op::Write | Op::Bytes | Op::Attribute | Op::Handle | Op::Bindless, _)
+            | (Op::ConvertRounded | Op::ConvertSaturated, _) => {
+                self.guest_result(op, wanted, args, immediate)?
             }
             (Op::Call, _) => self.call_result(FunctionId(immediate as u32), args)?,
             (Op::Print, _) => {
@@ -357,6 +375,7 @@ impl Module {
             let ty = self.ty(param);
             let by_value = self[param].passing() == Passing::In && !self.is_opaque(ty);
             ensure!(self[arg].op != Op::Texel, "a texel's place as an argument");
+            self.check_not_guest(arg)?;
             self.expect_type(
                 if by_value { self.value_type(arg)? } else { self.place_type(arg)? },
                 ty,

@@ -26,6 +26,7 @@
 //! | `ownership` | A local or a parameter is used in one function only. |
 
 mod calls;
+mod guest;
 mod instruction;
 mod structure;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{BlockId, Builder, Exit, Graph};
+use super::{BlockId, Exit, Flow, Graph};
 use crate::error::{Result, ensure};
 use crate::ir::{Flags, Module, Op, Span, Value};
 
@@ -34,7 +34,7 @@ impl Move {
     }
 }
 
-impl Builder {
+impl Flow {
     /// Gives a variable a value, or a part of one, on the way from one block to another. All moves on
     /// an edge act at once. `to` must load the variable first thing, and nothing else may store to it.
     pub fn add_move(

@@ -2,7 +2,7 @@
 
 use super::tree::HEIGHT_LIMIT;
 use super::{Exit, Graph, NodeId, Placement, Structuriser};
-use crate::builder::Merge;
+use crate::builder::flow::Merge;
 use crate::ir::Value;
 
 const CHAIN_END: u32 = 2;

@@ -2,7 +2,7 @@
 //! Inlined iterators and merged returns leave many, and a reader would have to follow their flags.
 
 use super::moves::Move;
-use super::{Block, BlockId, Builder, Exit, Graph, Merge};
+use super::{Block, BlockId, Exit, Flow, Graph, Merge};
 use crate::ir::{Flags, Module, Op, Value};
 
 /// The most instructions in such a block. They are repeated where they are used.
@@ -16,7 +16,7 @@ pub(super) struct Shortcut {
     edge: usize,
 }
 
-impl Builder {
+impl Flow {
     /// Comes before the moves are placed, since it changes where they go.
     pub(super) fn find_shortcuts(&mut self, m: &mut Module) {
         self.shortcuts.clear();

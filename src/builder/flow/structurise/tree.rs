@@ -1,7 +1,7 @@
 //! Dominators, and from them the place of each block in the nesting.
 
 use super::{Exit, Graph, NodeId, Placement, Structuriser};
-use crate::builder::Merge;
+use crate::builder::flow::Merge;
 
 /// The most instructions that go into the last clause of a `for` statement.
 const CONTINUING_LIMIT: usize = 20;

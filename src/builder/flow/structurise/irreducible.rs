@@ -1,7 +1,7 @@
 //! Gives a loop with several entries a new header that dispatches on a variable.
 
 use super::{Exit, Graph, NodeId, Structuriser};
-use crate::builder::{Block, Edge};
+use crate::builder::flow::{Block, Edge};
 use crate::ir::{Module, Op, Span, Type};
 
 impl Structuriser {

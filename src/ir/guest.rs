@@ -1,0 +1,120 @@
+//! What a guest's instructions have that GLSL lacks: memory by bytes, attributes by address, and
+//! rounding modes.
+
+use bitflags::bitflags;
+
+use super::{Memory, Module, Name, Value};
+use crate::ConstantWord;
+
+/// Which way a result goes that its type cannot hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub enum Rounding {
+    /// To the nearest, and to the even one of two that are as near.
+    #[default]
+    NearestEven,
+    /// Towards negative infinity.
+    Down,
+    /// Towards positive infinity.
+    Up,
+    /// Towards zero.
+    Zero,
+}
+
+impl Rounding {
+    /// As an operand it is a `u32` literal that indexes this.
+    pub(crate) const ALL: [Self; 4] = [Self::NearestEven, Self::Down, Self::Up, Self::Zero];
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Space {
+    /// A slot and a byte offset. A slot that the module does not have reads 0.
+    Constant,
+    /// The same, and such a slot ignores stores.
+    Storage,
+    /// A byte offset.
+    Shared,
+    Local,
+    /// An address as two words, the low one first. Outside every buffer it reads 0 and ignores stores.
+    Global,
+}
+
+impl Space {
+    pub const ALL: [Self; 5] =
+        [Self::Constant, Self::Storage, Self::Shared, Self::Local, Self::Global];
+
+    pub fn name(self) -> &'static str {
+        ["constant", "storage", "shared", "local", "global"][self as usize]
+    }
+
+    pub fn has_slots(self) -> bool {
+        matches!(self, Self::Constant | Self::Storage)
+    }
+}
+
+/// The immediate of a `Bytes` place. Its offset is rounded down to a multiple of 4, or of the
+/// size of a narrow access; a 64-bit atomic's to a multiple of 8.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Bytes {
+    pub space: Space,
+    /// 8 or 16: memory has only that many bits of the place's 32-bit integer, which a load extends
+    /// by its sign.
+    pub narrow: Option<u32>,
+}
+
+impl Bytes {
+    pub fn encode(self) -> u64 {
+        self.space as u64 | u64::from(self.narrow.unwrap_or(0)) << 8
+    }
+
+    pub fn decode(immediate: u64) -> Self {
+        let space = Space::ALL[(immediate as u8).min(Space::Global as u8) as usize];
+        Self { space, narrow: Some((immediate >> 8) as u32).filter(|&bits| bits != 0) }
+    }
+}
+
+bitflags! {
+    /// The immediate of an `Attribute` place: which of the four address spaces it is in.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub(crate) struct Attributes: u64 {
+        const OUTPUT = 1;
+        const PATCH = 2;
+    }
+}
+
+/// A constant or storage buffer, or all of shared or of local memory, whose slot is 0. A literal
+/// slot needs no such declaration.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Buffer {
+    pub space: Space,
+    pub slot: u32,
+    pub name: Name,
+    /// In bytes.
+    pub size: Option<u32>,
+    pub memory: Memory,
+    /// It is a piece of global memory: here are its 64-bit address and then its 32-bit size.
+    pub located_by: Option<ConstantWord>,
+}
+
+impl Module {
+    pub fn bytes(&self, place: Value) -> Bytes {
+        Bytes::decode(self[place].immediate)
+    }
+
+    pub fn attributes(&self, place: Value) -> Attributes {
+        Attributes::from_bits_truncate(self[place].immediate)
+    }
+
+    pub fn rounding(&self, operand: Value) -> Rounding {
+        Rounding::ALL[self[operand].immediate as usize & 3]
+    }
+
+    /// The index of a buffer, which is declared if it is new.
+    pub fn buffer(&mut self, space: Space, slot: u32) -> usize {
+        let found = self.buffers.iter().position(|it| it.space == space && it.slot == slot);
+        found.unwrap_or_else(|| {
+            let (name, memory) = (Name::NONE, Memory::empty());
+            self.buffers.push(Buffer { space, slot, name, size: None, memory, located_by: None });
+            self.buffers.len() - 1
+        })
+    }
+}

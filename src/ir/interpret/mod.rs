@@ -1,0 +1,1 @@
+//! Runs a module, as the oracle for passes and helpers.

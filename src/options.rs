@@ -1,0 +1,33 @@
+//! What holds for every shader of a translator.
+
+use std::num::NonZeroU32;
+
+use crate::{Host, Target};
+
+/// What holds for every shader of a [`Translator`](crate::Translator).
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// The API that the text is for, unless there is a `host`. The default is OpenGL.
+    pub target: Target,
+    /// What the driver can do. The default is the target's [portable](Host::portable) host.
+    pub host: Option<Host>,
+    /// On OpenGL, each stage is linked as a separable program of its own, so `gl_PerVertex` is
+    /// redeclared. Leave it off for stages that are linked together.
+    pub separable: bool,
+    /// Each loop ends once an invocation has made this many passes through it, in all. That keeps
+    /// a guest's endless loop from hanging the GPU.
+    pub loop_guard: Option<NonZeroU32>,
+}
+
+impl Options {
+    /// The defaults for a target.
+    pub fn new(target: Target) -> Self {
+        Self { target, ..Self::default() }
+    }
+
+    /// The defaults for a host.
+    pub fn for_host(host: Host) -> Self {
+        Self { target: host.target, host: Some(host), ..Self::default() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Graphs of blocks, and the rules of placement.

@@ -1,0 +1,1 @@
+//! A guest's registers, memory, attributes and textures.

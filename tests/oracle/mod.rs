@@ -1,0 +1,8 @@
+//! Tests that need the library's insides: the interpreter beside the drivers, and the table of
+//! operations. `src/lib.rs` includes them.
+
+mod arithmetic;
+mod flow;
+mod guest;
+mod rows;
+mod warps;

@@ -1,0 +1,1 @@
+//! That every row of the table has run on the drivers.

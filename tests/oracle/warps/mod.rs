@@ -1,0 +1,1 @@
+//! A guest's warp on each size of subgroup.
