@@ -1,7 +1,6 @@
 //! GLSL to SPIR-V through the `glslangValidator` program.
 
 use std::io::Write;
-use std::path::Path;
 use std::process::{self, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -22,7 +21,7 @@ pub fn try_compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u32
     static NEXT_FILE: AtomicU32 = AtomicU32::new(0);
     let number = NEXT_FILE.fetch_add(1, Ordering::Relaxed);
     let name = format!("glslang-{}-{number}.spv", process::id());
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let path = std::env::temp_dir().join(name);
 
     let mut child = Command::new("glslangValidator")
         .args(flags)
