@@ -25,6 +25,7 @@ const FLOATS: Class = Class::of(&[F16, F32, F64]);
 /// GLSL has no transcendental functions of doubles.
 const SMALL_FLOATS: Class = Class::of(&[F16, F32]);
 const FLOATS32: Class = Class::of(&[F32]);
+const WIDE_FLOAT: Class = Class::of(&[F32, F64]).rows(1, 1);
 const NUMBERS: Class = INTS.or(FLOATS);
 const ANY: Class = NUMBERS.or(BOOLS);
 const WORDS: Class = Class::of(&[I32, U32, I64, U64]).rows(1, 1);
@@ -188,8 +189,12 @@ operations! {
     IsHelper = fixed("is_helper", &[], BOOL).call("helperInvocationEXT").effect(Orders).only(Stages::FRAGMENT).needs(X::Demote);
     /// The immediate is the function.
     Call = special("call").effect(Orders);
-    /// The immediate indexes the module's user helpers.
+    /// The immediate indexes the module's user helpers. `call_helper` picks among these four.
     CallHelper = special("call_helper").effect(Orders);
+    CallPureHelper = special("call_pure_helper");
+    CallConvergingHelper = special("call_converging_helper").effect(Converges);
+    /// It writes only its arguments.
+    CallWritingHelper = special("call_writing_helper").effect(Writes);
     /// What a pass leaves in place of an instruction that it no longer wants.
     Nop = fixed("nop", &[], VOID);
 
@@ -297,18 +302,27 @@ operations! {
     FlushDenormal = row("flush_denormal", FLOATS32, ONE, Same).helper("flushDenormal");
     /// Direct3D 9's product: +0 if a factor is zero, even against NaN or infinity.
     MultiplyZeroWins = row("multiply_zero_wins", FLOATS32, TWO, Same).helper("multiplyZeroWins");
+    /// What is left of `ConvertSaturated` to a full range. 64 bits come as two words.
+    ToIntSaturated = row("to_int_saturated", WIDE_FLOAT, ONE, INT).helper("toIntSaturated");
+    ToUintSaturated = row("to_uint_saturated", WIDE_FLOAT, ONE, UINT).helper("toUintSaturated");
+    ToInt64Saturated = row("to_int64_saturated", WIDE_FLOAT, ONE, UVEC2).helper("toInt64Saturated");
+    ToUint64Saturated = row("to_uint64_saturated", WIDE_FLOAT, ONE, UVEC2).helper("toUint64Saturated");
     /// The last operand is the `Rounding`.
-    AddRounded = row("add_rounded", FLOATS, &[Same, Same, ROUNDING], Same);
-    MultiplyRounded = row("multiply_rounded", FLOATS, &[Same, Same, ROUNDING], Same);
+    AddRounded = row("add_rounded", FLOATS, &[Same, Same, ROUNDING], Same).helper("addRounded");
+    MultiplyRounded = row("multiply_rounded", FLOATS, &[Same, Same, ROUNDING], Same).helper("multiplyRounded");
     /// Rounds once, which GLSL's `fma` need not.
-    FmaRounded = row("fma_rounded", FLOATS, &[Same, Same, Same, ROUNDING], Same);
+    FmaRounded = row("fma_rounded", FLOATS, &[Same, Same, Same, ROUNDING], Same).helper("fmaRounded");
     /// An integer or a float to a float; the second operand is the `Rounding`.
     ConvertRounded = special("convert_rounded");
     /// An integer or a float to a 32- or 64-bit integer, towards zero, clamped to the range of as
     /// many bits as the second operand says. NaN gives 0.
     ConvertSaturated = special("convert_saturated");
+    /// What is left of `ConvertRounded`. A half comes as the low 16 bits of a word.
+    ToFloatRounded = row("to_float_rounded", WORDS.or(Class::of(&[F64])), &[Same, ROUNDING], FLOAT).helper("toFloatRounded");
+    ToDoubleRounded = row("to_double_rounded", Class::of(&[I64, U64]).rows(1, 1), &[Same, ROUNDING], Is(Type::DOUBLE)).helper("toDoubleRounded");
+    ToHalfRounded = row("to_half_rounded", WIDE_FLOAT, &[Same, ROUNDING], UINT).helper("toHalfRounded");
     /// Two floats as the halves of a word, with a `Rounding`.
-    PackHalves = fixed("pack_halves", &[VEC2, ROUNDING], UINT);
+    PackHalves = fixed("pack_halves", &[VEC2, ROUNDING], UINT).helper("packHalves");
     /// Of three words that each hold two halves, rounded once to the nearest.
     FmaHalves = fixed("fma_halves", &[UINT, UINT, UINT], UINT).helper("fmaHalves");
 
@@ -575,6 +589,11 @@ impl Op {
     #[inline]
     pub fn is_place(self) -> bool {
         self <= Self::Texel
+    }
+
+    #[inline]
+    pub fn calls_helper(self) -> bool {
+        (Self::CallHelper..=Self::CallWritingHelper).contains(&self)
     }
 
     #[inline]
