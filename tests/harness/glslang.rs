@@ -16,6 +16,11 @@ pub fn compile(stage: Stage, source: &str) -> Vec<u32> {
     }
 }
 
+/// Checks text for OpenGL without making SPIR-V. The error is the compiler's log.
+pub fn check(stage: Stage, source: &str) -> Result<(), String> {
+    run(Command::new("glslangValidator").args(["--stdin", "-S", stage_name(stage)]), source)
+}
+
 /// `flags` choose the target, such as `-G` for OpenGL. The error is the compiler's log.
 pub fn try_compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u32>, String> {
     static NEXT_FILE: AtomicU32 = AtomicU32::new(0);
@@ -23,10 +28,15 @@ pub fn try_compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u32
     let name = format!("glslang-{}-{number}.spv", process::id());
     let path = std::env::temp_dir().join(name);
 
-    let mut child = Command::new("glslangValidator")
-        .args(flags)
-        .args(["--stdin", "-S", stage_name(stage), "-o"])
-        .arg(&path)
+    let mut command = Command::new("glslangValidator");
+    run(command.args(flags).args(["--stdin", "-S", stage_name(stage), "-o"]).arg(&path), source)?;
+    let bytes = std::fs::read(&path).expect("glslangValidator wrote no SPIR-V");
+    std::fs::remove_file(path).unwrap();
+    Ok(values(&bytes))
+}
+
+fn run(command: &mut Command, source: &str) -> Result<(), String> {
+    let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -39,10 +49,7 @@ pub fn try_compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u32
         return Err(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into());
     }
     sent.unwrap();
-
-    let bytes = std::fs::read(&path).expect("glslangValidator wrote no SPIR-V");
-    std::fs::remove_file(path).unwrap();
-    Ok(values(&bytes))
+    Ok(())
 }
 
 fn stage_name(stage: Stage) -> &'static str {

@@ -216,6 +216,21 @@ impl Job {
         self
     }
 
+    /// `None` for a draw.
+    pub fn workgroups(&self) -> Option<[u32; 3]> {
+        if let Work::Dispatch(workgroups) = self.work { Some(workgroups) } else { None }
+    }
+
+    /// A draw's target before the draw.
+    pub fn cleared_target(&self) -> Option<Texture> {
+        if let Work::Draw(draw) = &self.work { Some(draw.cleared_target()) } else { None }
+    }
+
+    /// The transform feedback buffers before the draw.
+    pub fn captures(&self) -> &[Vec<u8>] {
+        if let Work::Draw(draw) = &self.work { &draw.captures } else { &[] }
+    }
+
     fn add_attribute<T: Plain>(mut self, location: u32, values: &[T], per_instance: bool) -> Self {
         let components = size_of::<T>() / 4;
         let is_32_bit = matches!(T::SCALAR, Scalar::F32 | Scalar::I32 | Scalar::U32);

@@ -29,7 +29,7 @@ pub use job::{Job, Stage, Topology};
 pub use output::Output;
 pub use resource::{Compare, Format, Resource, Sampler, Shape, Slot, Texture};
 
-fn wants_hardware() -> bool {
+pub fn wants_hardware() -> bool {
     match std::env::var("GLSLGEN_TEST_DEVICE").as_deref() {
         Ok("hardware") => true,
         Ok("software" | "") | Err(_) => false,

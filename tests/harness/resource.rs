@@ -46,9 +46,28 @@ pub enum Resource {
     Sampler(Sampler),
     /// Level 0 is bound and read back.
     StorageImage(Texture),
+    /// OpenGL only: a buffer of atomic counters. Read back.
+    Counters(Vec<u8>),
+    /// OpenGL only: a storage buffer with the resident 64-bit handle of each of these, which are
+    /// combined textures or storage images. Nothing is read back.
+    Handles(Vec<Resource>),
 }
 
 impl Resource {
+    /// The bytes of a buffer, or of a texture's first level.
+    pub fn contents(&self) -> &[u8] {
+        match self {
+            Self::UniformBuffer(bytes) | Self::StorageBuffer(bytes) | Self::Counters(bytes) => {
+                bytes
+            }
+            Self::UniformTexelBuffer(_, bytes) | Self::StorageTexelBuffer(_, bytes) => bytes,
+            Self::Combined(texture, _) | Self::Texture(texture) | Self::StorageImage(texture) => {
+                &texture.levels[0]
+            }
+            Self::Sampler(_) | Self::Handles(_) => &[],
+        }
+    }
+
     pub fn uniform<T: Plain>(values: &[T]) -> Self {
         Self::UniformBuffer(bytes(values))
     }
@@ -76,7 +95,7 @@ pub enum Format {
 }
 
 impl Format {
-    fn texel_size(self) -> usize {
+    pub fn texel_size(self) -> usize {
         if self == Self::Rgba32f { 16 } else { 4 }
     }
 }
@@ -95,16 +114,23 @@ pub enum Shape {
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub(super) shape: Shape,
-    pub(super) format: Format,
+    pub format: Format,
     size: [u32; 3],
-    pub(super) levels: Vec<Vec<u8>>,
+    pub samples: u32,
+    pub levels: Vec<Vec<u8>>,
 }
 
 impl Texture {
     /// `size` is width, height, and depth or layers (six for each cube); x varies fastest.
     pub fn new<T: Plain>(shape: Shape, format: Format, size: [u32; 3], texels: &[T]) -> Self {
         let levels = Vec::new();
-        Self { shape, format, size, levels }.mip(texels)
+        Self { shape, format, size, samples: 1, levels }.mip(texels)
+    }
+
+    /// A 2D RGBA32F texture with four samples, which all have one colour.
+    pub fn multisampled(width: u32, height: u32, color: [f32; 4]) -> Self {
+        let texels = vec![color; (width * height) as usize];
+        Self { samples: 4, ..Self::new(Shape::D2, Format::Rgba32f, [width, height, 1], &texels) }
     }
 
     /// Adds the next smaller level.
@@ -117,7 +143,7 @@ impl Texture {
         self
     }
 
-    pub(super) fn level_size(&self, level: usize) -> [u32; 3] {
+    pub fn level_size(&self, level: usize) -> [u32; 3] {
         let [width, height, depth] = self.size.map(|extent| (extent >> level).max(1));
         match self.shape {
             Shape::D3 => [width, height, depth],

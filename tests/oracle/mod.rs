@@ -4,5 +4,6 @@
 mod arithmetic;
 mod flow;
 mod guest;
+mod kit;
 mod rows;
 mod warps;

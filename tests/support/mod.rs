@@ -14,5 +14,5 @@
 mod run;
 mod spirv;
 
-pub use run::{Run, TARGETS, compile, run, run_original, run_shaders};
+pub use run::{Run, TARGETS, compile, run, run_original, run_quietly, run_shaders, stage};
 pub use spirv::Spirv;

@@ -45,13 +45,19 @@ pub fn run(target: Target, job: &Job, modules: &[&Spirv]) -> Run {
 #[track_caller]
 pub fn run_shaders(job: &Job, shaders: Vec<Shader>) -> Run {
     let mut run = Run { shaders, output: Output::default() };
-    let shaders = run.shaders.iter();
-    run.output = if run.shaders[0].target() == Target::Vulkan {
+    run.output = run_quietly(job, &run.shaders);
+    run
+}
+
+/// The same, where a failure does not print the text.
+#[track_caller]
+pub fn run_quietly(job: &Job, shaders: &[Shader]) -> Output {
+    let (target, shaders) = (shaders[0].target(), shaders.iter());
+    if target == Target::Vulkan {
         vulkan::run(job, &Vec::from_iter(shaders.map(|shader| (stage(shader), compile(shader)))))
     } else {
         opengl::run(job, &Vec::from_iter(shaders.map(|shader| (stage(shader), shader.glsl()))))
-    };
-    run
+    }
 }
 
 /// Runs the modules on Vulkan as they are, for reference.
@@ -70,7 +76,7 @@ pub fn compile(shader: &Shader) -> Vec<u32> {
     }
 }
 
-fn stage(shader: &Shader) -> Stage {
+pub fn stage(shader: &Shader) -> Stage {
     match shader.stage() {
         glslgen::Stage::Vertex => Stage::Vertex,
         glslgen::Stage::TessellationControl => Stage::TessControl,

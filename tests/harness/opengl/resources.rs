@@ -3,7 +3,7 @@
 use glow::{HasContext, PixelUnpackData};
 
 use super::context::Context;
-use crate::harness::{Format, Job, Resource, Sampler, Shape, Slot, Texture};
+use crate::harness::{Format, Job, Resource, Sampler, Shape, Slot, Texture, bytes};
 
 /// An object to read back, with its size in bytes.
 pub enum Writable {
@@ -61,6 +61,15 @@ fn bind(gl: &Context, unit: u32, resource: &Resource) -> Option<Writable> {
         Resource::StorageBuffer(bytes) => {
             Some(indexed_buffer(gl, glow::SHADER_STORAGE_BUFFER, unit, bytes))
         }
+        Resource::Counters(bytes) => {
+            Some(indexed_buffer(gl, glow::ATOMIC_COUNTER_BUFFER, unit, bytes))
+        }
+        Resource::Handles(elements) => {
+            let handles =
+                Vec::from_iter(elements.iter().map(|element| resident_handle(gl, element)));
+            indexed_buffer(gl, glow::SHADER_STORAGE_BUFFER, unit, &bytes(&handles));
+            None
+        }
         Resource::UniformTexelBuffer(format, bytes) => {
             let (texture, _) = texel_buffer(gl, *format, bytes);
             unsafe { gl.bind_texture_unit(unit, Some(texture)) };
@@ -84,6 +93,33 @@ fn bind(gl: &Context, unit: u32, resource: &Resource) -> Option<Writable> {
         Resource::Texture(_) | Resource::Sampler(_) => {
             panic!("OpenGL has no separate textures or samplers; bind them at a Slot::vulkan")
         }
+    }
+}
+
+fn resident_handle(gl: &Context, resource: &Resource) -> u64 {
+    assert!(gl.supported_extensions().contains("GL_ARB_bindless_texture"), "no bindless textures");
+    match resource {
+        Resource::Combined(image, filtering) => unsafe {
+            let get: unsafe extern "system" fn(u32, u32) -> u64 =
+                gl.function("glGetTextureSamplerHandleARB");
+            let make_resident: unsafe extern "system" fn(u64) =
+                gl.function("glMakeTextureHandleResidentARB");
+            let handle = get(texture(gl, image).0.get(), sampler(gl, *filtering).0.get());
+            make_resident(handle);
+            handle
+        },
+        Resource::StorageImage(image) => unsafe {
+            let get: unsafe extern "system" fn(u32, i32, u8, i32, u32) -> u64 =
+                gl.function("glGetImageHandleARB");
+            let make_resident: unsafe extern "system" fn(u64, u32) =
+                gl.function("glMakeImageHandleResidentARB");
+            let is_layered = !matches!(image.shape, Shape::D1 | Shape::D2);
+            let handle =
+                get(texture(gl, image).0.get(), 0, is_layered.into(), 0, formats(image.format).0);
+            make_resident(handle, glow::READ_WRITE);
+            handle
+        },
+        _ => panic!("only combined textures and storage images have handles"),
     }
 }
 
@@ -121,7 +157,24 @@ fn new_texture(gl: &Context, target: u32) -> glow::Texture {
     }
 }
 
+fn multisampled_texture(gl: &Context, image: &Texture) -> glow::Texture {
+    let target = glow::TEXTURE_2D_MULTISAMPLE;
+    let texture = new_texture(gl, target);
+    let [width, height, _] = image.level_size(0).map(|extent| extent as i32);
+    let (internal, layout, scalar) = formats(image.format);
+    unsafe {
+        gl.tex_storage_2d_multisample(target, image.samples as i32, internal, width, height, true);
+        let clear: unsafe extern "system" fn(u32, i32, u32, u32, *const u8) =
+            gl.function("glClearTexImage");
+        clear(texture.0.get(), 0, layout, scalar, image.levels[0].as_ptr());
+    }
+    texture
+}
+
 pub fn texture(gl: &Context, image: &Texture) -> glow::Texture {
+    if image.samples > 1 {
+        return multisampled_texture(gl, image);
+    }
     let target = match image.shape {
         Shape::D1 => glow::TEXTURE_1D,
         Shape::D1Array => glow::TEXTURE_1D_ARRAY,

@@ -140,6 +140,7 @@ fn write(
             update_image(image.view, vk::Sampler::null());
             return run.download(image).map(Some);
         }
+        Resource::Counters(_) | Resource::Handles(_) => unreachable!("it has no descriptor type"),
     }
     Ok(None)
 }
@@ -175,5 +176,8 @@ fn descriptor_type(resource: &Resource) -> vk::DescriptorType {
         Resource::Texture(_) => vk::DescriptorType::SAMPLED_IMAGE,
         Resource::Sampler(_) => vk::DescriptorType::SAMPLER,
         Resource::StorageImage(_) => vk::DescriptorType::STORAGE_IMAGE,
+        Resource::Counters(_) | Resource::Handles(_) => {
+            panic!("Vulkan has no atomic counters or texture handles; bind them at a Slot::opengl")
+        }
     }
 }

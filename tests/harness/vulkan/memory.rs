@@ -3,7 +3,7 @@
 use ash::vk;
 
 use super::recording::Run;
-use crate::harness::{Format, Shape, Texture};
+use crate::harness::{Format, Plain, Shape, Texture};
 
 /// Mapped until its run ends.
 pub struct Buffer {
@@ -88,7 +88,7 @@ impl Image {
             .extent(base_level.image_extent)
             .mip_levels(whole.level_count)
             .array_layers(whole.layer_count)
-            .samples(vk::SampleCountFlags::TYPE_1)
+            .samples(vk::SampleCountFlags::from_raw(texture.samples))
             .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
 
         let device = run.device;
@@ -124,7 +124,13 @@ impl Image {
         let (device, commands, image) = (run.device, run.commands, self.handle);
         let layout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
         self.change_layout(run, vk::ImageLayout::UNDEFINED, layout);
-        for (level, bytes) in texture.levels.iter().enumerate() {
+        // Nothing can be copied to a multisampled image.
+        if texture.samples > 1 {
+            let color =
+                vk::ClearColorValue { float32: Plain::from_bytes(&texture.levels[0][..16]) };
+            unsafe { device.cmd_clear_color_image(commands, image, layout, &color, &[self.whole]) };
+        }
+        for (level, bytes) in texture.levels.iter().enumerate().filter(|_| texture.samples == 1) {
             let staging = Buffer::new(run, vk::BufferUsageFlags::TRANSFER_SRC, bytes)?.handle;
             let regions = [level_region(texture, level)];
             unsafe { device.cmd_copy_buffer_to_image(commands, staging, image, layout, &regions) };

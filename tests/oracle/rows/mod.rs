@@ -1,1 +1,5 @@
-//! That every row of the table has run on the drivers.
+//! A case for each row of the table that is not arithmetic or a guest's, and the test that no row
+//! and no helper lacks one.
+
+mod memory;
+mod registry;

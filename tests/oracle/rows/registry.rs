@@ -1,0 +1,15 @@
+//! Every group of cases that counts as a run of the rows and helpers in it.
+
+use crate::oracle::kit::Groups;
+
+#[rustfmt::skip]
+pub(super) const REGISTRY: &[Groups] = &[
+    // Arithmetic and atomics.
+
+    // Warps and users' helpers.
+
+    // A guest's registers, memory, attributes and handles.
+
+    // All other rows.
+    super::memory::GROUPS,
+];
