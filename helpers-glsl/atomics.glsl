@@ -58,8 +58,74 @@ float atomicMaxFloatBits(float operand) {
     return uintBitsToFloat(found);
 }
 
-// Stores part of a word, while other invocations may be storing the rest.
+// Counts up, and starts again from 0 once the operand is reached.
+uint atomicIncrementWrap(uint operand) {
+    uint expected;
+    uint found = 0u;
+    do {
+        expected = found;
+        uint wanted = expected >= operand ? 0u : expected + 1u;
+        found = atomicCompSwap(MEMORY, expected, wanted);
+    } while (found != expected);
+    return found;
+}
+
+// Counts down, and starts again from the operand at 0 or above the operand.
+uint atomicDecrementWrap(uint operand) {
+    uint expected;
+    uint found = 0u;
+    do {
+        expected = found;
+        uint wanted = expected == 0u || expected > operand ? operand : expected - 1u;
+        found = atomicCompSwap(MEMORY, expected, wanted);
+    } while (found != expected);
+    return found;
+}
+
+// atomicAdd on the two halves in a word.
+uint atomicAddHalves(uint operand) {
+    uint expected;
+    uint found = 0u;
+    do {
+        expected = found;
+        precise vec2 sum = unpackHalf2x16(expected) + unpackHalf2x16(operand);
+        uint wanted = packHalves(sum, 0u);
+        found = atomicCompSwap(MEMORY, expected, wanted);
+    } while (found != expected);
+    return found;
+}
+
+// atomicMin on the two halves in a word.
+uint atomicMinHalves(uint operand) {
+    uint expected;
+    uint found = 0u;
+    do {
+        expected = found;
+        uint wanted = pickHalves(expected, operand, false);
+        found = atomicCompSwap(MEMORY, expected, wanted);
+    } while (found != expected);
+    return found;
+}
+
+// atomicMax on the two halves in a word.
+uint atomicMaxHalves(uint operand) {
+    uint expected;
+    uint found = 0u;
+    do {
+        expected = found;
+        uint wanted = pickHalves(expected, operand, true);
+        found = atomicCompSwap(MEMORY, expected, wanted);
+    } while (found != expected);
+    return found;
+}
+
+// Stores part of a word in one step, while other invocations may be using the rest.
 void storeField(uint field, int firstBit, int bitWidth) {
-    atomicAnd(MEMORY, bitfieldInsert(0xffffffffu, 0u, firstBit, bitWidth));
-    atomicOr(MEMORY, bitfieldInsert(0u, field, firstBit, bitWidth));
+    uint expected;
+    uint found = 0u;
+    do {
+        expected = found;
+        uint wanted = bitfieldInsert(expected, field, firstBit, bitWidth);
+        found = atomicCompSwap(MEMORY, expected, wanted);
+    } while (found != expected);
 }

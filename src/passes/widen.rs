@@ -162,6 +162,7 @@ fn keeps_range(op: Op) -> bool {
                 | NumberMin
                 | NumberMax
                 | NumberClamp
+                | Saturate
                 | Round
                 | RoundEven
                 | Trunc
