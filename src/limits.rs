@@ -12,8 +12,6 @@ pub(crate) const VALUES: usize = 1 << 22;
 pub(crate) const EXPANDED_SCALARS: u32 = 1 << 16;
 /// Locations that one struct, block or array of them takes among the varyings.
 pub(crate) const LOCATIONS: u32 = 256;
-/// Blocks visited while giving each loop of a function a single entry.
-pub(crate) const IRREDUCIBLE_WORK: usize = 1 << 25;
 /// Nested `if`, `switch` and loop statements.
 pub(crate) const NESTING: usize = 1024;
 /// Bytes of generated text.

@@ -2,6 +2,8 @@
 //!
 //! There is always a block to emit into: after a jump or a return it is one that nothing reaches.
 
+mod rebuild;
+
 use super::flow::{BlockId, Exit, Flow, Merge};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{FunctionId, Module, Type, Value};
@@ -36,6 +38,8 @@ struct Construct {
 pub(crate) struct Nesting {
     pub flow: Flow,
     open: Vec<Construct>,
+    /// In a function that is rebuilt: the instructions that opened them.
+    constructs: Vec<Value>,
 }
 
 impl Nesting {

@@ -3,6 +3,8 @@
 //!
 //! A `continue` inside a `switch` takes that way too, since Mesa miscompiles it.
 
+use rustc_hash::FxHashMap;
+
 use super::Context;
 use crate::error::Result;
 use crate::ir::{Edit, Effect, Module, Op, Table, Type, Value};
@@ -17,6 +19,7 @@ pub(super) struct Scratch {
     flags: Table<[Option<Value>; 2]>,
     /// The exits under way, each with the construct that it has reached.
     under_way: Vec<(Value, Exit)>,
+    pub depths: super::guard_chains::Depths,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,18 +71,16 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     add_flags(context)
 }
 
-/// A continuing part that is more than expressions cannot stand in a `for` statement. The body
-/// before it becomes a `Block`, and a `Continue` breaks from that.
+/// A continuing part that is more than expressions and a last test cannot stand in a `for` or `do`
+/// statement. The body before it becomes a `Block`, and a `Continue` breaks from that.
 fn wrap_bodies(context: &mut Context<'_>) -> Result<()> {
     let m = &*context.m;
-    let (mut blocks, mut continuing) = (Vec::new(), None);
-    for value in m.all_code() {
-        let op = m[value].op;
-        if op == Op::Demote || matches!(op.row().effect, Effect::Structure | Effect::Leaves) {
-            blocks.extend(
-                continuing.filter(|_| op != Op::End).map(|construct| (construct, construct)),
-            );
-            continuing = (op == Op::Continuing).then(|| m.arg(value, 0));
+    let mut blocks = FxHashMap::default();
+    for code in m.order.iter().map(|&function| m.body(function)) {
+        for (at, &value) in code.iter().enumerate() {
+            if m[value].op == Op::Continuing && !is_plain(m, m.arg(value, 0), &code[at + 1..]) {
+                blocks.insert(m.arg(value, 0), value);
+            }
         }
     }
     if blocks.is_empty() {
@@ -89,9 +90,7 @@ fn wrap_bodies(context: &mut Context<'_>) -> Result<()> {
         let op = m[value].op;
         let construct =
             if matches!(op, Op::Continue | Op::Continuing) { m.arg(value, 0) } else { value };
-        let Some((_, block)) = blocks.iter_mut().find(|entry| entry.0 == construct) else {
-            return Ok(Edit::Keep);
-        };
+        let Some(block) = blocks.get_mut(&construct) else { return Ok(Edit::Keep) };
         if op == Op::Loop {
             m.code.push(value);
             *block = m.op(Op::Block, &[])?;
@@ -100,6 +99,22 @@ fn wrap_bodies(context: &mut Context<'_>) -> Result<()> {
         }
         Ok(Edit::Drop)
     })
+}
+
+/// `code` starts with the loop's continuing part.
+fn is_plain(m: &Module, construct: Value, code: &[Value]) -> bool {
+    let is_expression = |&value: &Value| {
+        let op = m[value].op;
+        op != Op::Demote && !matches!(op.row().effect, Effect::Structure | Effect::Leaves)
+    };
+    let rest = &code[code.iter().take_while(|value| is_expression(value)).count()..];
+    let is = |index: usize, op: Op| rest.get(index).is_some_and(|&value| m[value].op == op);
+    is(0, Op::End)
+        || is(0, Op::If)
+            && is(1, Op::Break)
+            && is(2, Op::End)
+            && is(3, Op::End)
+            && m.arg(rest[1], 0) == construct
 }
 
 fn add_flags(context: &mut Context<'_>) -> Result<()> {

@@ -1,9 +1,9 @@
-//! What depends on the stage: which operations it has, and where GLSL lets some of them stand.
+//! Adapts barriers and printing to what the stage and the host have.
 
 use super::Context;
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::extension::Extension;
 use crate::ir::{Edit, Module, Op, Storage};
 
@@ -45,32 +45,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         context.rewrite(|m, value| {
             Ok(if m[value].op == Op::Print { Edit::Drop } else { Edit::Keep })
         })?;
-    }
-    if stage == Stage::TessellationControl && context.m.may_use(Op::Barrier)
-        || context.m.may_use(Op::BeginInterlock)
-    {
-        check_placement(context.m)?;
-    }
-    Ok(())
-}
-
-fn check_placement(m: &Module) -> Result<()> {
-    for &function in &m.order {
-        let (mut depth, mut may_have_left) = (0, function != m.entry().function);
-        for &value in m.body(function) {
-            let op = m[value].op;
-            depth += i32::from(op.opens_construct()) - i32::from(op == Op::End);
-            may_have_left |= op == Op::Return;
-            if matches!(op, Op::Barrier | Op::BeginInterlock | Op::EndInterlock)
-                && (depth > 0 || may_have_left)
-            {
-                let error = error!(
-                    Unsupported,
-                    "GLSL allows this only at the top level of main, before any return"
-                );
-                return Err(m.blame(value, error));
-            }
-        }
     }
     Ok(())
 }

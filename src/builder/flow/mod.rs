@@ -3,11 +3,12 @@
 
 mod bypass;
 mod moves;
+mod simplify;
 mod structurise;
 
 use crate::error::{Result, ensure};
 use crate::ir::validate::CallOrder;
-use crate::ir::{FunctionId, Module, Op, Scopes, Span, Table, Type, Value};
+use crate::ir::{Dialect, FunctionId, Module, Op, Scopes, Span, Table, Type, Value};
 use structurise::Structuriser;
 
 /// A basic block of the function being built. The first one made is the entry.
@@ -24,6 +25,8 @@ pub(crate) enum Exit {
     Branch(Value),
     /// To the edge with the selector's label, else to the first.
     Switch(Value),
+    /// To the first edge if the selector is its label, else to the second. Not for front ends.
+    Matches(Value),
     Return(Option<Value>),
     Discard,
     Unreachable,
@@ -36,6 +39,16 @@ pub(crate) enum Merge {
     Unknown,
     Selection(BlockId),
     Loop(BlockId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+enum Role {
+    #[default]
+    Plain,
+    /// See `Flow::set_fence`.
+    Fence,
+    /// It stands in no construct.
+    TopLevel,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -57,6 +70,9 @@ struct Block {
     /// Its place in the source, counted from 1.
     sequence: u32,
     is_detour: bool,
+    role: Role,
+    /// A jump leads back to it.
+    is_reentered: bool,
     /// What `bypass` finds out.
     predecessors: u32,
     latest_predecessor: Option<BlockId>,
@@ -66,11 +82,20 @@ struct Block {
     is_bypassed: bool,
 }
 
+impl Block {
+    fn is_empty(&self) -> bool {
+        self.code.is_empty() && self.stores.is_empty()
+    }
+}
+
 /// A function as a graph. Code is in spans of the module's.
 #[derive(Debug, Default)]
 struct Graph {
     blocks: Vec<Block>,
     edges: Vec<Edge>,
+    /// Its shape is that of jumps, not of statements that someone wrote, and need not be kept.
+    is_loose: bool,
+    has_fences: bool,
 }
 
 impl Graph {
@@ -91,19 +116,38 @@ impl Graph {
         &self.edges[self.block(id).edges.range()]
     }
 
-    /// Adds a block that only makes some stores and jumps on.
-    fn add_detour(&mut self, stores: Span, target: BlockId) -> BlockId {
-        self.edges.push(Edge { target, label: 0 });
-        let edges = Span::new(self.edges.len() - 1, self.edges.len());
+    /// The second of a block's two targets comes first in the source, and should do so in the text.
+    fn is_reversed(&self, id: BlockId) -> bool {
+        let sequence = |edge: &Edge| self.block(edge.target).sequence;
+        self.is_loose && matches!(self.edges_of(id), [yes, no] if sequence(no) < sequence(yes))
+    }
+
+    /// The blocks that there are now.
+    fn ids(&self) -> impl Iterator<Item = BlockId> + use<> {
+        (0..self.blocks.len() as u32).map(BlockId)
+    }
+
+    fn add_edges<const N: usize>(&mut self, edges: [Edge; N]) -> Span {
+        self.edges.extend(edges);
+        Span::new(self.edges.len() - N, self.edges.len())
+    }
+
+    /// A block that only makes some stores and jumps on.
+    fn detour(&mut self, stores: Span, target: BlockId) -> Block {
+        let edges = self.add_edges([Edge { target, label: 0 }]);
         let sequence = self.block(target).sequence;
-        self.add(Block {
-            stores,
-            exit: Exit::Jump,
-            edges,
-            sequence,
-            is_detour: true,
-            ..Block::default()
-        })
+        Block { stores, exit: Exit::Jump, edges, sequence, is_detour: true, ..Block::default() }
+    }
+
+    fn add_detour(&mut self, stores: Span, target: BlockId) -> BlockId {
+        let detour = self.detour(stores, target);
+        self.add(detour)
+    }
+
+    fn end_with_jump(&mut self, from: BlockId, target: BlockId) {
+        let edges = self.add_edges([Edge { target, label: 0 }]);
+        let block = self.block_mut(from);
+        (block.exit, block.edges) = (Exit::Jump, edges);
     }
 
     fn retarget(&mut self, from: BlockId, old: BlockId, new: BlockId) {
@@ -131,9 +175,19 @@ pub(crate) struct Flow {
 impl Flow {
     pub fn begin_module(&mut self, m: &mut Module) {
         m.reset();
+        self.resume_module();
+    }
+
+    /// Gets ready for more functions of a module that was finished, here or elsewhere.
+    pub fn resume_module(&mut self) {
         self.scopes.reset();
         self.use_counts.reset(0);
         self.current = None;
+    }
+
+    /// Asks for flatter code than usual, in the levels that `structurise::depth` counts.
+    pub fn limit_depth(&mut self, levels: u32) {
+        self.structuriser.depth_limit = Some(levels);
     }
 
     pub fn end_module(&mut self, m: &mut Module) -> Result<()> {
@@ -145,6 +199,7 @@ impl Flow {
     pub fn begin_function(&mut self, m: &Module) {
         self.graph.blocks.clear();
         self.graph.edges.clear();
+        self.graph.has_fences = false;
         self.moves.clear();
         self.started = 0;
         self.function_start = m.code.len();
@@ -175,6 +230,15 @@ impl Flow {
     pub fn set_merge(&mut self, merge: Merge) {
         if let Some(id) = self.current {
             self.graph.block_mut(id).merge = merge;
+        }
+    }
+
+    /// The present block's code has to run at the top level, before any return. Each invocation
+    /// waits there, also one whose path has no such block: for the first of its path at the first.
+    pub fn set_fence(&mut self) {
+        if let Some(id) = self.current {
+            self.graph.block_mut(id).role = Role::Fence;
+            self.graph.has_fences = true;
         }
     }
 
@@ -223,6 +287,9 @@ impl Flow {
                     self.place_moves(m)?;
                     self.take_shortcuts();
                 }
+                self.graph.is_loose = m.dialect == Dialect::Guest
+                    || self.graph.has_fences
+                    || self.graph.blocks.iter().all(|block| block.merge == Merge::Unknown);
                 self.structuriser.run(m, &mut self.graph, start, m.function(function).result)?;
                 self.scopes.repair(m, start)?;
             }

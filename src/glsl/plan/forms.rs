@@ -108,7 +108,14 @@ impl Planner {
             test_before: Some(opener + 1).filter(only_breaks),
             ..LoopHeader::default()
         };
-        if arm != opener {
+        let last_test = end.checked_sub(3).filter(|&test| test > arm).filter(only_breaks);
+        if arm != opener && last_test.is_some() {
+            return LoopHeader {
+                test_after: last_test,
+                steps: arm + 1..end - 3,
+                ..LoopHeader::default()
+            };
+        } else if arm != opener {
             header.steps = arm + 1..end;
         } else if let Some(test) = header.test_before {
             let is_tested = |counter| {
@@ -118,11 +125,7 @@ impl Planner {
                 header.steps = end - 1..end;
             }
         } else {
-            header.test_after = end
-                .checked_sub(3)
-                .filter(|&test| test > opener)
-                .filter(only_breaks)
-                .filter(can_lift);
+            header.test_after = last_test.filter(can_lift);
         }
         let counter = header.steps.clone().last().and_then(|last| self.assigned(m, last));
         header.init = counter.and_then(|counter| self.find_init(m, counter, opener, end));

@@ -102,9 +102,42 @@ impl Printer<'_> {
     fn condition(&mut self, construct: Value, runs: bool) {
         let condition = self.m.arg(construct, 0);
         match self.m[construct].flags.contains(Flags::NEGATED) == runs {
+            true if self.negations_saved(condition) >= 0 => {
+                self.opposite(condition, Precedence::Conditional)
+            }
             true => self.negation(condition, Precedence::Conditional),
             false => self.value(condition),
         }
+    }
+
+    /// How many fewer `!` there are when each part of an `&&` or `||` is negated by itself.
+    fn negations_saved(&self, condition: Value) -> i32 {
+        let args = self.m.args(condition);
+        let on_integers = || self.m.ty(args[0]).is_integer();
+        match self.folded(condition) {
+            Some(Op::And | Op::Or) => args.iter().map(|&part| self.negations_saved(part)).sum(),
+            Some(Op::Not) => -self.negations_saved(args[0]),
+            Some(Op::Equal | Op::NotEqual) => 0,
+            Some(Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual) if on_integers() => 0,
+            _ => -1,
+        }
+    }
+
+    /// A negation by De Morgan's laws. The size of an expression bounds the recursion.
+    fn opposite(&mut self, condition: Value, least: Precedence) {
+        let (symbol, own) = match self.folded(condition) {
+            Some(Op::And) => (" || ", Precedence::LogicalOr),
+            Some(Op::Or) => (" && ", Precedence::LogicalAnd),
+            _ if least == Precedence::Conditional => return self.negation(condition, least),
+            _ => return self.negation(condition, Precedence::Equality),
+        };
+        // `&&` and `||` are never mixed without parentheses.
+        let is_enclosed = least != Precedence::Conditional && least != own;
+        self.put(if is_enclosed { "(" } else { "" });
+        self.opposite(self.m.arg(condition, 0), own);
+        self.put(symbol);
+        self.opposite(self.m.arg(condition, 1), own);
+        self.put(if is_enclosed { ")" } else { "" });
     }
 
     fn structure(&mut self, index: usize) {
@@ -130,9 +163,12 @@ impl Printer<'_> {
             }
             (Op::End, Kind::Loop(header)) if self.plan.loops[header].test_after.is_some() => {
                 self.put("} while (");
-                self.plan.loops[header]
-                    .test_after
-                    .inspect(|&test| self.condition(statements[test].value, false));
+                let LoopHeader { steps, test_after, .. } = &self.plan.loops[header];
+                for step in &statements[steps.clone()] {
+                    self.simple(step);
+                    self.put(", ");
+                }
+                test_after.inspect(|&test| self.condition(statements[test].value, false));
                 return self.put(");\n");
             }
             (Op::End, _) => {

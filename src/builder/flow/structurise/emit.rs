@@ -93,8 +93,8 @@ impl Structuriser {
         second: bool,
         end: usize,
     ) -> Result<()> {
-        self.open_if(m, graph, index, second)?;
         let step = self.steps[index];
+        self.open_if(m, graph, index, second != (step.kind == Kind::If { negated: true }))?;
         let arms = [(index + 1, step.middle), (step.middle + 1, step.partner)];
         let (guard, other) = (arms[usize::from(second)], arms[usize::from(!second)]);
         self.pairs.extend([(step.partner + 1, end), other, (CLOSE, index), guard]);
@@ -111,7 +111,7 @@ impl Structuriser {
         let id = self.nodes[self.steps[index].node].block;
         m.position = graph.block(id).position;
         let condition = match graph.block(id).exit {
-            Exit::Switch(selector) => {
+            Exit::Matches(selector) => {
                 m.op_with(Op::Equal, selector, graph.edges_of(id)[0].label.into())?
             }
             Exit::Branch(condition) => condition,
@@ -171,7 +171,8 @@ impl Structuriser {
         let ty = m.ty(m.arg(switch.value, 0));
         self.labels.clear();
         self.labels.push(switch.value);
-        for edge in edges[1..].iter().filter(|edge| edge.target == target) {
+        let first = 1 + edges[1..].partition_point(|edge| edge.target < target);
+        for edge in edges[first..].iter().take_while(|edge| edge.target == target) {
             self.labels.push(m.literal(ty, edge.label.into()));
         }
         m.push(Op::Case, Type::VOID, &self.labels, (edges[0].target == target).into());

@@ -4,23 +4,32 @@
 //! branched to, and any other after a `Block` in its dominator, which its predecessors break from.
 //! So paths always meet where the graph joins them, and a loop's merge block stays after the loop.
 //!
-//! 1. `order` numbers the blocks and finds the loops; `irreducible` gives each a single entry.
-//! 2. `tree` decides where each block goes.
+//! 1. `order` numbers the blocks and finds the loops; `conditions` joins tests by `&&` and `||`.
+//! 2. `dominators` and `tree` decide where each block goes, and `merges` what follows each loop.
 //! 3. `outline` writes that down as steps, with a jump at the end of every path.
 //! 4. `jumps` drops the jumps that go where falling through goes, and with them most `Block`s.
 //! 5. `emit` writes the code, flattening an `if` with an arm that does not come back.
+//!
+//! Three kinds of region get the form of `flat`, after which the steps start over: loops with
+//! several entries (`irreducible`), what would nest too deep (`depth`), and the code around
+//! barriers that must stand at the top level (`fences`). Each happens twice at most.
 
+mod conditions;
+mod depth;
+mod dominators;
 mod emit;
+mod fences;
+mod flat;
 mod irreducible;
 mod jumps;
+mod merges;
 mod order;
 mod outline;
 mod tree;
 
 use super::{BlockId, Exit, Graph};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::ir::{Module, Span, Type, Value};
-use crate::limits;
 use outline::{Step, Task};
 
 /// A reachable block's place in reverse postorder.
@@ -51,9 +60,18 @@ struct Node {
     in_loop: Option<NodeId>,
     /// The outermost header found so far, for skipping whole loops.
     outermost: NodeId,
+    /// For a header: the first node that leads into its loop elsewhere.
+    side_entry: Option<NodeId>,
+    /// In `pairs`: the latest edge found into it or its loop.
+    last_way_in: Option<usize>,
+    /// In a flat region.
+    piece: Option<usize>,
     /// A dominator that it must follow, though it could go deeper.
     pinned_to: Option<NodeId>,
     dominator: NodeId,
+    /// Its depth in the tree of dominators, and one further up, for long climbs.
+    level: u32,
+    shortcut: NodeId,
     placement: Placement,
     /// Its followers are a list, in ascending order.
     first_follower: Option<NodeId>,
@@ -62,10 +80,8 @@ struct Node {
     falls_into: Option<NodeId>,
     /// Instructions and blocks in all that it dominates.
     weight: usize,
-    /// How deep `if`s nest in that.
-    height: u32,
-    /// It would have been an arm, but its sibling became a guard to save a level.
-    follows_guard: bool,
+    /// There is a branch in that.
+    has_branch: bool,
     /// The step of the `Block` or `Continuing` that jumps to it aim at, and of its own `Loop`.
     label: usize,
     loop_label: usize,
@@ -84,6 +100,11 @@ pub(super) struct Structuriser {
     spelled_by: Vec<Option<usize>>,
     code: Vec<Value>,
     labels: Vec<Value>,
+    tests: Vec<conditions::Test>,
+    depths: depth::Scratch,
+    pub depth_limit: Option<u32>,
+    piece_count: usize,
+    result: Type,
 }
 
 impl Structuriser {
@@ -95,23 +116,47 @@ impl Structuriser {
         start: usize,
         result: Type,
     ) -> Result<()> {
-        simplify_exits(graph);
-        let mut work = 0;
-        loop {
-            self.number_blocks(graph);
-            let Some(header) = self.find_loops() else { break };
-            work += self.nodes.len();
-            if work > limits::IRREDUCIBLE_WORK {
-                refuse!(Limit, "too many loops with several entries");
-            }
-            self.give_single_entry(m, graph, header);
+        self.result = result;
+        graph.separate_entry();
+        if graph.is_loose {
+            graph.decide_branches(m);
+            graph.simplify_exits();
+            graph.thread_jumps();
         }
-        self.place_nodes(graph);
-        self.outline(graph);
-        self.drop_needless_jumps(graph, result == Type::VOID);
+        self.number_blocks(graph);
+        if graph.is_loose && self.join_tests(m, graph)? {
+            self.number_blocks(graph);
+        }
+        if self.find_loops(graph) {
+            self.flatten_irreducible_loops(m, graph)?;
+            self.number_blocks(graph);
+            self.find_loops(graph);
+        }
+        self.make_steps(m, graph);
+        if graph.has_fences && self.flatten_around_fences(m, graph)? {
+            self.start_over(m, graph);
+        }
+        for attempt in depth::ATTEMPTS {
+            if !self.flatten_deep_regions(m, graph, attempt)? {
+                break;
+            }
+            self.start_over(m, graph);
+        }
         self.code.clear();
         self.code.extend(m.code.drain(start..));
         self.emit(m, graph, start, result)
+    }
+
+    fn make_steps(&mut self, m: &Module, graph: &Graph) {
+        self.place_nodes(m, graph);
+        self.outline(graph);
+        self.drop_needless_jumps(graph, self.result == Type::VOID);
+    }
+
+    fn start_over(&mut self, m: &Module, graph: &mut Graph) {
+        self.number_blocks(graph);
+        self.find_loops(graph);
+        self.make_steps(m, graph);
     }
 
     fn node(&self, block: BlockId) -> NodeId {
@@ -121,36 +166,9 @@ impl Structuriser {
     fn predecessors_of(&self, node: NodeId) -> &[NodeId] {
         &self.predecessors[self.nodes[node].predecessors.range()]
     }
-}
 
-/// Leaves out of a switch the targets that are never taken, and makes a jump of an exit that has
-/// one target.
-fn simplify_exits(graph: &mut Graph) {
-    for id in (0..graph.blocks.len() as u32).map(BlockId) {
-        let mut edges = graph.block(id).edges;
-        if let Exit::Switch(_) = graph.block(id).exit {
-            let first = edges.start as usize;
-            let default = graph.block(graph.edges[first].target);
-            if default.exit == Exit::Unreachable && default.code.is_empty() && edges.len() > 1 {
-                graph.edges[first].target = graph.edges[edges.end as usize - 1].target;
-            }
-            let mut kept = first + 1;
-            for index in first + 1..edges.end as usize {
-                if graph.edges[index].target != graph.edges[first].target {
-                    graph.edges[kept] = graph.edges[index];
-                    kept += 1;
-                }
-            }
-            edges.end = kept as u32;
-        }
-        let targets = &graph.edges[edges.range()];
-        if !targets.is_empty() && targets.iter().all(|edge| edge.target == targets[0].target) {
-            edges.end = edges.start + 1;
-            graph.block_mut(id).exit = Exit::Jump;
-        } else if edges.len() == 2 && matches!(graph.block(id).exit, Exit::Switch(_)) {
-            // With one label it is printed as an `if`, whose first edge is the one that matches.
-            graph.edges[edges.range()].reverse();
-        }
-        graph.block_mut(id).edges = edges;
+    fn forward_predecessors(&self, node: NodeId) -> &[NodeId] {
+        let all = self.predecessors_of(node);
+        &all[..all.partition_point(|&from| from < node)]
     }
 }

@@ -4,7 +4,9 @@ use super::{BlockId, Graph, Node, NodeId, Structuriser};
 use crate::ir::Span;
 
 impl Structuriser {
-    pub(super) fn number_blocks(&mut self, graph: &Graph) {
+    pub(super) fn number_blocks(&mut self, graph: &mut Graph) {
+        graph.simplify_exits();
+        self.piece_count = 0;
         self.nodes.clear();
         self.node_of.clear();
         self.node_of.resize(graph.blocks.len(), None);
@@ -20,7 +22,10 @@ impl Structuriser {
                 continue;
             }
             stack.push((block, left - 1));
-            let target = graph.edges_of(block_id)[left - 1].target;
+            let target = match graph.edges_of(block_id) {
+                edges @ [_, _] if graph.is_reversed(block_id) => edges[2 - left].target,
+                edges => edges[left - 1].target,
+            };
             if self.node_of[target.0 as usize].replace(0).is_none() {
                 stack.push((target.0 as usize, graph.block(target).edges.len()));
             }
@@ -60,7 +65,7 @@ impl Structuriser {
         }
     }
 
-    pub(super) fn outermost(&mut self, mut node: NodeId) -> NodeId {
+    fn outermost(&mut self, mut node: NodeId) -> NodeId {
         while self.nodes[node].outermost != node {
             let parent = self.nodes[node].outermost;
             self.nodes[node].outermost = self.nodes[parent].outermost;
@@ -69,31 +74,47 @@ impl Structuriser {
         node
     }
 
-    /// Finds loops from the innermost out. Stops at the header of one that has a second entry.
-    pub(super) fn find_loops(&mut self) -> Option<NodeId> {
+    /// Finds loops from the innermost out. Returns whether one has a second entry.
+    ///
+    /// An edge is noted only when the walk has come back to its source, at the outermost loop then
+    /// known around its target, so none is looked at again for each loop that it enters.
+    pub(super) fn find_loops(&mut self, graph: &Graph) -> bool {
+        let mut is_irreducible = false;
+        // A source, and the edge noted before it at the same node.
+        self.pairs.clear();
         for header in (0..self.nodes.len()).rev() {
+            for edge in graph.edges_of(self.nodes[header].block) {
+                let target = self.node(edge.target);
+                if target > header {
+                    let outermost = self.outermost(target);
+                    let before = self.nodes[outermost].last_way_in.replace(self.pairs.len());
+                    self.pairs.push((header, before.unwrap_or(usize::MAX)));
+                }
+            }
             let predecessors = &self.predecessors[self.nodes[header].predecessors.range()];
             self.worklist.clear();
-            self.worklist.extend(predecessors.iter().filter(|&&from| from >= header));
+            self.worklist.extend(predecessors.iter().rev().take_while(|&&from| from >= header));
             self.nodes[header].is_header = !self.worklist.is_empty();
-            let mut has_side_entry = false;
+            let mut first_source = header;
             while let Some(node) = self.worklist.pop() {
-                if node < header {
-                    has_side_entry = true;
+                let node = self.outermost(node);
+                if node == header {
                     continue;
                 }
-                let node = self.outermost(node);
-                if node != header {
-                    self.nodes[node].outermost = header;
-                    self.nodes[node].in_loop = Some(header);
-                    self.worklist.extend(&self.predecessors[self.nodes[node].predecessors.range()]);
+                let side_entry = self.nodes[node].side_entry.unwrap_or(header);
+                first_source = first_source.min(side_entry).min(self.predecessors_of(node)[0]);
+                self.nodes[node].outermost = header;
+                self.nodes[node].in_loop = Some(header);
+                let mut way_in = self.nodes[node].last_way_in.unwrap_or(usize::MAX);
+                while let Some(&(source, before)) = self.pairs.get(way_in) {
+                    self.worklist.push(source);
+                    way_in = before;
                 }
             }
-            if has_side_entry {
-                return Some(header);
-            }
+            self.nodes[header].side_entry = (first_source < header).then_some(first_source);
+            is_irreducible |= first_source < header;
         }
-        None
+        is_irreducible
     }
 
     /// The node is part of the cycle through this header.

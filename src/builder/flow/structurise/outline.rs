@@ -1,11 +1,11 @@
 //! The function as a flat list of steps, in which every path still ends in a jump.
 
-use super::tree::HEIGHT_LIMIT;
 use super::{Exit, Graph, NodeId, Placement, Structuriser};
 use crate::builder::flow::Merge;
 use crate::ir::Value;
 
-const CHAIN_END: u32 = 2;
+/// The most instructions before an early exit that no merge block speaks for.
+const GUARD_LIMIT: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -177,6 +177,12 @@ impl Structuriser {
             if let Some(latch) = self.nodes[node].continuing {
                 self.plan(Kind::Continuing, latch);
                 self.plan(Kind::Code, latch);
+                if let [yes, no] = graph.edges_of(self.nodes[latch].block) {
+                    let negated = self.node(yes.target) == node;
+                    self.plan(Kind::If { negated }, latch);
+                    self.plan_edge(latch, self.node(if negated { no } else { yes }.target));
+                    self.plan(Kind::End, latch);
+                }
             }
             self.plan(Kind::End, node);
             self.close_followers(node, Placement::FollowsLoop);
@@ -191,40 +197,42 @@ impl Structuriser {
         }
     }
 
-    fn plan_branch(&mut self, graph: &Graph, node: NodeId, targets: [NodeId; 2]) {
-        let arms = targets.map(|target| self.arm(node, target));
-        let smaller = usize::from(arms[1] < arms[0]);
-        // A chain that has begun as guards goes on so, almost to its end.
-        let limit = if self.nodes[node].follows_guard { CHAIN_END } else { HEIGHT_LIMIT };
-        // If the arms meet at code of their own, a guard would only trade the `if` for a `Block`.
-        let is_relay = |follower: NodeId| {
-            let block = graph.block(self.nodes[follower].block);
-            block.code.is_empty() && block.stores.is_empty() && self.nodes[follower].weight == 1
-        };
-        if arms[1 - smaller].1 >= limit && self.nodes[node].first_follower.is_none_or(is_relay) {
-            self.nodes[targets[1 - smaller]].follows_guard = true;
-            self.plan(Kind::If { negated: smaller == 1 }, node);
-            self.plan_edge(node, targets[smaller]);
-            self.plan(Kind::End, node);
-            return self.plan_edge(node, targets[1 - smaller]);
+    fn plan_branch(&mut self, graph: &Graph, node: NodeId, mut targets: [NodeId; 2]) {
+        let negated = graph.is_reversed(self.nodes[node].block);
+        if negated {
+            targets.reverse();
         }
-        // Where the source's merge block lies in one arm, it meant the other to leave.
-        let merge_arm = match graph.block(self.nodes[node].block).merge {
-            Merge::Selection(merge) => self.node_of[merge.0 as usize]
-                .and_then(|merge| self.child_towards(node, merge))
-                .filter(|&child| self.nodes[child].placement == Placement::Inline),
-            _ => None,
-        };
-        self.plan(Kind::If { negated: false }, node);
+        let guard = self.guard(graph, node, targets);
+        self.plan(Kind::If { negated }, node);
         for (index, kind) in [Kind::Else, Kind::End].into_iter().enumerate() {
             self.plan_edge(node, targets[index]);
-            let leaves = merge_arm == Some(targets[1 - index]);
-            self.tasks.push(if leaves {
-                Task::EndGuard(kind, node)
-            } else {
-                Task::Step(kind, node)
-            });
+            let task = if guard == Some(index) { Task::EndGuard } else { Task::Step };
+            self.tasks.push(task(kind, node));
         }
+    }
+
+    /// The arm that reads best as an early exit.
+    fn guard(&self, graph: &Graph, node: NodeId, targets: [NodeId; 2]) -> Option<usize> {
+        let arms = targets.map(|target| self.arm(node, target));
+        // Where the source's merge block lies in one arm, it meant the other to leave.
+        if let Merge::Selection(merge) = graph.block(self.nodes[node].block).merge
+            && let Some(merge) = self.node_of[merge.0 as usize]
+            && let Some(child) = self.child_towards(node, merge)
+            && let Some(index) = (0..2).find(|&index| targets[index] == child)
+            && arms[index].is_some()
+            // Else the other arm is only where a jump goes.
+            && (!graph.is_loose || index == 1 || arms[1].is_none())
+        {
+            return Some(1 - index);
+        }
+        let is_guard = |&index: &usize| match (arms[index], arms[1 - index]) {
+            (_, None) => false,
+            (None, Some(rest)) => rest.has_branch,
+            (Some(arm), Some(_)) => {
+                arm.weight <= GUARD_LIMIT && graph.block(arm.block).edges.is_empty()
+            }
+        };
+        (0..2).find(is_guard).filter(|_| graph.is_loose)
     }
 
     fn plan_switch(&mut self, graph: &Graph, node: NodeId) {
@@ -233,7 +241,8 @@ impl Structuriser {
         // In the order of their least labels, with the default last.
         self.pairs.clear();
         for (index, edge) in graph.edges_of(block).iter().enumerate() {
-            self.pairs.push((self.node(edge.target), index.wrapping_sub(1)));
+            let order = if index == 0 { usize::MAX } else { edge.label as usize };
+            self.pairs.push((self.node(edge.target), order));
         }
         self.pairs.sort_unstable();
         self.pairs.dedup_by_key(|pair| pair.0);
