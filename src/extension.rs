@@ -85,6 +85,10 @@ impl Extension {
     pub fn name(self) -> &'static str {
         TABLE[self as usize].1
     }
+
+    pub fn named(name: &str) -> Option<Self> {
+        TABLE.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
 }
 
 /// A set of extensions, iterated in the table's order.

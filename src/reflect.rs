@@ -15,6 +15,7 @@ pub(crate) struct Data {
     pub stage: Stage,
     pub modes: Modes,
     pub workgroup_size: Option<[u32; 3]>,
+    pub subgroup_size_needed: u32,
     pub extensions: Extensions,
     pub vulkan_minor: u32,
     pub resources: Vec<ResourceData>,
@@ -171,6 +172,9 @@ view! {
         extensions -> impl Iterator<Item = &'static str> = data.extensions.names();
         /// A compute shader's workgroup size, under the specialisation that it was emitted with.
         workgroup_size -> Option<[u32; 3]> = data.workgroup_size;
+        /// The fewest lanes that a subgroup must have for a guest's warp operations to be exact: 32
+        /// at most, and 4 or fewer if they stay within a quad.
+        subgroup_size_needed -> Option<u32> = Some(data.subgroup_size_needed).filter(|&lanes| lanes > 0);
         /// The source counts window rows from the top. The text leaves coordinates alone.
         has_upper_left_origin -> bool = data.modes.flags.contains(ModeFlags::ORIGIN_UPPER_LEFT);
         /// A geometry shader's input primitive, or the tessellation domain if this stage states it.

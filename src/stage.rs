@@ -64,6 +64,11 @@ impl Stages {
         Self(self.0 | other.0)
     }
 
+    #[cfg(feature = "user-helpers")]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub fn has(self, stage: Stage) -> bool {
         self.0 & 1 << stage as u8 != 0
     }

@@ -28,6 +28,7 @@ pub(super) fn describe(
         None => None,
     };
     data.extensions = scan.extensions;
+    data.subgroup_size_needed = m.subgroup_size_needed;
     for global in scan.globals.iter().map(|&index| &m.globals[index]) {
         if global.storage.is_resource() {
             resource(m, usage, names, global, data);

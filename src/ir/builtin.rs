@@ -19,6 +19,10 @@ macro_rules! builtins {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Builtin { $($variant,)* }
 
+        impl Builtin {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
         const ROWS: &[BuiltinRow] = &[$(BuiltinRow {
             name: $name,
             ty: Type::$ty,

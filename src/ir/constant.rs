@@ -25,6 +25,43 @@ fn truncate(bits: u64, ty: Type) -> u64 {
     }
 }
 
+impl Op {
+    /// GLSL can compute it in a constant.
+    pub fn is_constant_expression(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Construct
+                | Extract
+                | Swizzle
+                | Select
+                | Convert
+                | Bitcast
+                | Negate
+                | Add
+                | Subtract
+                | Multiply
+                | Divide
+                | UnsignedModulo
+                | BitNot
+                | BitAnd
+                | BitOr
+                | BitXor
+                | ShiftLeft
+                | ShiftRight
+                | Equal
+                | NotEqual
+                | Less
+                | LessEqual
+                | Greater
+                | GreaterEqual
+                | Not
+                | And
+                | Or
+        )
+    }
+}
+
 impl Module {
     /// A scalar constant, from as many of the low bits as its type has.
     pub fn literal(&mut self, ty: Type, bits: u64) -> Value {

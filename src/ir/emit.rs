@@ -262,6 +262,7 @@ impl Module {
         match self[value].op {
             _ if !self[self.arg(value, index)].op.is_place() => false,
             Op::Call => self[self.params(self.callee(value))[index]].passing() != Passing::In,
+            Op::CallHelper => true,
             Op::ImageStore => index == 0,
             op if op.is_texture() => index != 0,
             op => op.row().effect == Effect::Writes,

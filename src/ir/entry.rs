@@ -59,6 +59,8 @@ macro_rules! qualifiers {
         $visibility enum $name { $(#[doc = concat!("`", $qualifier, "`")] $variant,)* }
 
         impl $name {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
             /// The name of the GLSL layout qualifier.
             pub fn qualifier(self) -> &'static str {
                 match self { $(Self::$variant => $qualifier,)* }

@@ -123,6 +123,8 @@ module! {
         dialect: Dialect,
         /// The oldest Vulkan 1.x that takes the source as it is.
         source_vulkan_minor: u32,
+        /// The fewest lanes on which a guest's warp operations are exact; 0 if there are none.
+        subgroup_size_needed: u32,
         position_unit: PositionUnit,
         /// The source position that new instructions get.
         position: u32,

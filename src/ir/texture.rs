@@ -122,7 +122,9 @@ macro_rules! texture_args {
         impl TextureArgs {
             const OPTIONAL: usize = [$(stringify!($field)),*].len();
 
-            fn optional(&mut self) -> [&mut Option<Value>; Self::OPTIONAL] {
+            pub const NAMES: [&str; Self::OPTIONAL] = [$(stringify!($field)),*];
+
+            pub fn optional(&mut self) -> [&mut Option<Value>; Self::OPTIONAL] {
                 [$(&mut self.$field),*]
             }
         }

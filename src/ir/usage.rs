@@ -38,7 +38,8 @@ impl Usage {
             m.args(value).iter().enumerate().filter(|&(_, &arg)| m[arg].op.is_place())
         {
             let (root, writes) = (&mut self[m.root(arg)], m.writes_arg(value, index));
-            root.reads += u32::from(!writes || op == Op::Call || op.is_atomic());
+            root.reads +=
+                u32::from(!writes || op == Op::Call || op.calls_helper() || op.is_atomic());
             root.writes += u32::from(writes);
             root.atomics += u32::from(op.is_atomic());
         }

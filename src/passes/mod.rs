@@ -65,6 +65,7 @@ struct Context<'a> {
 type Pass = fn(&mut Context<'_>) -> Result<()>;
 
 const PASSES: &[(&str, Pass)] = &[
+    ("loop_guard", loop_guard::run),
     ("warps", warps::run),
     ("guest_arithmetic", guest_arithmetic::run),
     ("initializers", initializers::run),
@@ -87,7 +88,6 @@ const PASSES: &[(&str, Pass)] = &[
     ("widen", widen::run),
     ("freeze", freeze::run),
     ("demote", demote::run),
-    ("loop_guard", loop_guard::run),
     ("placement", placement::run),
     ("stage_rules", stage_rules::run),
     ("guard_chains", guard_chains::run),

@@ -33,6 +33,14 @@ fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
                     && usage[root].reads == 0
                     && !(at > loop_start && usage[root].is_read_in_loop)
             }
+            Effect::Writes if inst.op == Op::CallWritingHelper => {
+                let is_read_later = |&arg: &Value| {
+                    let root = m.root(arg);
+                    m[arg].op.is_place()
+                        && (m[root].op != Op::Local || usage[root].reads > 0 || at > loop_start)
+                };
+                usage[value].count == 0 && !m.args(value).iter().any(is_read_later)
+            }
             Effect::Orders if inst.op == Op::Call => {
                 usage[value].count == 0 && is_pure_call(m, value)
             }
@@ -80,7 +88,7 @@ fn note_loop_reads(m: &Module, usage: &mut Usage, end: usize) -> usize {
     let mut at = end;
     while m.code[at] != construct {
         let value = m.code[at];
-        if matches!(m[value].op, Op::Load | Op::Call) {
+        if matches!(m[value].op, Op::Load | Op::Call) || m[value].op.calls_helper() {
             m.args(value).iter().for_each(|&arg| usage[m.root(arg)].is_read_in_loop = true);
         }
         at -= 1;

@@ -35,7 +35,7 @@ impl Reader<'_> {
         };
         self.m.expect_type(self.m.ty(value), ty)?;
         while let Some(computed) = self.m.code.pop() {
-            if !is_constant_expression(self.m[computed].op) {
+            if !self.m[computed].op.is_constant_expression() {
                 refuse!(
                     Unsupported,
                     "GLSL cannot compute {} in a constant",
@@ -115,38 +115,4 @@ impl Reader<'_> {
         let correction = m.op(Op::BitAnd, &[right, mask])?;
         m.op(Op::Add, &[remainder, correction])
     }
-}
-
-fn is_constant_expression(op: Op) -> bool {
-    use Op::*;
-    matches!(
-        op,
-        Construct
-            | Extract
-            | Swizzle
-            | Select
-            | Convert
-            | Bitcast
-            | Negate
-            | Add
-            | Subtract
-            | Multiply
-            | Divide
-            | UnsignedModulo
-            | BitNot
-            | BitAnd
-            | BitOr
-            | BitXor
-            | ShiftLeft
-            | ShiftRight
-            | Equal
-            | NotEqual
-            | Less
-            | LessEqual
-            | Greater
-            | GreaterEqual
-            | Not
-            | And
-            | Or
-    )
 }

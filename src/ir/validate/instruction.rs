@@ -255,7 +255,7 @@ impl Module {
             (Op::Product | Op::OuterProduct | Op::Transpose | Op::Determinant | Op::Inverse, _) => {
                 self.matrix_result(op, args)?
             }
-            (Op::CallHelper, _) => self.helper_result(immediate, args)?,
+            _ if op.calls_helper() => self.helper_result(immediate, args)?,
             (Op::Read | Op::Write | Op::Bytes | Op::Attribute | Op::Handle | Op::Bindless, _)
             | (Op::ConvertRounded | Op::ConvertSaturated, _) => {
                 self.guest_result(op, wanted, args, immediate)?
