@@ -29,7 +29,7 @@
     )
 )]
 
-mod builder;
+pub mod builder;
 mod diagnostic;
 mod error;
 mod extension;
@@ -48,16 +48,19 @@ mod reflect;
 mod request;
 mod shader;
 mod stage;
+mod state;
 mod text;
+mod texture_type;
 mod translator;
 #[cfg(feature = "shaderc")]
 mod vulkan;
 
+pub use builder::Builder;
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
 pub use handles::{ConstantWord, HandleSource};
 pub use host::{Host, Target};
-pub use ir::{Binding, Primitive, Rounding, Spacing, Winding};
+pub use ir::{Binding, Dim as Dimension, ImageFormat, Primitive, Rounding, Spacing, Winding};
 pub use module::Module;
 pub use options::Options;
 pub use reflect::{
@@ -66,6 +69,8 @@ pub use reflect::{
 pub use request::Request;
 pub use shader::Shader;
 pub use stage::Stage;
+pub use state::PipelineState;
+pub use texture_type::TextureType;
 pub use translator::Translator;
 #[cfg(feature = "shaderc")]
 pub use vulkan::SpirvCompiler;

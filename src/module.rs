@@ -13,6 +13,10 @@ pub struct Module {
 }
 
 impl Module {
+    pub(crate) fn built(ir: ir::Module) -> Self {
+        Self { ir, source: Box::default() }
+    }
+
     /// The name and stage of each entry point that can be emitted, in the source's order.
     pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
         self.ir.entries.iter().map(|entry| (self.ir.text(entry.name), entry.stage))

@@ -1,6 +1,8 @@
 //! What may differ between two emissions of one module.
 
-/// Which entry point to emit, and with which specialisation.
+use crate::PipelineState;
+
+/// Which entry point to emit, with which specialisation and for which state.
 ///
 /// ```
 /// let request = glslgen::Request::new().entry("main_fs").specialize(0, 4).specialize(1, 0.5f32.to_bits().into());
@@ -10,6 +12,7 @@
 pub struct Request {
     entry: Option<String>,
     specializations: Vec<(u32, u64)>,
+    pub(crate) state: PipelineState,
 }
 
 impl Request {
@@ -36,6 +39,12 @@ impl Request {
             Err(index) => self.specializations.insert(index, (id, bits)),
         }
         self
+    }
+
+    /// Gives the guest's state.
+    #[must_use]
+    pub fn state(self, state: PipelineState) -> Self {
+        Self { state, ..self }
     }
 
     pub(crate) fn entry_name(&self) -> Option<&str> {

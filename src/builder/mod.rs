@@ -1,4 +1,189 @@
-//! The typed way to make a module.
+//! Making a [`Module`](crate::Module) from a guest's instructions.
+//!
+//! A front end decodes its instructions one by one and says what each does. It need not know the
+//! types of registers or the shape of the control flow, and declares what it uses as it meets it.
+//!
+//! ```
+//! use glslgen::builder::{Builder, Type};
+//! use glslgen::{Options, Request, Stage, Translator};
+//!
+//! let b = Builder::new(Stage::Fragment);
+//! let (r0, done) = (b.register(), b.label());
+//! b.set(r0, b.input(0, Type::FLOAT));
+//! b.jump_if(b.less(r0, 0.5), done);
+//! b.set(r0, b.mul(r0, b.constant_memory(0, 16, Type::FLOAT)));
+//! b.place(done);
+//! b.set(b.output(0, Type::FLOAT), r0);
+//!
+//! let module = b.finish()?;
+//! let shader = Translator::new(Options::default()).emit(&module, &Request::new())?;
+//! assert!(shader.glsl().contains("v0 *= c0.row1;"));
+//! # Ok::<(), glslgen::Error>(())
+//! ```
 
+mod arithmetic;
+mod control;
+mod conversions;
 pub(crate) mod flow;
+mod functions;
+mod handles;
+mod interface;
+mod memory;
 pub(crate) mod nesting;
+mod operands;
+mod stages;
+mod textures;
+mod types;
+mod variables;
+mod warps;
+
+use std::cell::RefCell;
+use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+pub use arithmetic::{FloatMode, Sum};
+pub use functions::Parameter;
+pub use handles::{Function, Label, Operand, Place, Register, Texture, Value, Variable};
+pub use interface::{Builtin, Location};
+pub use memory::Atomic;
+pub use textures::{Sampling, Source};
+pub use types::Type;
+pub use warps::{LaneMask, Shuffle, Shuffled};
+
+use crate::error::{PositionUnit, Result, ensure};
+use crate::ir::validate::CallOrder;
+use crate::ir::{self, Dialect, Entry, FunctionId};
+use crate::{Error, Module, Stage, passes};
+
+/// Builds one shader.
+///
+/// Its methods take `&self`, so calls can nest: `b.add(b.mul(x, y), z)`. None of them fails or
+/// panics. The first misuse is kept, with the method's name and the [position](Self::at), later
+/// calls do nothing, and [`finish`](Self::finish) returns it.
+pub struct Builder(RefCell<State>);
+
+struct State {
+    m: ir::Module,
+    /// Tells this builder's handles from another's.
+    id: u32,
+    stage: Stage,
+    mode: FloatMode,
+    /// The function being built, and those that it has interrupted.
+    body: functions::Body,
+    interrupted: Vec<functions::Body>,
+    spare: Option<functions::Body>,
+    /// The code of the functions that have ended.
+    finished_code: Vec<ir::Value>,
+    definitions: Vec<functions::Definition>,
+    labels: Vec<control::LabelState>,
+    textures: textures::Declared,
+    error: Option<Error>,
+}
+
+impl Builder {
+    /// Starts the entry point of a stage.
+    pub fn new(stage: Stage) -> Self {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(1);
+        let mut m = ir::Module::default();
+        m.reset();
+        (m.dialect, m.position_unit) = (Dialect::Guest, PositionUnit::Address);
+        let name = m.add_name("main");
+        let function = m.add_function(name, ir::Type::VOID, &[]);
+        m.entries.push(Entry { name, stage, function, ..Entry::default() });
+        let builder = Self(RefCell::new(State {
+            m,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            stage,
+            mode: FloatMode::default(),
+            body: functions::Body::new(function),
+            interrupted: Vec::new(),
+            spare: None,
+            finished_code: Vec::new(),
+            definitions: vec![functions::Definition::Begun],
+            labels: Vec::new(),
+            textures: textures::Declared::default(),
+            error: None,
+        }));
+        builder.act("new", |s| s.body.nesting.begin_function(&s.m));
+        builder
+    }
+
+    /// Says where in the guest's code the calls from here on come from. Errors and
+    /// [`Shader::source_position`](crate::Shader::source_position) give it back.
+    pub fn at(&self, position: u32) {
+        self.0.borrow_mut().m.position = position.saturating_add(1);
+    }
+
+    /// The first misuse so far, for a front end that wants to stop early.
+    pub fn error(&self) -> Option<Error> {
+        self.0.borrow().error.clone()
+    }
+
+    /// Ends the entry point. Jumps become statements and registers become values; constants are
+    /// folded, dead code is dropped, and handles and addresses are traced.
+    pub fn finish(self) -> Result<Module, Error> {
+        let mut ir = self.finish_as_built()?;
+        passes::prepare(&mut ir).map_err(|error| error.counted_in(PositionUnit::Address))?;
+        Ok(Module::built(ir))
+    }
+
+    /// The module before any clean-up.
+    pub(crate) fn finish_as_built(self) -> Result<ir::Module> {
+        self.act("finish", State::finish);
+        let state = self.0.into_inner();
+        state.error.map_or(Ok(state.m), Err)
+    }
+
+    /// Runs one call. After a misuse it gives a handle that is never looked at.
+    #[inline]
+    fn run<T: handles::Blank>(&self, call: &str, work: impl FnOnce(&mut State) -> Result<T>) -> T {
+        let state = &mut *self.0.borrow_mut();
+        if state.error.is_none() {
+            match work(state).and_then(|result| state.m.check_size().map(|()| result)) {
+                Ok(result) => return result,
+                Err(error) => state.error = Some(error.in_call(call, state.m.position)),
+            }
+        }
+        T::BLANK
+    }
+
+    #[inline]
+    fn act<T>(&self, call: &str, work: impl FnOnce(&mut State) -> Result<T>) {
+        self.run(call, |s| work(s).map(drop))
+    }
+
+    #[inline]
+    fn compute(&self, call: &str, work: impl FnOnce(&mut State) -> Result<ir::Value>) -> Value {
+        self.run(call, |s| work(s).map(|inst| Value(s.handle(inst))))
+    }
+
+    #[inline]
+    fn locate(&self, call: &str, work: impl FnOnce(&mut State) -> Result<ir::Value>) -> Variable {
+        self.run(call, |s| work(s).map(|inst| Variable(s.handle(inst))))
+    }
+}
+
+impl State {
+    fn finish(&mut self) -> Result<()> {
+        ensure!(self.interrupted.is_empty(), "a function is begun and never ended");
+        self.end_body()?;
+        self.m.code = std::mem::take(&mut self.finished_code);
+        self.check_definitions()?;
+        let m = &mut self.m;
+        let varyings = m.globals.iter().filter(|global| global.storage.is_varying());
+        let interface = Vec::from_iter(varyings.map(|global| global.value));
+        m.entries[0].interface = m.add_list(&interface);
+        m.position = 0;
+        CallOrder::default().update(m)
+    }
+
+    fn function(&self) -> FunctionId {
+        self.body.function
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").field("stage", &self.0.borrow().stage).finish_non_exhaustive()
+    }
+}

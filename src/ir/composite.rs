@@ -44,7 +44,7 @@ impl Module {
     }
 
     /// The operand of a vector's `Construct` that gives a lane.
-    pub(super) fn lane_source(&self, vector: Value, mut lane: u32) -> Source {
+    pub fn lane_source(&self, vector: Value, mut lane: u32) -> Source {
         let parts = self.args(vector);
         for &part in parts {
             match lane.checked_sub(self.ty(part).rows()) {
@@ -191,6 +191,15 @@ impl Module {
             return Ok(vector);
         }
         self.swizzle(vector, Lanes::range(0, count))
+    }
+
+    /// The same, with components of these bits after those that it has.
+    pub fn resize(&mut self, vector: Value, count: u32, bits: u64) -> Result<Value> {
+        let ty = self.ty(vector);
+        let filler = self.literal(ty.component(), bits);
+        let sources =
+            [0, 1, 2, 3].map(|lane| if lane < ty.rows() { (vector, lane) } else { (filler, 0) });
+        self.shuffle(&sources[..count as usize])
     }
 
     /// A component of a vector, or the scalar itself.

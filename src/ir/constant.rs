@@ -185,7 +185,7 @@ impl Module {
     }
 }
 
-fn fold_integers(op: Op, scalar: Scalar, left: u64, right: u64) -> Option<u64> {
+pub(crate) fn fold_integers(op: Op, scalar: Scalar, left: u64, right: u64) -> Option<u64> {
     let widen = |bits| match scalar.is_signed() {
         true => i128::from(sign_extend(bits, scalar.bits())),
         false => i128::from(bits),

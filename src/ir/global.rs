@@ -3,7 +3,8 @@
 use bitflags::bitflags;
 
 use super::{Builtin, LayoutId, Packing, Span, Type, Value};
-use crate::{ConstantWord, HandleSource};
+use crate::stage::Stages;
+use crate::{ConstantWord, HandleSource, Stage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[expect(clippy::enum_variant_names, reason = "a storage buffer is what the APIs call it")]
@@ -82,6 +83,16 @@ pub(crate) struct Varying {
     pub capture_buffer: Option<u32>,
     pub capture_offset: Option<u32>,
     pub capture_stride: Option<u32>,
+}
+
+impl Varying {
+    /// The stage has one for each vertex of a primitive or patch.
+    pub fn has_vertices(&self, storage: Storage, stage: Stage) -> bool {
+        let stages = if storage == Storage::Input { Stages::PRIMITIVE } else { Stages::CONTROL };
+        stages.has(stage)
+            && !self.qualifiers.contains(Qualifiers::PATCH)
+            && self.builtin.is_none_or(Builtin::is_per_vertex)
+    }
 }
 
 /// Where a resource is bound.

@@ -3,8 +3,9 @@
 
 use bitflags::bitflags;
 
-use super::{Memory, Module, Name, Value};
+use super::{Memory, Module, Name, Op, Scalar, Type, Value};
 use crate::ConstantWord;
+use crate::error::{Result, refuse};
 
 /// Which way a result goes that its type cannot hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -116,5 +117,83 @@ impl Module {
             self.buffers.push(Buffer { space, slot, name, size: None, memory, located_by: None });
             self.buffers.len() - 1
         })
+    }
+
+    /// The bits of 32-bit components as another kind. True is all ones, and all but 0 is true.
+    pub fn reinterpret(&mut self, value: Value, scalar: Scalar) -> Result<Value> {
+        let from = self.value_type(value)?;
+        let (to, words) = (from.with_scalar(scalar), from.with_scalar(Scalar::U32));
+        if from == to && from.is_numeric() {
+            Ok(value)
+        } else if from.scalar() == Some(Scalar::Bool) {
+            let words = if to.is_integer() { to } else { words };
+            let (ones, zero) = (self.splat_literal(words, u64::MAX), self.splat_literal(words, 0));
+            self.select(value, ones, zero).and_then(|mask| self.bitcast(mask, to))
+        } else if scalar == Scalar::Bool {
+            let bits = if from.is_integer() { value } else { self.bitcast(value, words)? };
+            self.op_with(Op::NotEqual, bits, 0)
+        } else {
+            self.bitcast(value, to)
+        }
+    }
+
+    /// An atomic on `ty`, where the place is a word of another type.
+    pub fn atomic_as(
+        &mut self,
+        op: Op,
+        place: Value,
+        ty: Type,
+        operands: &[Value],
+    ) -> Result<Value> {
+        let word = self.ty(place);
+        let emulated = match op {
+            _ if word == ty => op,
+            Op::AtomicAdd if ty.is_float() => Op::AtomicAddFloatBits,
+            Op::AtomicMin if ty.is_float() => Op::AtomicMinFloatBits,
+            Op::AtomicMax if ty.is_float() => Op::AtomicMaxFloatBits,
+            _ if word.is_float() && op != Op::AtomicExchange => {
+                refuse!(Unsupported, "an atomic on the bits of a float")
+            }
+            Op::AtomicMin => Op::AtomicMinOtherSign,
+            Op::AtomicMax => Op::AtomicMaxOtherSign,
+            Op::AtomicMinOtherSign => Op::AtomicMin,
+            Op::AtomicMaxOtherSign => Op::AtomicMax,
+            _ => op,
+        };
+        let takes_floats = ty.is_float() && emulated != op;
+        let mut args = vec![place];
+        for &operand in operands {
+            let is_as_given = takes_floats || self.ty(operand) != ty;
+            args.push(if is_as_given { operand } else { self.bitcast(operand, word)? });
+        }
+        let old = self.op(emulated, &args)?;
+        if self.ty(old) == word { self.bitcast(old, ty) } else { Ok(old) }
+    }
+}
+
+impl Op {
+    /// On integers it gives the same bits whichever sign they have.
+    pub fn ignores_sign(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Add | Subtract
+                | Multiply
+                | Negate
+                | BitNot
+                | BitAnd
+                | BitOr
+                | BitXor
+                | ShiftLeft
+                | ShiftLeftMasked
+                | ShiftLeftClamped
+                | FieldInsert
+                | FieldInsertClamped
+                | BitReverse
+                | BitCount
+                | FindLsb
+                | Equal
+                | NotEqual
+        )
     }
 }

@@ -30,7 +30,7 @@ pub(crate) mod validate;
 
 pub(crate) use builtin::Builtin;
 pub(crate) use composite::Lanes;
-pub(crate) use constant::{half_to_f32, sign_extend};
+pub(crate) use constant::{fold_integers, half_to_f32, sign_extend};
 pub(crate) use entry::{DepthTest, DerivativeGroup, Entry, Interlock, ModeFlags, Modes};
 pub use entry::{Primitive, Spacing, Winding};
 pub use global::Binding;
@@ -44,7 +44,8 @@ pub(crate) use module::{Dialect, Effects, Function, Module, Pointee};
 pub(crate) use op::{Effect, Op, Operand, Precedence, ROWS, Row, Spelling};
 pub(crate) use rewrite::{Edit, Rewriter};
 pub(crate) use scopes::Scopes;
-pub(crate) use texture::{Dim, Image, ImageFormat, ImageKind, TextureArgs};
+pub use texture::{Dim, ImageFormat};
+pub(crate) use texture::{Image, ImageKind, TextureArgs};
 pub(crate) use types::{Length, Member, Scalar, Shape, Type};
 pub(crate) use usage::Usage;
 pub(crate) use user_helper::*;

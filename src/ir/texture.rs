@@ -4,13 +4,21 @@ use super::entry::qualifiers;
 use super::{Module, Op, Scalar, Type, Value};
 use crate::error::Result;
 
+/// The shape of a texture or image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Dim {
+#[non_exhaustive]
+pub enum Dim {
+    /// A row.
     D1,
+    /// A plane.
     D2,
+    /// A volume.
     D3,
+    /// Six faces.
     Cube,
+    /// A plane whose coordinates count texels. Only OpenGL has it.
     Rect,
+    /// A buffer of texels.
     Buffer,
 }
 
@@ -84,7 +92,8 @@ impl Image {
 }
 
 qualifiers! {
-    pub(crate) ImageFormat {
+    /// How an image's texels are stored.
+    pub ImageFormat {
         Rgba32f "rgba32f", Rgba16f "rgba16f", R32f "r32f", Rgba8 "rgba8", Rgba8Snorm "rgba8_snorm",
         Rg32f "rg32f", Rg16f "rg16f", R11fG11fB10f "r11f_g11f_b10f", R16f "r16f", Rgba16 "rgba16",
         Rgb10A2 "rgb10_a2", Rg16 "rg16", Rg8 "rg8", R16 "r16", R8 "r8", Rgba16Snorm "rgba16_snorm",
@@ -98,7 +107,7 @@ qualifiers! {
 }
 
 impl ImageFormat {
-    pub fn scalar(self) -> Scalar {
+    pub(crate) fn scalar(self) -> Scalar {
         match self {
             Self::R64ui => Scalar::U64,
             Self::R64i => Scalar::I64,
@@ -152,6 +161,12 @@ texture_args! {
     value,
     /// The place that takes the texel when the result is a residency code.
     sparse,
+}
+
+impl Op {
+    pub fn needs_sampler(self) -> bool {
+        matches!(self, Self::Sample | Self::SampleExplicit | Self::Gather | Self::QueryLod)
+    }
 }
 
 impl Module {

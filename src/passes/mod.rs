@@ -20,13 +20,17 @@ mod loop_guard;
 mod loose_uniforms;
 mod non_uniform;
 mod placement;
+mod prepare;
 mod prune;
+mod registers;
 mod samplers;
+mod simplify;
 mod specialize;
 mod stage_rules;
 mod subgroups;
 mod textures;
 mod tidy;
+mod tracing;
 mod varyings;
 mod warps;
 mod whole_copies;
@@ -35,9 +39,11 @@ mod widen;
 use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::host::Host;
-use crate::ir::validate::{CallOrder, check_module};
+use crate::ir::validate::CallOrder;
 use crate::ir::{Edit, Global, Module, Op, Rewriter, Usage, Value};
 use crate::{Diagnostic, Options, Request, Stage};
+
+pub(crate) use prepare::prepare;
 
 /// What the passes keep between shaders, so as not to allocate.
 #[derive(Debug, Default)]
@@ -105,24 +111,16 @@ pub(crate) fn run(
 ) -> Result<()> {
     let context = &mut Context { m, host, options, request, scratch, diagnostics };
     entry::select(context, request)?;
-    context.check("reading");
+    prepare::check(context.m, "reading");
     for (name, pass) in PASSES {
         context.prune()?;
         pass(context)?;
-        context.check(name);
+        prepare::check(context.m, name);
     }
     Ok(())
 }
 
 impl Context<'_> {
-    fn check(&self, pass: &str) {
-        if cfg!(debug_assertions)
-            && let Err(error) = check_module(self.m)
-        {
-            debug_assert!(false, "the module is not valid after {pass}: {error}");
-        }
-    }
-
     /// Drops dead code and brings the counts up to date, if anything has changed.
     #[inline]
     fn prune(&mut self) -> Result<()> {

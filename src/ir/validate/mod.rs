@@ -32,6 +32,8 @@ mod structure;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod varyings;
 
 pub(crate) use calls::CallOrder;
 pub(crate) use structure::check_module;
+pub(crate) use varyings::AttributeWord;

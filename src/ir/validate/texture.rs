@@ -1,7 +1,9 @@
 //! The rules for operations on textures and images.
 
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{Dim, Image, ImageKind, Length, Module, Op, Scalar, TextureArgs, Type, Value};
+use crate::ir::{
+    Dialect, Dim, Image, ImageKind, Length, Module, Op, Scalar, TextureArgs, Type, Value,
+};
 
 /// Whether an operand may be there.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +106,10 @@ impl Module {
                 "misplaced gather offsets"
             );
         }
-        let constants = [args.offsets, args.component, args.offset.filter(|_| op != Op::Gather)];
+        // A guest's offsets are in registers. A pass deals with those that turn out to vary.
+        let offsets = [args.offsets, args.offset.filter(|_| op != Op::Gather)];
+        let [offsets, offset] = offsets.map(|it| it.filter(|_| self.dialect != Dialect::Guest));
+        let constants = [offsets, offset, args.component];
         let known = constants.into_iter().flatten().all(|value| self[value].is_constant());
         ensure!(known, "{name} needs a constant offset or component");
 

@@ -177,24 +177,8 @@ impl Buffer {
                 ty.bits()
             );
         }
-        let op = match (m[value].op, ty.is_float(), ty.is_signed()) {
-            (Op::AtomicAdd, true, _) => Op::AtomicAddFloatBits,
-            (Op::AtomicMin, true, _) => Op::AtomicMinFloatBits,
-            (Op::AtomicMax, true, _) => Op::AtomicMaxFloatBits,
-            (Op::AtomicMin, _, true) => Op::AtomicMinOtherSign,
-            (Op::AtomicMax, _, true) => Op::AtomicMaxOtherSign,
-            (Op::AtomicMinOtherSign, _, true) => Op::AtomicMin,
-            (Op::AtomicMaxOtherSign, _, true) => Op::AtomicMax,
-            (op, ..) => op,
-        };
-        let takes_floats = ty.is_float() && op != m[value].op;
-        let mut args = m.args(value).to_vec();
-        args[0] = self.word(m, offset)?;
-        for arg in args[1..].iter_mut().filter(|_| !takes_floats) {
-            *arg = m.bitcast(*arg, Type::UINT)?;
-        }
-        let old = m.op(op, &args)?;
-        m.bitcast(old, ty)
+        let (operands, word) = (m.args(value)[1..].to_vec(), self.word(m, offset)?);
+        m.atomic_as(m[value].op, word, ty, &operands)
     }
 }
 

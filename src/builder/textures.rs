@@ -1,0 +1,369 @@
+//! Textures and images.
+
+use rustc_hash::FxHashMap;
+
+use super::{Builder, Operand, Place, State, Texture, Type, Value, Variable};
+use crate::TextureType;
+use crate::error::{Result, ensure};
+use crate::ir::{
+    self, Binding, Flags, Global, Image, ImageKind, Length, Memory, Name, Op, Storage, TextureArgs,
+};
+
+/// The textures, images and samplers that have slots, by slot and type.
+pub(super) type Declared = FxHashMap<(u32, ir::Type), ir::Value>;
+
+/// Where a texture, image or sampler comes from. A `u32` is a slot; each of the three has its own.
+#[derive(Debug, Clone, Copy)]
+pub struct Source(Origin);
+
+#[derive(Debug, Clone, Copy)]
+enum Origin {
+    Slot(u32),
+    Element { slot: u32, count: u32, index: Operand },
+    Handle(Operand),
+}
+
+impl Source {
+    /// An element of the array of `count` that starts at a slot. The index may differ between
+    /// invocations.
+    pub fn element(slot: u32, count: u32, index: impl Into<Operand>) -> Self {
+        Self(Origin::Element { slot, count, index: index.into() })
+    }
+
+    /// What a 32-bit handle names.
+    ///
+    /// If it comes from constant buffers it is [traced](crate::Module::handles), and the type given
+    /// with it can be [corrected](crate::PipelineState::set_texture_type) for each emission. Any
+    /// other indexes a [table](crate::Resource::is_handle_table) at run time.
+    pub fn handle(handle: impl Into<Operand>) -> Self {
+        Self(Origin::Handle(handle.into()))
+    }
+}
+
+impl From<u32> for Source {
+    fn from(slot: u32) -> Self {
+        Self(Origin::Slot(slot))
+    }
+}
+
+/// The optional operands of an operation on a texture or image.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sampling {
+    reference: Option<Operand>,
+    bias: Option<Operand>,
+    lod: Option<Operand>,
+    gradients: Option<[Operand; 2]>,
+    offset: Option<Operand>,
+    offsets: Option<[Operand; 4]>,
+    min_lod: Option<Operand>,
+    sample: Option<Operand>,
+    residency: Option<Place>,
+}
+
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident: $field:ident,)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(self, operand: impl Into<Operand>) -> Self {
+            Self { $field: Some(operand.into()), ..self }
+        }
+    )*};
+}
+
+impl Sampling {
+    /// None of them.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        /// What the depth is compared with. A sample then gives one `float`.
+        compare: reference,
+        /// What is added to the implicit level.
+        bias: bias,
+        /// The level: a `float` for a sample, an `int` for a fetch.
+        lod: lod,
+        /// Texels that are added to the coordinate.
+        offset: offset,
+        /// The least level.
+        min_lod: min_lod,
+        /// Which sample of a multisampled texel.
+        sample: sample,
+    }
+
+    /// The change of the coordinate along x and y, which gives the level.
+    #[must_use]
+    pub fn gradients(self, dx: impl Into<Operand>, dy: impl Into<Operand>) -> Self {
+        Self { gradients: Some([dx.into(), dy.into()]), ..self }
+    }
+
+    /// An `ivec2` for each of a gather's four texels.
+    #[must_use]
+    pub fn offsets(self, offsets: [impl Into<Operand>; 4]) -> Self {
+        Self { offsets: Some(offsets.map(Into::into)), ..self }
+    }
+
+    /// Where to write whether all texels of a sparse texture were resident.
+    #[must_use]
+    pub fn residency(self, place: impl Into<Place>) -> Self {
+        Self { residency: Some(place.into()), ..self }
+    }
+}
+
+impl Builder {
+    /// A texture that is bound together with its sampler.
+    pub fn texture(&self, source: impl Into<Source>, ty: TextureType) -> Texture {
+        self.resource("texture", source.into(), ty, ImageKind::Combined, None)
+    }
+
+    /// A texture with a sampler that is bound apart from it.
+    pub fn texture_with_sampler(
+        &self,
+        source: impl Into<Source>,
+        ty: TextureType,
+        sampler: impl Into<Source>,
+    ) -> Texture {
+        self.resource(
+            "texture_with_sampler",
+            source.into(),
+            ty,
+            ImageKind::Texture,
+            Some(sampler.into()),
+        )
+    }
+
+    /// An image, for loads, stores and atomics.
+    pub fn image(&self, source: impl Into<Source>, ty: TextureType) -> Texture {
+        self.resource("image", source.into(), ty, ImageKind::Storage, None)
+    }
+
+    fn resource(
+        &self,
+        call: &str,
+        source: Source,
+        ty: TextureType,
+        kind: ImageKind,
+        sampler: Option<Source>,
+    ) -> Texture {
+        self.run(call, |s| {
+            let ty = s.m.image_type(ty.image(kind)?);
+            let image = s.opaque(source, ty)?;
+            let sampler = sampler.map(|source| s.opaque(source, ir::Type::SAMPLER)).transpose()?;
+            Ok(Texture { image: s.handle(image), sampler: sampler.map(|inst| s.handle(inst)) })
+        })
+    }
+
+    /// Says what to call a texture or image in the text.
+    pub fn name_texture(&self, texture: Texture, name: &str) {
+        self.act("name_texture", |s| {
+            let root = s.inst(texture.image).map(|place| s.m.root(place))?;
+            s.m[root].name = s.m.add_name(name);
+            Ok(())
+        });
+    }
+
+    /// Has other invocations see the stores to an image.
+    pub fn make_coherent(&self, image: Texture) {
+        self.act("make_coherent", |s| {
+            let root = s.inst(image.image).map(|place| s.m.root(place))?;
+            match s.m.as_global_mut(root) {
+                Some(global) => global.memory |= Memory::COHERENT,
+                None => s.m[root].immediate = Memory::COHERENT.bits().into(),
+            }
+            Ok(())
+        });
+    }
+
+    /// Four filtered components, or the outcome of a comparison. The coordinate has the layer last.
+    pub fn sample(&self, texture: Texture, coordinate: impl Into<Operand>, how: Sampling) -> Value {
+        let is_explicit = how.lod.is_some() || how.gradients.is_some();
+        let op = if is_explicit { Op::SampleExplicit } else { Op::Sample };
+        self.access("sample", op, texture, Some(coordinate.into()), how, None)
+    }
+
+    /// One component, from 0 to 3, of each of the four texels that filtering would blend. With a
+    /// comparison it is that of the depth.
+    pub fn gather(
+        &self,
+        texture: Texture,
+        coordinate: impl Into<Operand>,
+        component: u32,
+        how: Sampling,
+    ) -> Value {
+        let component = (component != 0).then(|| component.into());
+        self.access("gather", Op::Gather, texture, Some(coordinate.into()), how, component)
+    }
+
+    /// A texel of a texture or an image, by its integer coordinate. The level is 0 unless given.
+    pub fn fetch(&self, texture: Texture, coordinate: impl Into<Operand>, how: Sampling) -> Value {
+        self.access("fetch", Op::Fetch, texture, Some(coordinate.into()), how, None)
+    }
+
+    /// Stores four components to a texel of an image.
+    pub fn store_texel(
+        &self,
+        image: Texture,
+        coordinate: impl Into<Operand>,
+        value: impl Into<Operand>,
+        how: Sampling,
+    ) {
+        self.access(
+            "store_texel",
+            Op::ImageStore,
+            image,
+            Some(coordinate.into()),
+            how,
+            Some(value.into()),
+        );
+    }
+
+    /// A texel of an image, for [atomics](Self::atomic).
+    pub fn texel(&self, image: Texture, coordinate: impl Into<Operand>, how: Sampling) -> Variable {
+        Variable(self.access("texel", Op::Texel, image, Some(coordinate.into()), how, None).0)
+    }
+
+    /// The size of a level as an `ivec3`: the axes, then the layers, then 1 for what is missing.
+    /// The level is ignored where there is only one.
+    pub fn texture_size(&self, texture: Texture, level: impl Into<Operand>) -> Value {
+        let size = self.access(
+            "texture_size",
+            Op::QuerySize,
+            texture,
+            None,
+            Sampling::new().lod(level),
+            None,
+        );
+        self.compute("texture_size", |s| s.m.resize(size.0.inst, 3, 1))
+    }
+
+    /// The number of levels, as an `int`.
+    pub fn texture_levels(&self, texture: Texture) -> Value {
+        self.access("texture_levels", Op::QueryLevels, texture, None, Sampling::new(), None)
+    }
+
+    /// The number of samples of a multisampled texture or image, as an `int`.
+    pub fn texture_samples(&self, texture: Texture) -> Value {
+        self.access("texture_samples", Op::QuerySamples, texture, None, Sampling::new(), None)
+    }
+
+    /// A `vec2` of the level that a sample would take, and the one that it would without clamps.
+    pub fn texture_lod(&self, texture: Texture, coordinate: impl Into<Operand>) -> Value {
+        self.access(
+            "texture_lod",
+            Op::QueryLod,
+            texture,
+            Some(coordinate.into()),
+            Sampling::new(),
+            None,
+        )
+    }
+
+    /// `extra` is a gather's component or the texel to store.
+    fn access(
+        &self,
+        call: &str,
+        op: Op,
+        texture: Texture,
+        coordinate: Option<Operand>,
+        how: Sampling,
+        extra: Option<Operand>,
+    ) -> Value {
+        self.compute(call, |s| {
+            let mut args = TextureArgs { image: s.inst(texture.image)?, ..TextureArgs::default() };
+            let image = s.m.image_of(args.image)?;
+            let op = if op == Op::Fetch && image.kind == ImageKind::Storage {
+                Op::ImageLoad
+            } else {
+                op
+            };
+            if let Some(sampler) = texture.sampler.filter(|_| op.needs_sampler()) {
+                let paired =
+                    Image { kind: ImageKind::Combined, shadow: how.reference.is_some(), ..image };
+                let (ty, parts) = (s.m.image_type(paired), [args.image, s.inst(sampler)?]);
+                args.image = s.m.emit(Op::Pair, ty, &parts, 0)?;
+            }
+            s.fill(&mut args, op, image, coordinate, how, extra)?;
+            let Some(residency) = how.residency else { return s.m.texture(op, args) };
+            let texel = s.m.texture_result(op, &args).map(|ty| s.add_temporary(ty))?;
+            let code = s.m.texture(op, TextureArgs { sparse: Some(texel), ..args })?;
+            let is_resident = s.m.op(Op::IsResident, &[code])?;
+            s.assign_value(residency, is_resident)?;
+            s.m.load(texel)
+        })
+    }
+}
+
+impl State {
+    fn opaque(&mut self, source: Source, ty: ir::Type) -> Result<ir::Value> {
+        let (slot, ty, index) = match source.0 {
+            Origin::Handle(handle) => {
+                let handle = self.typed(handle, ir::Type::UINT)?;
+                return self.m.emit(Op::Handle, ty, &[handle], 0);
+            }
+            Origin::Slot(slot) => (slot, ty, None),
+            Origin::Element { slot, count, index } => (
+                slot,
+                self.m.array_type(ty, Length::Fixed(count))?,
+                Some(self.typed(index, ir::Type::INT)?),
+            ),
+        };
+        let m = &mut self.m;
+        let root = *self.textures.entry((slot, ty)).or_insert_with(|| {
+            let source_binding = Some(Binding { set: 0, slot });
+            m.add_global(
+                Name::NONE,
+                ty,
+                Global { storage: Storage::Uniform, source_binding, ..Global::default() },
+            )
+        });
+        let Some(index) = index else { return Ok(root) };
+        let place = m.access(root, &[index])?;
+        m.set_flag(place, Flags::NON_UNIFORM);
+        Ok(place)
+    }
+
+    fn fill(
+        &mut self,
+        args: &mut TextureArgs,
+        op: Op,
+        image: Image,
+        coordinate: Option<Operand>,
+        how: Sampling,
+        extra: Option<Operand>,
+    ) -> Result<()> {
+        use ir::Type as T;
+        let unit = if op.needs_sampler() { T::FLOAT } else { T::INT };
+        let count = if op == Op::QueryLod { image.axes() } else { image.coordinates() };
+        let lod = match op {
+            Op::QuerySize => how.lod.filter(|_| image.has_levels()),
+            Op::Fetch if image.has_levels() => how.lod.or(Some(0.into())),
+            _ => how.lod,
+        };
+        let (component, value) = if op == Op::Gather { (extra, None) } else { (None, extra) };
+        let operands = [
+            (&mut args.coordinate, coordinate, unit.with_rows(count)),
+            (&mut args.reference, how.reference, T::FLOAT),
+            (&mut args.bias, how.bias, T::FLOAT),
+            (&mut args.lod, lod, unit),
+            (&mut args.dx, how.gradients.map(|pair| pair[0]), T::FLOAT.with_rows(image.axes())),
+            (&mut args.dy, how.gradients.map(|pair| pair[1]), T::FLOAT.with_rows(image.axes())),
+            (&mut args.offset, how.offset, T::INT.with_rows(image.axes())),
+            (&mut args.min_lod, how.min_lod, T::FLOAT),
+            (&mut args.sample, how.sample, T::INT),
+            (&mut args.component, component, T::INT),
+            (&mut args.value, value, image.texel_type()),
+        ];
+        for (slot, operand, ty) in operands {
+            *slot = operand.map(|operand| self.typed(operand, ty)).transpose()?;
+        }
+        let component = args.component.and_then(|component| self.m.literal_bits(component));
+        ensure!(component.is_none_or(|component| component < 4), "a texel has four components");
+        if let Some(offsets) = how.offsets {
+            let parts = offsets.into_iter().map(|offset| self.typed(offset, T::IVEC2));
+            let (parts, ty) =
+                (parts.collect::<Result<Vec<_>>>()?, Type::IVEC2.array(4).intern(&mut self.m)?);
+            args.offsets = Some(self.m.construct(ty, &parts)?);
+        }
+        Ok(())
+    }
+}

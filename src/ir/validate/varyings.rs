@@ -1,0 +1,155 @@
+//! The rules for a guest's inputs and outputs, which no compiler has checked before.
+
+use crate::Stage;
+use crate::error::{Result, ensure};
+use crate::ir::{Attributes, Global, Module, Qualifiers, Scalar, Storage, Type, Value};
+
+/// A 32-bit component of a varying, as `Attribute` places find it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct AttributeWord {
+    pub address: u32,
+    pub varying: Value,
+    pub element: Option<u32>,
+    pub component: Option<u32>,
+}
+
+impl Global {
+    pub fn attribute_space(&self) -> Attributes {
+        let mut space = Attributes::empty();
+        space.set(Attributes::OUTPUT, self.storage == Storage::Output);
+        space.set(Attributes::PATCH, self.varying.qualifiers.contains(Qualifiers::PATCH));
+        space
+    }
+}
+
+impl Module {
+    /// The type of a varying for one vertex, if it has vertices in this stage.
+    pub fn type_for_vertex(&self, global: &Global, stage: Stage) -> Option<Type> {
+        let has_vertices = global.varying.has_vertices(global.storage, stage);
+        self.as_array(self.ty(global.value)).filter(|_| has_vertices).map(|array| array.0)
+    }
+
+    fn own_type(&self, global: &Global, stage: Stage) -> Type {
+        self.type_for_vertex(global, stage).unwrap_or(self.ty(global.value))
+    }
+
+    /// The words of a varying that has an address, in ascending order.
+    pub fn attribute_words(
+        &self,
+        global: &Global,
+        stage: Stage,
+    ) -> impl Iterator<Item = AttributeWord> + use<> {
+        let (ty, varying, first) = (self.own_type(global, stage), global.value, global.address);
+        let (length, rows) =
+            (self.as_array(ty).and(self.part_count(ty)), self.innermost(ty).rows());
+        let stride = if global.varying.builtin.is_some() { 4 } else { 16 };
+        let count = if first.is_some() { length.unwrap_or(1) * rows } else { 0 };
+        (0..count).map(move |index| AttributeWord {
+            address: first.unwrap_or(0) + index / rows * stride + index % rows * 4,
+            varying,
+            element: length.and(Some(index / rows)),
+            component: (rows > 1).then_some(index % rows),
+        })
+    }
+
+    /// Checks an address against those of the varyings that were checked before.
+    pub fn check_attribute_address(&self, varying: Value, stage: Stage) -> Result<()> {
+        let Some(global) = self.as_global(varying) else { return Ok(()) };
+        let Some(address) = global.address else { return Ok(()) };
+        let ty = self.own_type(global, stage);
+        let inner = self.innermost(ty);
+        let is_words =
+            inner.is_scalar_or_vector() && inner.bits() == 32 && self.dimensions(ty).count() <= 1;
+        ensure!(
+            is_words
+                && self.element_count(ty).is_some_and(|count| count <= crate::limits::LOCATIONS),
+            "{} cannot have an address, since it is not made of 32-bit components",
+            self.describe(ty)
+        );
+        ensure!(address % 4 == 0 && address < 1 << 30, "{address:#x} is no address of a word");
+        let is_rival = |other: &&Global| {
+            other.value != varying
+                && other.storage.is_varying()
+                && other.attribute_space() == global.attribute_space()
+        };
+        let own = Vec::from_iter(self.attribute_words(global, stage).map(|word| word.address));
+        for other in self.globals.iter().filter(is_rival) {
+            let shared = self
+                .attribute_words(other, stage)
+                .find(|word| own.binary_search(&word.address).is_ok());
+            ensure!(
+                shared.is_none(),
+                "{} has the address {:#x} already",
+                self.describe_global(other),
+                shared.map_or(0, |word| word.address)
+            );
+        }
+        Ok(())
+    }
+
+    /// Checks a varying at a location against its stage and the others.
+    pub fn check_generic_varying(&self, varying: Value, stage: Stage) -> Result<()> {
+        let Some(global) = self.as_global(varying) else { return Ok(()) };
+        let (own, inner) = (global.varying, self.innermost(self.ty(varying)));
+        let is_input = global.storage == Storage::Input;
+        let is_color = stage == Stage::Fragment && !is_input;
+        let patches =
+            if is_input { Stage::TessellationEvaluation } else { Stage::TessellationControl };
+        ensure!(stage != Stage::Compute, "a compute shader has no inputs or outputs at locations");
+        ensure!(
+            inner.scalar() != Some(Scalar::Bool) && (inner.bits() != 64 || !is_color),
+            "{} cannot be passed at a location here",
+            self.describe(inner)
+        );
+        ensure!(
+            !own.qualifiers.contains(Qualifiers::PATCH) || stage == patches,
+            "only a control shader's outputs and an evaluation shader's inputs can be a patch's"
+        );
+        ensure!(own.index == 0 || is_color, "only a colour can be a second source");
+        ensure!(
+            own.stream == 0 || own.stream < 4 && stage == Stage::Geometry && !is_input,
+            "only a geometry shader's outputs have streams, from 0 to 3"
+        );
+        let span = |global: &Global| {
+            let (ty, first) = (self.own_type(global, stage), global.varying.component);
+            let (inner, location) = (self.innermost(ty), global.varying.location?);
+            let words =
+                if inner.is_numeric() { inner.rows() * inner.bits().div_ceil(32) } else { 4 };
+            Some([
+                location..location.saturating_add(self.location_count(ty)),
+                first..first.saturating_add(words),
+            ])
+        };
+        let Some([locations, components]) = span(global) else { return Ok(()) };
+        ensure!(
+            own.component == 0 || components.end <= 4 && (inner.bits() != 64 || own.component == 2),
+            "{} does not fit a location from component {}",
+            self.describe(inner),
+            own.component
+        );
+        let is_rival = |other: &&Global| {
+            other.value != varying
+                && other.storage == global.storage
+                && other.varying.index == own.index
+        };
+        for other in self.globals.iter().filter(is_rival) {
+            let meets = |a: &std::ops::Range<u32>, b: &std::ops::Range<u32>| {
+                a.start < b.end && b.start < a.end
+            };
+            let Some(theirs) = span(other).filter(|theirs| meets(&theirs[0], &locations)) else {
+                continue;
+            };
+            ensure!(!meets(&theirs[1], &components), "it overlaps {}", self.describe_global(other));
+            let kind = |global: &Global| {
+                let inner = self.innermost(self.ty(global.value));
+                (inner.is_float(), inner.bits(), global.varying.qualifiers - Qualifiers::INVARIANT)
+            };
+            ensure!(
+                kind(other) == kind(global),
+                "it shares a location with {}, whose kind of number or interpolation differs",
+                self.describe_global(other)
+            );
+        }
+        Ok(())
+    }
+}

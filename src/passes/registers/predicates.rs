@@ -1,0 +1,106 @@
+//! Each predicated instruction arrives as an `if` of its own. Neighbours on one predicate become
+//! one `if`, or its two arms.
+
+use crate::error::Result;
+use crate::ir::{Edit, Effect, Flags, Module, Op, Rewriter, Table, Type, Value};
+
+pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
+    let mut walk = Walk::default();
+    walk.notes.reset(m.insts.len());
+    for value in m.all_code().filter(|&value| m[value].op == Op::Else) {
+        walk.notes[m.arg(value, 0)].has_else = true;
+    }
+    rewriter.run(m, |m, value| walk.visit(m, value))
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Note {
+    /// For an `If`.
+    has_else: bool,
+    /// For an `If` or a register: when it was opened, or written last.
+    time: u32,
+    /// For a `Not` of a read: it has been left out, so that nothing stands between two `if`s.
+    is_postponed: bool,
+}
+
+#[derive(Default)]
+struct Walk {
+    notes: Table<Note>,
+    time: u32,
+    last_call: u32,
+    any_postponed: bool,
+}
+
+impl Walk {
+    #[inline]
+    fn visit(&mut self, m: &mut Module, value: Value) -> Result<Edit> {
+        self.time += 1;
+        match m[value].op {
+            Op::If => return Ok(self.open_if(m, value)),
+            Op::Read if m.ty(value) == Type::BOOL => {
+                self.notes[value].time = self.time;
+                return Ok(self.earlier_read(m, value).map_or(Edit::Keep, Edit::Replace));
+            }
+            Op::Not if m.ty(value) == Type::BOOL && m[m.arg(value, 0)].op == Op::Read => {
+                (self.notes[value].is_postponed, self.any_postponed) = (true, true);
+                return Ok(Edit::Drop);
+            }
+            Op::Write => self.notes[m.arg(value, 0)].time = self.time,
+            Op::Call => self.last_call = self.time,
+            _ => {}
+        }
+        for slot in m.arg_span(value).range().filter(|_| self.any_postponed) {
+            let arg = m.operands[slot];
+            if self.notes[arg].is_postponed {
+                m.operands[slot] = m.op(Op::Not, &[m.arg(arg, 0)])?;
+            }
+        }
+        Ok(Edit::Keep)
+    }
+
+    /// The `If` that has just ended.
+    fn last_if(m: &Module) -> Option<Value> {
+        let end = m.code.last().filter(|&&last| m[last].op == Op::End)?;
+        Some(m.arg(*end, 0)).filter(|&construct| m[construct].op == Op::If)
+    }
+
+    /// That `If`'s condition, if this read is sure to give the same.
+    fn earlier_read(&self, m: &Module, read: Value) -> Option<Value> {
+        let (construct, register) = (Self::last_if(m)?, m.arg(read, 0));
+        let earlier = m.arg(construct, 0);
+        let is_same = m[earlier].op == Op::Read
+            && m.arg(earlier, 0) == register
+            && m[earlier].immediate == m[read].immediate;
+        // An older read could be from before the start of a loop that writes the register later.
+        let time = self.notes[earlier].time;
+        let is_fresh = time >= self.notes[construct].time;
+        (is_same && is_fresh && self.notes[register].time.max(self.last_call) < time)
+            .then_some(earlier)
+    }
+
+    fn open_if(&mut self, m: &mut Module, construct: Value) -> Edit {
+        let mut condition = m.arg(construct, 0);
+        let is_postponed = self.notes[condition].is_postponed;
+        if is_postponed {
+            condition = m.arg(condition, 0);
+            m.set_arg(construct, 0, condition);
+            m[construct].flags.toggle(Flags::NEGATED);
+        }
+        self.notes[construct].time = self.time - 1 - u32::from(is_postponed);
+        let Some(first) = Self::last_if(m).filter(|&first| m.arg(first, 0) == condition) else {
+            return Edit::Keep;
+        };
+        let is_opposite = (m[first].flags ^ m[construct].flags).contains(Flags::NEGATED);
+        let leaves = m[m.code[m.code.len() - 2]].op.row().effect == Effect::Leaves;
+        let first_has_else = self.notes[first].has_else;
+        if leaves || self.notes[construct].has_else || first_has_else && !is_opposite {
+            return Edit::Keep;
+        }
+        m.code.pop();
+        if is_opposite && !first_has_else {
+            m.mark(Op::Else, first);
+            self.notes[first].has_else = true;
+        }
+        Edit::Replace(first)
+    }
+}

@@ -1,0 +1,254 @@
+//! Gives each web a type and a variable.
+//!
+//! The type is the one that needs the fewest casts, but no integer's bits pass through a float on
+//! their way to an integer, since a driver may flush a denormal or change a NaN there.
+
+use super::liveness::{Liveness, Sets};
+use super::reaching::{DefId, Reaching, Source};
+use crate::ir::{Global, Module, Op, Scalar, Type, Value};
+use crate::passes::simplify::is_plain_float;
+
+/// What some bits are, apart from the instructions that only move them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Variable(DefId),
+    Typed(Scalar),
+    Literal(u32),
+    /// A word of memory.
+    Untyped,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Votes {
+    floats: u32,
+    signed: u32,
+    unsigned: u32,
+    /// It is given, or gives, bits that are no plain float.
+    takes_bits: bool,
+    gives_bits: bool,
+    /// It is given a truth, or something else.
+    takes_truth: bool,
+    takes_number: bool,
+}
+
+impl Votes {
+    fn count(&mut self, scalar: Scalar) {
+        self.floats += u32::from(scalar == Scalar::F32);
+        self.signed += u32::from(scalar == Scalar::I32);
+        self.unsigned += u32::from(scalar == Scalar::U32);
+    }
+
+    fn scalar(self) -> Scalar {
+        let is_safe = !self.takes_bits || !self.gives_bits;
+        match self.floats {
+            _ if self.takes_truth && !self.takes_number => Scalar::Bool,
+            floats if is_safe && floats > 0 && floats >= self.signed + self.unsigned => Scalar::F32,
+            _ if self.signed > 0 && self.signed >= self.unsigned => Scalar::I32,
+            _ => Scalar::U32,
+        }
+    }
+}
+
+struct Election<'a> {
+    m: &'a Module,
+    reaching: &'a Reaching,
+    /// By definition: what a write gives it.
+    origins: Vec<Origin>,
+    /// By definition, until they are summed up by class.
+    votes: Vec<Votes>,
+    /// Webs that are copied to one another, and so get one type.
+    classes: Sets,
+}
+
+/// By definition: its variable and component, if it is stored.
+#[derive(Debug)]
+pub(super) struct Variables(Vec<Option<(Value, u32)>>);
+
+impl Variables {
+    pub fn choose(m: &mut Module, reaching: &Reaching, liveness: &mut Liveness) -> Self {
+        let count = reaching.defs.len();
+        let stored =
+            Vec::from_iter((0..count as u32).filter(|&def| liveness.is_stored[def as usize]));
+        if stored.is_empty() {
+            return Self(Vec::new());
+        }
+        let scalars = Election::hold(m, reaching, liveness, &stored);
+        let mut is_global = vec![false; count];
+        for &def in stored.iter().filter(|&&def| reaching.def(def).source == Source::Passed) {
+            is_global[liveness.webs.find(def) as usize] = true;
+        }
+        let mut kind =
+            |def: DefId| (scalars[def as usize], is_global[liveness.webs.find(def) as usize]);
+        let kinds = Vec::from_iter(stored.iter().map(|&def| kind(def)));
+
+        // A write's definitions are neighbours.
+        let vectors = &mut liveness.webs;
+        for (at, &def) in stored.iter().enumerate() {
+            let Source::Write { index, .. } = reaching.def(def).source else { continue };
+            let siblings = (0..at).rev().take_while(|&other| stored[other] + index >= def);
+            if let Some(other) = siblings.into_iter().find(|&other| kinds[other] == kinds[at]) {
+                vectors.unite(def, stored[other]);
+            }
+        }
+        let slot = |def: DefId| reaching.slots[reaching.def(def).slot as usize];
+        let mut masks = vec![0u8; count];
+        stored.iter().for_each(|&def| masks[vectors.find(def) as usize] |= 1 << slot(def).1);
+
+        let mut homes: Vec<Option<(Value, u32)>> = vec![None; count];
+        for (&def, &(scalar, is_global)) in stored.iter().zip(&kinds) {
+            // The first of a set stands for it.
+            let (first, (register, lane)) = (vectors.find(def) as usize, slot(def));
+            let (name, ty) = (m[register].name, Type::vector(scalar, masks[first].count_ones()));
+            let variable = match homes[first] {
+                Some((variable, _)) => variable,
+                None if is_global => m.add_global(name, ty, Global::default()),
+                None => m.add_local(name, ty),
+            };
+            homes[def as usize] = Some((variable, (masks[first] & ((1 << lane) - 1)).count_ones()));
+        }
+        Self(homes)
+    }
+
+    #[inline]
+    pub fn of(&self, def: DefId) -> Option<(Value, u32)> {
+        *self.0.get(def as usize)?
+    }
+}
+
+impl<'a> Election<'a> {
+    /// The kind of scalar for each stored definition.
+    fn hold(
+        m: &'a Module,
+        reaching: &'a Reaching,
+        liveness: &Liveness,
+        stored: &[DefId],
+    ) -> Vec<Scalar> {
+        let count = reaching.defs.len();
+        let (origins, votes) = (vec![Origin::Literal(0); count], vec![Votes::default(); count]);
+        let mut election = Self { m, reaching, origins, votes, classes: liveness.webs.clone() };
+        for value in m.all_code().filter(|&value| liveness.is_live(m, value)) {
+            match m[value].op {
+                Op::Write => election.write(value, liveness),
+                Op::Read if m.ty(value).scalar() == Some(Scalar::Bool) => {
+                    for lane in 0..m.ty(value).rows() {
+                        election.consume(election.seen(value, lane), None);
+                    }
+                }
+                op if only_moves(op) && m.ty(value).is_scalar_or_vector() => {}
+                _ => election.operands(value),
+            }
+        }
+        let Self { mut votes, mut classes, .. } = election;
+        for &def in stored {
+            let (own, class) = (std::mem::take(&mut votes[def as usize]), classes.find(def));
+            let total = &mut votes[class as usize];
+            *total = Votes {
+                floats: total.floats + own.floats,
+                signed: total.signed + own.signed,
+                unsigned: total.unsigned + own.unsigned,
+                takes_bits: total.takes_bits | own.takes_bits,
+                gives_bits: total.gives_bits | own.gives_bits,
+                takes_truth: total.takes_truth | own.takes_truth,
+                takes_number: total.takes_number | own.takes_number,
+            };
+        }
+        let mut scalars = vec![Scalar::U32; count];
+        stored
+            .iter()
+            .for_each(|&def| scalars[def as usize] = votes[classes.find(def) as usize].scalar());
+        scalars
+    }
+
+    fn write(&mut self, write: Value, liveness: &Liveness) {
+        for (lane, def) in (0..).zip(self.reaching.made_by(self.m, write)) {
+            let origin = self.origin(self.m.arg(write, 1), lane);
+            self.origins[def as usize] = origin;
+            if !liveness.is_stored[def as usize] {
+                continue;
+            }
+            let votes = &mut self.votes[def as usize];
+            let (is_float, is_truth) = match origin {
+                Origin::Variable(other) => {
+                    self.classes.unite(def, other);
+                    continue;
+                }
+                Origin::Typed(scalar) => {
+                    votes.count(scalar);
+                    votes.takes_truth |= scalar == Scalar::Bool;
+                    (scalar == Scalar::F32, scalar == Scalar::Bool)
+                }
+                Origin::Literal(bits) => (is_plain_float(bits), bits == 0 || bits == u32::MAX),
+                Origin::Untyped => (false, false),
+            };
+            votes.takes_bits |= !is_float;
+            votes.takes_number |= !is_truth;
+        }
+    }
+
+    #[inline]
+    fn operands(&mut self, user: Value) {
+        let m = self.m;
+        for &arg in
+            m.args(user).iter().filter(|&&arg| only_moves(m[arg].op) && m.ty(arg).bits() == 32)
+        {
+            let scalar =
+                m.ty(arg).scalar().filter(|&scalar| scalar != Scalar::U32 || !is_untyped(m, user));
+            for lane in 0..m.ty(arg).rows() {
+                self.consume(self.origin(arg, lane), scalar);
+            }
+        }
+    }
+
+    #[inline]
+    fn consume(&mut self, origin: Origin, scalar: Option<Scalar>) {
+        if let Origin::Variable(def) = origin {
+            let votes = &mut self.votes[def as usize];
+            scalar.inspect(|&scalar| votes.count(scalar));
+            votes.gives_bits |= scalar != Some(Scalar::F32);
+        }
+    }
+
+    #[inline]
+    fn seen(&self, read: Value, lane: u32) -> Origin {
+        let seen = self.reaching.seen_by(read)[lane as usize];
+        match self.reaching.def(seen.def).source {
+            Source::Unwritten => Origin::Literal(0),
+            _ if seen.is_direct => self.origins[seen.def as usize],
+            _ => Origin::Variable(seen.def),
+        }
+    }
+
+    #[inline]
+    fn origin(&self, mut value: Value, mut lane: u32) -> Origin {
+        let m = self.m;
+        loop {
+            let scalar = m.ty(value).scalar().unwrap_or(Scalar::U32);
+            let is_of_vector = || m.ty(m.arg(value, 0)).is_vector();
+            (value, lane) = match m[value].op {
+                _ if scalar == Scalar::Bool => return Origin::Typed(scalar),
+                Op::Read => return self.seen(value, lane),
+                Op::Literal => return Origin::Literal(m[value].immediate as u32),
+                Op::Bitcast if m.ty(m.arg(value, 0)).is_numeric() => (m.arg(value, 0), lane),
+                Op::Construct => m.lane_source(value, lane),
+                Op::Swizzle => (m.arg(value, 0), m.lanes(value).get(lane)),
+                Op::Extract if is_of_vector() => (m.arg(value, 0), m[value].immediate as u32),
+                _ if scalar == Scalar::U32 && is_untyped(m, value) => return Origin::Untyped,
+                _ => return Origin::Typed(scalar),
+            };
+        }
+    }
+}
+
+#[inline]
+fn only_moves(op: Op) -> bool {
+    matches!(op, Op::Read | Op::Bitcast | Op::Construct | Op::Swizzle | Op::Extract)
+}
+
+/// Its `uint`s are just bits.
+#[inline]
+fn is_untyped(m: &Module, value: Value) -> bool {
+    match m[value].op {
+        Op::Load | Op::Store => matches!(m[m.arg(value, 0)].op, Op::Bytes | Op::Attribute),
+        op => op == Op::Select,
+    }
+}
