@@ -68,7 +68,7 @@ impl<'a> Program<'a> {
         Ok(program)
     }
 
-    fn fold(&mut self, value: Value) {
+    pub fn fold(&mut self, value: Value) {
         let m = self.m;
         if self.constants.contains_key(&value) {
             return;
@@ -241,11 +241,7 @@ impl<'a> Machine<'a> {
                 self.helpers |= 1 << lane;
                 Data::new()
             }
-            // An input has one value all over its pixel.
-            Op::AtCentroid | Op::AtSample | Op::AtOffset => {
-                let input = self.load(world, lane, &self.place(lane, args[0])?)?;
-                input.into_iter().map(|cell| cell.inexact_if(true)).collect()
-            }
+            Op::AtCentroid | Op::AtSample | Op::AtOffset => self.interpolate(world, lane, value)?,
             Op::EmitVertex | Op::EndPrimitive | Op::EmitStreamVertex | Op::EndStreamPrimitive => {
                 self.emit(world, lane, value);
                 Data::new()

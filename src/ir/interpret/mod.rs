@@ -29,7 +29,7 @@ pub(crate) use cell::{Accuracy, Cell};
 pub(crate) use memory::{Class, Key, Memory, Texture};
 pub(crate) use varyings::{Wire, Wires};
 
-use super::{Module, Op};
+use super::{Length, Module, Op, Shape};
 use machine::{Machine, Pause, Program, World};
 
 /// What a run starts from.
@@ -111,7 +111,8 @@ type Result<T> = std::result::Result<T, Stop>;
 pub(crate) fn run(m: &Module, setup: &Setup) -> Result<Outcome> {
     let size = setup.subgroup_size;
     assert!(size.is_power_of_two() && (4..=128).contains(&size), "a subgroup of {size} lanes");
-    let program = Program::new(m, setup)?;
+    let specialized = with_specialized_lengths(m, setup)?;
+    let program = Program::new(specialized.as_ref().unwrap_or(m), setup)?;
     let mut world = World::new(setup);
     let mut invocations = Vec::new();
     let [columns, rows, layers] = setup.workgroups;
@@ -131,6 +132,23 @@ pub(crate) fn run(m: &Module, setup: &Setup) -> Result<Outcome> {
     let executed = Op::ALL.into_iter().filter(|&op| world.executed[op as usize]).collect();
     let World { memory, took_inexact_path, .. } = world;
     Ok(Outcome { memory, invocations, took_inexact_path, executed })
+}
+
+/// A copy in which arrays have the lengths that the setup gives them, if it gives any.
+fn with_specialized_lengths(m: &Module, setup: &Setup) -> Result<Option<Module>> {
+    if setup.specializations.is_empty() {
+        return Ok(None);
+    }
+    let (mut program, mut copy) = (Program::new(m, setup)?, m.clone());
+    for (index, &shape) in m.types.keys().enumerate() {
+        if let Shape::Array { element, length: Length::Specialized { constant, .. } } = shape {
+            program.fold(constant);
+            let length =
+                Length::Specialized { constant, current: program.constant(constant)[0].word() };
+            copy.types.replace_index(index, Shape::Array { element, length }).unwrap();
+        }
+    }
+    Ok(Some(copy))
 }
 
 fn run_workgroup(machines: &mut [Machine<'_>], world: &mut World) -> Result<()> {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::cell::{Cell, Data};
 use super::machine::{Machine, World};
-use super::{Emitted, Invocation};
+use super::{Emitted, Invocation, Result, Stop};
 use crate::Stage;
-use crate::ir::{Builtin, Global, Module, Op, Qualifiers, Storage, Type, Value, Varying};
+use crate::ir::{Builtin, Global, Module, Op, Qualifiers, Scalar, Storage, Type, Value, Varying};
 
 /// One scalar of an input or an output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,6 +120,27 @@ impl Machine<'_> {
             let given = self.wires(global).into_iter().map(|wire| self.given(lane, wire));
             given.map(|cell| cell.unwrap_or(Cell::UNDEFINED)).collect()
         })
+    }
+
+    /// A pixel has one sample, at its centre, and an input is linear across its quad.
+    pub fn interpolate(&mut self, world: &mut World, lane: usize, value: Value) -> Result<Data> {
+        let place = self.place(lane, self.m.arg(value, 0))?;
+        let mut data = self.load(world, lane, &place)?;
+        for axis in (0..2).filter(|_| self.m[value].op == Op::AtOffset) {
+            let (offset, bit) = (self.data(lane, self.m.arg(value, 1))[axis], 1 << axis);
+            if lane | bit >= self.lanes.len() {
+                return Err(Stop::Unsupported("an offset without a whole quad".into()));
+            }
+            let (low, high) =
+                (self.load(world, lane & !bit, &place)?, self.load(world, lane | bit, &place)?);
+            for (index, cell) in data.iter_mut().enumerate() {
+                let inputs = [*cell, offset, low[index], high[index]];
+                let [centre, offset, low, high] = inputs.map(|input| input.float(Scalar::F32));
+                *cell = Cell::of_float(centre + offset * (high - low), Scalar::F32)
+                    .computed_from(&inputs);
+            }
+        }
+        Ok(data.into_iter().map(|cell| cell.inexact_if(true)).collect())
     }
 
     fn outputs(&mut self, world: &mut World, lane: usize, stream: Option<u32>) -> Wires {

@@ -93,12 +93,15 @@ impl Case {
             }
             let _context = Context(self, format!("on {target:?}"), &stages);
             match self.venue(target) {
-                Venue::Nvidia(_) if !wants_hardware() => stages.iter().for_each(compile),
+                Venue::Nvidia(_) if !wants_hardware() => {
+                    let known = stages.iter().filter(|stage| glslang_knows(&stage.shader));
+                    known.for_each(compile);
+                }
                 Venue::CompiledOnly(_) => stages.iter().for_each(compile),
                 Venue::Mesa | Venue::Nvidia(_) => {
                     self.judge(&self.drive(target, &stages), reference.as_ref())
                 }
-                Venue::Interpreter | Venue::Absent => {}
+                Venue::TranslatedOnly(_) | Venue::Interpreter | Venue::Absent => {}
             }
         }
     }
@@ -121,6 +124,11 @@ impl Case {
             observed.assert_agrees(sink, reference);
         }
     }
+}
+
+fn glslang_knows(shader: &Shader) -> bool {
+    let unknown = ["GL_ARB_bindless_texture", "GL_NV_gpu_shader5", "GL_NV_shader_atomic_float"];
+    shader.reflection().extensions().all(|name| !unknown.contains(&name))
 }
 
 fn compile(Translation { shader, .. }: &Translation) {

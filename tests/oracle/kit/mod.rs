@@ -39,6 +39,8 @@ pub(crate) enum Venue {
     Nvidia(&'static str),
     /// Nowhere, for this reason. It is compiled by glslang.
     CompiledOnly(&'static str),
+    /// Not even glslang has it, for this reason. It is translated and interpreted.
+    TranslatedOnly(&'static str),
     /// In the interpreter alone. It counts for no row.
     Interpreter,
     /// The case is not for this target.

@@ -11,5 +11,14 @@ pub(super) const REGISTRY: &[Groups] = &[
     // A guest's registers, memory, attributes and handles.
 
     // All other rows.
+    super::barriers::GROUPS,
+    super::control::GROUPS,
+    super::counters::GROUPS,
+    super::debugging::GROUPS,
+    super::fragments::GROUPS,
+    super::images::GROUPS,
     super::memory::GROUPS,
+    super::primitives::GROUPS,
+    super::subgroups::GROUPS,
+    super::textures::GROUPS,
 ];
