@@ -141,8 +141,9 @@ fn ifs_nested_500_deep() {
 }
 
 #[test]
-fn ifs_nested_5000_deep_are_refused() {
-    assert_is_past_a_limit(body(&nested_ifs(5000)));
+fn ifs_nested_5000_deep() {
+    let shader = assert_translates(body(&nested_ifs(5000)), "= 1u", 5000);
+    assert_eq!(shader.diagnostics(), []);
 }
 
 #[test]

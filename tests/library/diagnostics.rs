@@ -37,14 +37,15 @@ fn binding_moved() {
 
 #[test]
 fn deep_nesting() {
-    let nested = |depth: usize| {
-        let open = "if (word > 1) { word--;".repeat(depth) + &"} word++;".repeat(depth);
-        let source =
-            format!("layout(binding = 0) buffer B {{ uint word; }}; void main() {{ {open} }}");
-        Spirv::glsl(Compute, &source)
+    // Loops can be merged into one, unless invocations must meet again after each.
+    let nested = |innermost: &str| {
+        let open = "while (word > 1) { word--;".repeat(90);
+        let close = "} word++;".repeat(90);
+        let main = format!("void main() {{ {open} {innermost} {close} }}");
+        Spirv::glsl(Compute, &format!("layout(binding = 0) buffer B {{ uint word; }}; {main}"))
     };
-    assert_codes(&nested(60), &[], &[]);
-    assert_codes(&nested(90), &["deep-nesting"], &["deep-nesting"]);
+    assert_codes(&nested(""), &[], &[]);
+    assert_codes(&nested("barrier();"), &["deep-nesting"], &["deep-nesting"]);
 }
 
 #[test]
@@ -135,14 +136,4 @@ fn view_index_as_uniform() {
     let shader = spirv.translate(Target::OpenGl);
     let found = shader.reflection().resources().map(|it| (it.kind(), it.glsl_type()));
     assert_eq!(Vec::from_iter(found), [(ResourceKind::ViewIndex, "int")]);
-}
-
-#[test]
-fn deep_nesting_counts_early_returns() {
-    // Mesa nests all that follows a conditional return. Only a chain at the top level is cut.
-    let steps = "if (word <= 1) { return; } word--;".repeat(90);
-    let source = format!(
-        "layout(binding = 0) buffer B {{ uint word; }}; void main() {{ for (int i = 0; i < 2; i++) {{ {steps} }} }}"
-    );
-    assert_codes(&Spirv::glsl(Compute, &source), &["deep-nesting"], &["deep-nesting"]);
 }
