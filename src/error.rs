@@ -10,11 +10,13 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error(Box<Details>);
 
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{message}{place}")]
+#[error("{message}{place}{excerpt}")]
 struct Details {
     kind: ErrorKind,
     message: String,
     place: Place,
+    /// The line of the source, after a line end; or nothing.
+    excerpt: String,
 }
 
 #[derive(Debug, Clone)]
@@ -27,31 +29,51 @@ pub(crate) enum PositionUnit {
     Word,
     /// A builder's caller gave it. It is kept plus one, since a guest's code can start at 0.
     Address,
+    /// A line of text IR, above the bits of its column.
+    Line,
 }
 
+const COLUMN_BITS: u32 = 10;
+
 impl PositionUnit {
+    /// Both count from 1. A column that is too far right is left out.
+    pub fn of_text(line: u32, column: usize) -> Option<u32> {
+        let column = if column >> COLUMN_BITS == 0 { column as u32 } else { 0 };
+        Some(line.checked_mul(1 << COLUMN_BITS)? | column)
+    }
+
+    fn column(self, position: u32) -> Option<u32> {
+        Some(position % (1 << COLUMN_BITS)).filter(|&column| self == Self::Line && column != 0)
+    }
+
     /// A position as the caller knows it.
     pub fn decode(self, position: u32) -> Option<u32> {
-        (position != 0).then(|| position - u32::from(self == Self::Address))
+        (position != 0).then(|| match self {
+            Self::Word => position,
+            Self::Address => position - 1,
+            Self::Line => position >> COLUMN_BITS,
+        })
     }
 
     pub fn describe(self, position: u32) -> String {
         match self {
             Self::Word => format!("word {position}"),
             Self::Address => format!("{position:#x}"),
+            Self::Line => format!("line {position}"),
         }
     }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Some((instruction, position)) => match self.1.decode(*position) {
-                Some(position) => write!(f, " ({instruction} at {})", self.1.describe(position)),
-                None => write!(f, " (in {instruction})"),
-            },
-            None => Ok(()),
+        let Self(Some((instruction, position)), unit) = self else { return Ok(()) };
+        let Some(decoded) = unit.decode(*position) else { return write!(f, " (in {instruction})") };
+        let at = if instruction.is_empty() { "" } else { " at " };
+        write!(f, " ({instruction}{at}{}", unit.describe(decoded))?;
+        if let Some(column) = unit.column(*position) {
+            write!(f, ", column {column}")?;
         }
+        f.write_str(")")
     }
 }
 
@@ -78,6 +100,7 @@ impl Error {
             kind,
             message: message.to_string(),
             place: Place(None, PositionUnit::Word),
+            excerpt: String::new(),
         }))
     }
 
@@ -102,6 +125,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_excerpt(mut self, excerpt: String) -> Self {
+        self.0.excerpt = excerpt;
+        self
+    }
+
     /// Calls the instruction by the name that the source has for the one at its position.
     pub(crate) fn in_source_terms(mut self, name_at: impl FnOnce(u32) -> Option<String>) -> Self {
         if let Some((instruction, position)) = &mut self.0.place.0
@@ -118,9 +146,14 @@ impl Error {
     }
 
     /// Where the instruction at fault starts: for SPIR-V, in 32-bit words from the start of the
-    /// file; for a builder, the position that its caller gave.
+    /// file; for text IR, its line, from 1; for a builder, the position that its caller gave.
     pub fn position(&self) -> Option<u32> {
         self.0.place.1.decode(self.0.place.0.as_ref()?.1)
+    }
+
+    /// For text IR, the column on that line, in characters from 1.
+    pub fn column(&self) -> Option<u32> {
+        self.0.place.1.column(self.0.place.0.as_ref()?.1)
     }
 }
 

@@ -43,7 +43,8 @@ impl Shader {
     }
 
     /// Where the statement on a line of the text, counted from 1, comes from: for SPIR-V, in 32-bit
-    /// words from the start of the file; for a builder, the position that its caller gave.
+    /// words from the start of the file; for text IR, its line; for a builder, the position that its
+    /// caller gave.
     pub fn source_position(&self, line: usize) -> Option<u32> {
         let start: usize =
             self.glsl.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();

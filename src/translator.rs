@@ -2,19 +2,19 @@
 
 use std::fmt;
 
-use crate::builder::flow::Flow;
-use crate::error::{Result, refuse};
+use crate::builder::nesting::Nesting;
+use crate::error::{PositionUnit, Result, refuse};
 use crate::front::spirv;
 use crate::glsl::Generator;
 use crate::host::Host;
-use crate::{Error, Module, Options, Request, Shader, ir, passes};
+use crate::{Error, Module, Options, Request, Shader, ir, passes, text};
 
 /// Translates shaders, one at a time. It keeps its memory between them, so keep one for each thread.
 pub struct Translator {
     host: Host,
     options: Options,
     module: ir::Module,
-    flow: Flow,
+    nesting: Nesting,
     reader: spirv::Scratch,
     passes: passes::Scratch,
     generator: Generator,
@@ -29,14 +29,14 @@ impl Translator {
             host,
             options,
             module: ir::Module::default(),
-            flow: Flow::default(),
+            nesting: Nesting::default(),
             reader: spirv::Scratch::default(),
             passes: passes::Scratch::default(),
             generator: Generator::default(),
         }
     }
 
-    /// Reads a shader and emits its first entry point.
+    /// Reads a shader and emits its first entry point. The bytes are SPIR-V or text IR.
     pub fn translate(&mut self, bytes: &[u8]) -> Result<Shader, Error> {
         self.translate_with(bytes, &Request::new())
     }
@@ -45,32 +45,43 @@ impl Translator {
     pub fn translate_with(&mut self, bytes: &[u8], request: &Request) -> Result<Shader, Error> {
         self.load(bytes)
             .and_then(|()| self.generate(request))
-            .map_err(|error| explain(error, bytes))
+            .map_err(|error| self.explain(error, bytes))
     }
 
     /// Reads a shader, to be emitted any number of times.
     pub fn read(&mut self, bytes: &[u8]) -> Result<Module, Error> {
-        self.load(bytes).map_err(|error| explain(error, bytes))?;
+        self.load(bytes).map_err(|error| self.explain(error, bytes))?;
         Ok(Module { ir: self.module.clone(), source: bytes.into() })
     }
 
     /// Emits a module that has been read.
     pub fn emit(&mut self, module: &Module, request: &Request) -> Result<Shader, Error> {
         self.module.copy_from(&module.ir);
-        let unit = module.ir.position_unit;
-        self.generate(request).map_err(|error| explain(error.counted_in(unit), &module.source))
+        self.generate(request).map_err(|error| self.explain(error, &module.source))
+    }
+
+    /// The text IR of a module after the passes: what [`emit`](Self::emit) would print as GLSL.
+    pub fn emit_ir(&mut self, module: &Module, request: &Request) -> Result<String, Error> {
+        self.lower(module, request).map(text::write)
+    }
+
+    pub(crate) fn lower(&mut self, source: &Module, request: &Request) -> Result<&ir::Module> {
+        let Self { module, host, options, passes, .. } = self;
+        module.copy_from(&source.ir);
+        passes::run(module, host, options, request, passes, &mut Vec::new())
+            .map_err(|error| self.explain(error, &source.source))?;
+        Ok(&self.module)
     }
 
     fn load(&mut self, bytes: &[u8]) -> Result<()> {
+        // Reading may fail before it resets the module.
+        self.module.position_unit = PositionUnit::Word;
         match bytes {
             [] => refuse!(Invalid, "the file is empty"),
             _ if spirv::is_spirv(bytes) => {
-                spirv::read(bytes, &mut self.module, &mut self.flow, &mut self.reader)
+                spirv::read(bytes, &mut self.module, &mut self.nesting.flow, &mut self.reader)
             }
-            _ => refuse!(
-                Invalid,
-                "this is not a SPIR-V binary: it does not start with the magic number 0x07230203"
-            ),
+            _ => text::read(bytes, &mut self.module, &mut self.nesting),
         }
     }
 
@@ -80,10 +91,17 @@ impl Translator {
         passes::run(module, host, options, request, passes, &mut diagnostics)?;
         self.generator.generate(&self.module, &self.host, &self.passes.usage, diagnostics)
     }
-}
 
-fn explain(error: Error, source: &[u8]) -> Error {
-    error.in_source_terms(|position| spirv::instruction_name(source, position))
+    /// Gives an error its place in the terms of the source.
+    fn explain(&self, error: Error, source: &[u8]) -> Error {
+        match self.module.position_unit {
+            PositionUnit::Word => {
+                error.in_source_terms(|position| spirv::instruction_name(source, position))
+            }
+            PositionUnit::Address => error.counted_in(PositionUnit::Address),
+            PositionUnit::Line => text::show_line(error, source),
+        }
+    }
 }
 
 impl fmt::Debug for Translator {

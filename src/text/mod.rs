@@ -1,1 +1,21 @@
-//! The text form of the IR.
+//! The text IR, which `docs/text-ir.md` describes.
+
+mod lexer;
+mod reach;
+mod read;
+mod source;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+mod words;
+mod write;
+
+pub(crate) use read::read;
+pub(crate) use source::show_line;
+pub(crate) use write::write;
+
+/// The version that is printed, and the newest that is read.
+const VERSION: u32 = 1;
+/// Expressions and types inside one another, which are read by recursion.
+const DEPTH: u32 = 32;
