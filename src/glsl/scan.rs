@@ -1,7 +1,10 @@
 //! Finds what the final IR uses, so that nothing else is declared, and checks that the stage and
 //! the host have it.
 
-use super::helpers::{self, Instance};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::helpers::{self, Included, Instance};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::extension::{Extension, Extensions};
@@ -41,6 +44,9 @@ pub(super) struct Scan {
     pub workgroup_constants: [Option<Value>; 3],
     /// Each after those that it calls.
     pub helpers: Vec<Instance>,
+    pub user_helpers: Included,
+    /// The lines for the extensions that helpers can do without, or that glslgen does not know.
+    pub other_extensions: String,
     pub vulkan_minor: u32,
     constant_uses: Table<ConstantUse>,
     scalars: u16,
@@ -68,6 +74,8 @@ impl Scan {
         self.types.resize(m.types.len(), TypeUse::Unused);
         self.constants.clear();
         self.helpers.clear();
+        self.user_helpers.reset(m);
+        self.other_extensions.clear();
         self.pending_types.clear();
         self.constant_uses.reset(m.insts.len());
         self.scalars = 0;
@@ -85,6 +93,7 @@ impl Scan {
         }
         scanner.variables_and_constants()?;
         scanner.scalars()?;
+        scanner.helper_extensions()?;
         self.globals.sort_unstable_by_key(|&index| {
             let global = &m.globals[index];
             let binding = global.binding.map(|binding| (binding.set, binding.slot));
@@ -340,6 +349,14 @@ impl Scanner<'_> {
             {
                 self.need(Extension::ComputeDerivatives)
             }
+            op if op.calls_helper() => {
+                let helper = m.called_helper(value);
+                if !helper.definition().stages.has(stage) {
+                    refuse!(Unsupported, "a {stage} shader cannot do what {} does", helper.name());
+                }
+                self.scan.user_helpers.insert(inst.immediate as usize);
+                Ok(())
+            }
             op if op.is_texture() => self.texture(value),
             op if op.is_atomic() => self.atomic(value),
             op if op.is_subgroup() && op < Op::ArbVoteAll => self.subgroup(value),
@@ -451,6 +468,32 @@ impl Scanner<'_> {
             }
         }
         self.scan.constants.reverse();
+        Ok(())
+    }
+
+    fn helper_extensions(&mut self) -> Result<()> {
+        let m = self.m;
+        self.scan.user_helpers.complete(m);
+        let built_in = self.scan.helpers.iter().flat_map(|it| it.helper.extensions).copied();
+        let users = self.scan.user_helpers.iter().flat_map(|index| {
+            let helper = &m.user_helpers[index];
+            let extensions = helper.file.extensions[..helper.definition().extensions].iter();
+            extensions.map(|extension| (extension.name.as_str(), extension.is_required))
+        });
+        let mut asked = IndexMap::<_, _, FxBuildHasher>::default();
+        for (name, is_required) in built_in.chain(users) {
+            *asked.entry(name).or_insert(false) |= is_required;
+        }
+        for (name, is_required) in asked {
+            match Extension::named(name) {
+                Some(extension) if is_required => self.need(extension)?,
+                Some(it) if self.scan.extensions.has(it) || !self.host.has(it) => {}
+                _ => {
+                    let behaviour = if is_required { "require" } else { "enable" };
+                    self.scan.other_extensions.extend(["\n#extension ", name, " : ", behaviour]);
+                }
+            }
+        }
         Ok(())
     }
 

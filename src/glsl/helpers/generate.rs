@@ -1,121 +1,115 @@
-//! Reads `helpers-glsl/` with glsl-lang, and checks that `table.rs` says what is there.
+//! Reads `helpers-glsl/`, and checks that `table.rs` and the table of operations say what is there.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use glsl_lang::ast;
-use glsl_lang::parse::DefaultParse;
-use glsl_lang::transpiler::glsl::{FormattingState, show_type_specifier};
-use glsl_lang::visitor::{Host, Visit, Visitor};
+use super::file::items::{Item, Outline, outline};
+use super::file::link::{behaviour, stronger};
+use super::file::words::Role;
+use crate::ir::{Effect, Operand, Passing, ROWS, Spelling};
 
-use super::HELPERS;
-use crate::ir::{Effect, Operand, ROWS, Spelling};
+const PLACEHOLDERS: [&str; 4] = ["genType", "genVector", "genBool", "genOtherSign"];
 
-/// Makes the placeholders known as types, on the file's first line so that line numbers hold.
-const PLACEHOLDERS: &str = "struct genType { int x; }; struct genVector { int x; }; \
-    struct genBool { int x; }; struct genOtherSign { int x; }; ";
-
-#[derive(Default)]
-struct Body {
-    calls: BTreeSet<String>,
-    locals: BTreeSet<String>,
-    uses_memory: bool,
+/// The stem and the text of each file.
+fn files() -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("helpers-glsl");
+    let paths: BTreeSet<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    let stem = |path: &Path| path.file_stem().unwrap().to_str().unwrap().to_owned();
+    paths.iter().map(|path| (stem(path), fs::read_to_string(path).unwrap())).collect()
 }
 
-impl Visitor for Body {
-    fn visit_expr(&mut self, expression: &ast::Expr) -> Visit {
-        match &expression.content {
-            ast::ExprData::Variable(name) => self.uses_memory |= name.as_str() == "MEMORY",
-            ast::ExprData::FunCall(callee, _) => {
-                self.calls.extend(callee.as_ident().map(|name| name.to_string()))
-            }
-            _ => {}
-        }
-        Visit::Children
-    }
-
-    fn visit_single_declaration(&mut self, declaration: &ast::SingleDeclaration) -> Visit {
-        self.locals.extend(declaration.name.as_ref().map(|name| name.to_string()));
-        Visit::Children
-    }
+fn read<'a>(stem: &str, text: &'a str) -> Outline<'a> {
+    outline(text, &PLACEHOLDERS)
+        .unwrap_or_else(|fault| panic!("{}", fault.in_file(&format!("{stem}.glsl"), text)))
 }
 
-fn describe_function(file: &str, text: &str, function: &ast::FunctionDefinition) -> String {
-    let mut body = Body::default();
-    function.statement.visit(&mut body);
-    let mut params = Vec::new();
-    for param in &function.prototype.parameters {
-        let ast::FunctionParameterDeclarationData::Named(_, declarator) = &param.content else {
-            panic!("a parameter in {file} has no name");
-        };
-        let mut ty = String::new();
-        show_type_specifier(&mut ty, &declarator.ty, &mut FormattingState::default()).unwrap();
-        params.push(ty);
-        body.locals.insert(declarator.ident.ident.to_string());
-    }
-    let span = function.span.unwrap();
+fn names<'a>(item: &Item<'a>, has_role: fn(Role) -> bool) -> Vec<&'a str> {
+    let words = item.words.iter().filter(|word| has_role(word.role));
+    let words = words.filter(|word| word.role != Role::Declares || word.text != item.names[0]);
+    let names: BTreeSet<_> = words.map(|word| word.text).collect();
+    names.into_iter().filter(|name| !PLACEHOLDERS.contains(name)).collect()
+}
+
+fn calls<'a>(item: &Item<'a>) -> Vec<&'a str> {
+    names(item, |role| matches!(role, Role::Calls(_)))
+}
+
+fn describe(file: &str, text: &str, outline: &Outline<'_>, item: &Item<'_>) -> String {
     let line_at = |offset: usize| text[..offset].matches('\n').count();
-    let lines = line_at(span.start().offset.into())..line_at(span.end().offset.into()) + 1;
-    let above: Vec<&str> = text.lines().take(lines.start).collect();
-    let comment = lines.start - above.iter().rev().take_while(|line| line.contains("//")).count()
-        ..lines.start;
-    let (calls, locals) = (Vec::from_iter(body.calls), Vec::from_iter(body.locals));
+    let lines = |range: &std::ops::Range<usize>| {
+        line_at(range.start)..line_at(range.end) + usize::from(!range.is_empty())
+    };
+    let function = item.function.as_ref().expect("built-in helpers are functions");
+    let params: Vec<_> = function.params.iter().map(|param| &param.0).collect();
+    let extensions = outline.extensions[..item.extensions].iter();
+    let extensions: Vec<_> = extensions.map(|it| (&it.name, it.is_required)).collect();
     format!(
-        "    Helper {{\n        name: {:?},\n        file: {file},\n        comment: {comment:?},\n        lines: {lines:?},\n        \
-         params: &{params:?},\n        calls: &{calls:?},\n        locals: &{locals:?},\n        is_pure: {},\n    }},\n",
-        function.prototype.name.as_str(),
-        !body.uses_memory,
-    )
-}
-
-fn table(folder: &Path) -> String {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let (mut files, mut helpers) = (String::new(), String::new());
-    for path in paths {
-        let stem = path.file_stem().unwrap().to_str().unwrap();
-        let constant = stem.to_uppercase();
-        writeln!(
-            files,
-            "const {constant}: &str = include_str!(\"../../../helpers-glsl/{stem}.glsl\");"
-        )
-        .unwrap();
-        let text = format!("{PLACEHOLDERS}{}", fs::read_to_string(&path).unwrap());
-        let unit = ast::TranslationUnit::parse(text.as_str())
-            .unwrap_or_else(|error| panic!("{stem}.glsl: {error}"));
-        for declaration in &unit.0 {
-            if let ast::ExternalDeclarationData::FunctionDefinition(function) = &declaration.content
-            {
-                helpers += &describe_function(&constant, &text, function);
-            }
-        }
-    }
-    format!(
-        "//! Generated from `helpers-glsl/` by `scripts/refresh`. Do not edit.\n\nuse super::Helper;\n\n{files}\n\
-         pub(in crate::glsl) static HELPERS: &[Helper] = &[\n{helpers}];\n"
+        "    Helper {{\n        name: {:?},\n        file: {file},\n        comment: {:?},\n        lines: {:?},\n        \
+         params: &{params:?},\n        calls: &{:?},\n        locals: &{:?},\n        extensions: &{extensions:?},\n    }},\n",
+        item.names[0],
+        lines(&item.comment),
+        lines(&item.text),
+        calls(item),
+        names(item, |role| role == Role::Declares),
     )
 }
 
 #[test]
 fn table_matches_the_helper_files() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("helpers-glsl");
-    crate::generated::check("src/glsl/helpers/table.rs", &table(&folder));
+    let (mut constants, mut helpers) = (String::new(), String::new());
+    for (stem, text) in files() {
+        let constant = stem.to_uppercase();
+        writeln!(
+            constants,
+            "const {constant}: &str = include_str!(\"../../../helpers-glsl/{stem}.glsl\");"
+        )
+        .unwrap();
+        let outline = read(&stem, &text);
+        helpers.extend(outline.items.iter().map(|item| describe(&constant, &text, &outline, item)));
+    }
+    let table = format!(
+        "//! Generated from `helpers-glsl/` by `scripts/refresh`. Do not edit.\n\nuse super::Helper;\n\n{constants}\n\
+         pub(in crate::glsl) static HELPERS: &[Helper] = &[\n{helpers}];\n"
+    );
+    crate::generated::check("src/glsl/helpers/table.rs", &table);
+}
+
+/// What a helper does, with all that it calls, in the terms of a row.
+fn effect(outlines: &[Outline<'_>], outline: &Outline<'_>, item: &Item<'_>) -> Effect {
+    let all = || outlines.iter().flat_map(|it| it.items.iter().map(move |item| (it, item)));
+    let params = &item.function.as_ref().unwrap().params;
+    if item.words.iter().any(|word| word.text == "MEMORY")
+        || params.iter().any(|param| param.1 != Passing::In)
+    {
+        return Effect::Writes;
+    }
+    let is_outside =
+        |name: &str| !PLACEHOLDERS.contains(&name) && all().all(|(_, it)| it.names[0] != name);
+    let own = behaviour(item, &outline.extensions[..item.extensions], is_outside).unwrap().0;
+    all()
+        .filter(|(_, it)| it.names != item.names && calls(item).contains(&it.names[0].as_str()))
+        .fold(own, |most, (outline, callee)| stronger(most, effect(outlines, outline, callee)))
 }
 
 #[test]
 fn every_helper_operation_has_a_function_that_fits() {
+    let files = files();
+    let outlines: Vec<_> = files.iter().map(|(stem, text)| read(stem, text)).collect();
     for row in &ROWS {
         let Spelling::Helper(name) = row.spelling else { continue };
         let operands = row.signature.unwrap().operands;
-        let overloads: Vec<_> = HELPERS.iter().filter(|helper| helper.name == name).collect();
-        assert!(!overloads.is_empty(), "{name} is in no helper file");
-        for helper in overloads {
-            let places = usize::from(operands[0] == Operand::Atomic);
-            assert_eq!(helper.params.len(), operands.len() - places, "the parameters of {name}");
-            assert_eq!(helper.is_pure, row.effect == Effect::None, "the effect of {name}");
+        let places = usize::from(operands.first() == Some(&Operand::Atomic));
+        let mut overloads = 0;
+        for outline in &outlines {
+            for item in outline.items.iter().filter(|item| item.names[0] == name) {
+                let params = &item.function.as_ref().unwrap().params;
+                assert_eq!(params.len(), operands.len() - places, "the parameters of {name}");
+                assert_eq!(effect(&outlines, outline, item), row.effect, "the effect of {name}");
+                overloads += 1;
+            }
         }
+        assert!(overloads > 0, "{name} is in no helper file");
     }
 }

@@ -4,11 +4,16 @@
 //! `genVector` the same in an overload for vectors; `genBool` has as many Booleans, and
 //! `genOtherSign` the integers of the other sign. A helper that acts on `MEMORY` is declared once
 //! for each place, whose indices become its first parameters.
+//!
+//! `#extension` and `#pragma helper` mean what they do in a user's file: see `docs/helpers.md`.
 
-#[cfg(test)]
+#[cfg(feature = "user-helpers")]
+mod file;
+#[cfg(all(test, feature = "user-helpers"))]
 mod generate;
 #[rustfmt::skip]
 mod table;
+mod user;
 
 use std::ops::Range;
 
@@ -16,6 +21,7 @@ use super::types::plain_name;
 use crate::error::{Result, refuse};
 use crate::ir::{Module, Op, Scalar, Span, Type, Value};
 pub(super) use table::HELPERS;
+pub(super) use user::Included;
 
 #[derive(Debug)]
 pub(super) struct Helper {
@@ -30,8 +36,8 @@ pub(super) struct Helper {
     pub calls: &'static [&'static str],
     /// Its parameters and variables.
     pub locals: &'static [&'static str],
-    /// It does not act on `MEMORY`.
-    pub is_pure: bool,
+    /// The extensions that it asks for, and whether it cannot do without each.
+    pub extensions: &'static [(&'static str, bool)],
 }
 
 /// A helper as a shader declares it.
@@ -62,18 +68,25 @@ impl Instance {
         }))
     }
 
-    /// This is the function that an instruction calls.
-    pub fn serves(&self, m: &Module, name: &str, value: Value) -> bool {
+    /// This is the function that an instruction calls to act on its place.
+    pub fn acts_for(&self, m: &Module, name: &str, value: Value) -> bool {
         let (ty, place) = signature(m, value);
-        let same_place = self.place.zip(place).is_none_or(|(own, place)| same_shape(m, own, place));
-        self.helper.name == name && self.ty == ty && same_place
+        let same_place = self.place.zip(place).is_some_and(|(own, it)| same_shape(m, own, it));
+        same_place && self.helper.name == name && self.ty == ty
+    }
+}
+
+impl Helper {
+    fn is_generic(&self) -> bool {
+        self.params.iter().any(|param| param.starts_with("gen"))
     }
 }
 
 /// The type that picks the overload, and the place that the instruction acts on.
 fn signature(m: &Module, value: Value) -> (Type, Option<Value>) {
     let place = m[value].op.is_atomic().then(|| m.arg(value, 0));
-    (m.ty(m.arg(value, usize::from(place.is_some()))), place)
+    let first = m.args(value).get(usize::from(place.is_some()));
+    (first.map_or(Type::VOID, |&first| m.ty(first)), place)
 }
 
 /// Calls `each` with the values that vary in a place: all but its root and its members.
@@ -115,7 +128,7 @@ pub(super) fn include(
     name: &str,
     value: Value,
 ) -> Result<()> {
-    if instances.iter().any(|instance| instance.serves(m, name, value)) {
+    if instances.iter().any(|instance| instance.acts_for(m, name, value)) {
         return Ok(());
     }
     let (ty, place) = signature(m, value);
@@ -129,16 +142,16 @@ pub(super) fn include(
 }
 
 fn add(instances: &mut Vec<Instance>, name: &str, ty: Type, place: Option<Value>) {
-    let overload = |param: &str| {
-        HELPERS.iter().find(|helper| helper.name == name && helper.params[0] == param)
-    };
+    let overloads = || HELPERS.iter().filter(|helper| helper.name == name);
+    let overload = |param: &str| overloads().find(|helper| helper.params.first() == Some(&param));
     let found = overload(plain_name(ty))
         .or_else(|| overload("genVector").filter(|_| ty.is_vector()))
-        .or_else(|| overload("genType"));
+        .or_else(|| overload("genType"))
+        // A callee need not take its caller's type.
+        .or_else(|| overloads().next());
     let Some(helper) = found else { return };
-    if helper.is_pure
-        && instances.iter().any(|instance| instance.helper.name == name && instance.ty == ty)
-    {
+    let is_it = |it: &Instance| std::ptr::eq(it.helper, helper) && (it.ty == ty || !helper.is_generic());
+    if place.is_none() && instances.iter().any(is_it) {
         return;
     }
     for &callee in helper.calls {

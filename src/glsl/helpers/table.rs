@@ -23,7 +23,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2", "int", "int"],
         calls: &["imulExtended", "uaddCarry"],
         locals: &["address", "carry", "high", "index", "low", "stride", "sum"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "atomicMinOtherSign",
@@ -33,7 +33,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["atomicCompSwap", "min"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicMaxOtherSign",
@@ -43,7 +43,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["atomicCompSwap", "max"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicAddFloatBits",
@@ -53,7 +53,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float"],
         calls: &["atomicCompSwap", "floatBitsToUint", "uintBitsToFloat"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicMinFloatBits",
@@ -63,7 +63,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float"],
         calls: &["atomicCompSwap", "floatBitsToUint", "numberMin", "uintBitsToFloat"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicMaxFloatBits",
@@ -73,7 +73,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float"],
         calls: &["atomicCompSwap", "floatBitsToUint", "numberMax", "uintBitsToFloat"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicIncrementWrap",
@@ -83,7 +83,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint"],
         calls: &["atomicCompSwap"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicDecrementWrap",
@@ -93,7 +93,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint"],
         calls: &["atomicCompSwap"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicAddHalves",
@@ -103,7 +103,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint"],
         calls: &["atomicCompSwap", "packHalves", "unpackHalf2x16"],
         locals: &["expected", "found", "operand", "sum", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicMinHalves",
@@ -113,7 +113,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint"],
         calls: &["atomicCompSwap", "pickHalves"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "atomicMaxHalves",
@@ -123,7 +123,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint"],
         calls: &["atomicCompSwap", "pickHalves"],
         locals: &["expected", "found", "operand", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "storeField",
@@ -133,7 +133,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "int", "int"],
         calls: &["atomicCompSwap", "bitfieldInsert"],
         locals: &["bitWidth", "expected", "field", "firstBit", "found", "wanted"],
-        is_pure: false,
+        extensions: &[],
     },
     Helper {
         name: "toIntSaturated",
@@ -143,7 +143,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["isnan", "max"],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toUintSaturated",
@@ -153,7 +153,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["isnan", "max"],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toUint64Saturated",
@@ -163,7 +163,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["floor", "isnan"],
         locals: &["high", "low", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toInt64Saturated",
@@ -173,7 +173,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["abs", "negate64", "toUint64Saturated"],
         locals: &["magnitude", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toFloatRounded",
@@ -183,7 +183,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "uint"],
         calls: &["joinFloat"],
         locals: &["mode", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toFloatRounded",
@@ -193,7 +193,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["int", "uint"],
         calls: &["joinFloat"],
         locals: &["mode", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toFloatRounded",
@@ -203,7 +203,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["double", "uint"],
         calls: &["joinFloat", "min", "splitDouble", "uintBitsToFloat", "unpackDouble2x32"],
         locals: &["bits", "exponent", "magnitude", "mode", "size", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toFloatRounded",
@@ -213,7 +213,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "uint"],
         calls: &["joinFloat", "negate64"],
         locals: &["mode", "negative", "words", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toDoubleRounded",
@@ -223,7 +223,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "uint"],
         calls: &["joinDouble", "negate64"],
         locals: &["mode", "negative", "words", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "narrowToHalf",
@@ -233,7 +233,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "uint"],
         calls: &["min", "roundsAway"],
         locals: &["bits", "kept", "magnitude", "mode", "shift", "signBit", "size"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toHalfRounded",
@@ -243,7 +243,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float", "uint"],
         calls: &["floatBitsToUint", "narrowToHalf"],
         locals: &["mode", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "toHalfRounded",
@@ -253,7 +253,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["double", "uint"],
         calls: &["floatBitsToUint", "narrowToHalf", "toFloatRounded"],
         locals: &["mode", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "saturate",
@@ -263,7 +263,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["isnan", "min"],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "saturate",
@@ -273,7 +273,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector"],
         calls: &["saturate"],
         locals: &["i", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "flushDenormal",
@@ -283,7 +283,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float"],
         calls: &["floatBitsToUint", "uintBitsToFloat"],
         locals: &["bits", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "flushDenormal",
@@ -293,7 +293,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector"],
         calls: &["flushDenormal"],
         locals: &["i", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiplyZeroWins",
@@ -303,7 +303,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float", "float"],
         calls: &[],
         locals: &["a", "b", "product"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiplyZeroWins",
@@ -313,7 +313,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector", "genVector"],
         calls: &["multiplyZeroWins"],
         locals: &["a", "b", "i"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "packHalves",
@@ -323,7 +323,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["vec2", "uint"],
         calls: &["floatBitsToUint", "narrowToHalf"],
         locals: &["bits", "mode", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "addToOdd",
@@ -333,7 +333,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float", "float"],
         calls: &["abs", "floatBitsToUint", "isinf", "isnan", "uintBitsToFloat"],
         locals: &["a", "b", "isFirstLarger", "lost", "sum"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "fmaHalves",
@@ -343,7 +343,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "uint", "uint"],
         calls: &["addToOdd", "packHalves", "unpackHalf2x16"],
         locals: &["a", "addend", "b", "c", "product"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "pickHalves",
@@ -353,7 +353,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "uint", "bool"],
         calls: &["greaterThan", "lessThan", "mix"],
         locals: &["a", "b", "greater", "picked", "x", "xRank", "y", "yRank"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiplyHigh",
@@ -363,7 +363,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "uint"],
         calls: &["umulExtended"],
         locals: &["a", "b", "high", "low"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiplyHigh",
@@ -373,7 +373,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["int", "int"],
         calls: &["imulExtended"],
         locals: &["a", "b", "high", "low"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiplyHigh",
@@ -383,7 +383,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector", "genVector"],
         calls: &["multiplyHigh"],
         locals: &["a", "b", "i"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "addCarries",
@@ -393,7 +393,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "uint"],
         calls: &[],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "addOverflows",
@@ -403,7 +403,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["int", "int"],
         calls: &[],
         locals: &["a", "b", "sum"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "fieldInsertClamped",
@@ -413,7 +413,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType", "uint", "uint"],
         calls: &["bitfieldInsert", "min"],
         locals: &["base", "bitWidth", "field", "firstBit"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "fieldExtractClamped",
@@ -423,7 +423,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "uint", "uint"],
         calls: &["bitfieldExtract", "min"],
         locals: &["bitWidth", "firstBit", "shifted", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "orderedNotEqual",
@@ -433,7 +433,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["isnan"],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "orderedNotEqual",
@@ -443,7 +443,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector", "genVector"],
         calls: &["orderedNotEqual"],
         locals: &["a", "b", "i", "result"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "unorderedEqual",
@@ -453,7 +453,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["isnan"],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "unorderedEqual",
@@ -463,7 +463,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector", "genVector"],
         calls: &["unorderedEqual"],
         locals: &["a", "b", "i", "result"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "unorderedLess",
@@ -473,7 +473,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["isnan"],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "unorderedLess",
@@ -483,7 +483,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector", "genVector"],
         calls: &["unorderedLess"],
         locals: &["a", "b", "i", "result"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "unorderedLessEqual",
@@ -493,7 +493,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["isnan"],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "unorderedLessEqual",
@@ -503,7 +503,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector", "genVector"],
         calls: &["unorderedLessEqual"],
         locals: &["a", "b", "i", "result"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "numberMin",
@@ -513,7 +513,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["isnan", "min", "mix"],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "numberMax",
@@ -523,7 +523,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["isnan", "max", "mix"],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "numberClamp",
@@ -533,7 +533,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType", "genType"],
         calls: &["numberMax", "numberMin"],
         locals: &["high", "low", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "wrap8",
@@ -543,7 +543,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["bitfieldExtract"],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "wrap16",
@@ -553,7 +553,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["bitfieldExtract"],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "roundToHalf",
@@ -563,7 +563,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float"],
         calls: &["floatBitsToUint", "max", "roundEven", "uintBitsToFloat"],
         locals: &["bits", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "roundToHalf",
@@ -573,7 +573,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genVector"],
         calls: &["roundToHalf"],
         locals: &["i", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "quantizeToHalf",
@@ -583,7 +583,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType"],
         calls: &["floatBitsToUint", "mix", "roundToHalf", "uintBitsToFloat"],
         locals: &["rounded", "x", "zero"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "signedRemainder",
@@ -593,7 +593,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &[],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "signedModulo",
@@ -603,7 +603,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["max", "sign"],
         locals: &["a", "b", "remainder"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "floatRemainder",
@@ -613,7 +613,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType"],
         calls: &["trunc"],
         locals: &["a", "b"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "roundsAway",
@@ -623,7 +623,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["bool", "uint", "uint", "uint"],
         calls: &[],
         locals: &["dropped", "kept", "mode", "negative"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "joinFloat",
@@ -633,7 +633,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["bool", "uvec2", "int", "uint"],
         calls: &["clamp", "findMsb64", "max", "roundsAway", "shiftRightSticky64", "uintBitsToFloat"],
         locals: &["bits", "excess", "exponent", "kept", "lastPlace", "magnitude", "mode", "negative"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "joinDouble",
@@ -643,7 +643,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["bool", "uvec4", "int", "uint"],
         calls: &["add64", "clamp", "findMsb64", "max", "packDouble2x32", "roundsAway", "shiftLeft64", "shiftRightSticky128"],
         locals: &["bits", "excess", "exponent", "kept", "lastPlace", "magnitude", "mode", "negative", "top"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "splitFloat",
@@ -653,7 +653,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "int"],
         calls: &["bitfieldExtract", "findMSB", "max"],
         locals: &["biased", "bits", "exponent", "shift", "significand"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "splitDouble",
@@ -663,7 +663,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2", "int"],
         calls: &["bitfieldExtract", "findMsb64", "max", "shiftLeft64"],
         locals: &["biased", "bits", "exponent", "shift", "significand"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "nonFiniteFma",
@@ -673,7 +673,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec3", "uint"],
         calls: &["max", "min"],
         locals: &["infinity", "isInvalid", "larger", "product", "size", "words"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "fmaRounded",
@@ -683,7 +683,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float", "float", "float", "uint"],
         calls: &["add64", "floatBitsToUint", "joinFloat", "max", "multiply64", "negate64", "nonFiniteFma", "shiftRightSticky64", "splitFloat", "uintBitsToFloat"],
         locals: &["a", "addend", "b", "bits", "c", "exponent", "exponents", "flips", "mode", "negative", "product", "result", "special", "subtracts", "sum"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "fmaRounded",
@@ -693,7 +693,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["double", "double", "double", "uint"],
         calls: &["add128", "joinDouble", "max", "min", "multiply128", "negate128", "nonFiniteFma", "packDouble2x32", "shiftRightSticky128", "shiftRightSticky64", "splitDouble", "unpackDouble2x32"],
         locals: &["a", "addend", "b", "c", "exponent", "exponents", "flips", "mode", "negative", "product", "result", "special", "subtracts", "sum", "x", "y", "z"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "addRounded",
@@ -703,7 +703,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["genType", "genType", "uint"],
         calls: &["fmaRounded"],
         locals: &["a", "b", "mode"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiplyRounded",
@@ -713,7 +713,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["float", "float", "uint"],
         calls: &["fmaRounded", "uintBitsToFloat"],
         locals: &["a", "b", "mode"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiplyRounded",
@@ -723,7 +723,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["double", "double", "uint"],
         calls: &["fmaRounded", "packDouble2x32"],
         locals: &["a", "b", "mode"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "add64",
@@ -733,7 +733,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2", "uvec2"],
         calls: &[],
         locals: &["a", "b", "sum"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "negate64",
@@ -743,7 +743,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2"],
         calls: &[],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiply64",
@@ -753,7 +753,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uint", "uint"],
         calls: &["umulExtended"],
         locals: &["a", "b", "product"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "findMsb64",
@@ -763,7 +763,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2"],
         calls: &["findMSB"],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "shiftLeft64",
@@ -773,7 +773,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2", "int"],
         calls: &[],
         locals: &["count", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "shiftRightSticky64",
@@ -783,7 +783,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2", "int"],
         calls: &["min"],
         locals: &["count", "spilled", "x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "add128",
@@ -793,7 +793,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec4", "uvec4"],
         calls: &["add64"],
         locals: &["a", "b", "carries", "low"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "negate128",
@@ -803,7 +803,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec4"],
         calls: &["add128"],
         locals: &["x"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "multiply128",
@@ -813,7 +813,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec2", "uvec2"],
         calls: &["add128", "add64", "multiply64"],
         locals: &["a", "b", "middle"],
-        is_pure: true,
+        extensions: &[],
     },
     Helper {
         name: "shiftRightSticky128",
@@ -823,6 +823,6 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         params: &["uvec4", "int"],
         calls: &["min"],
         locals: &["count", "spilled", "x"],
-        is_pure: true,
+        extensions: &[],
     },
 ];

@@ -38,6 +38,7 @@ impl Names {
         {
             self.taken.insert(hash_more(EMPTY_HASH, local.as_bytes()), 1);
         }
+        self.protect_outside_calls(m, scan);
         let is_looked_up = !host.is_vulkan() && m.dialect != Dialect::Vulkan;
         let globals = || scan.globals.iter().map(|&index| &m.globals[index]);
         for global in globals().filter(|global| global.storage.is_resource()) {
@@ -47,6 +48,7 @@ impl Names {
         for global in globals().filter(|global| !global.storage.is_resource()) {
             self.name_global(m, scan, global, is_looked_up && global.storage == Storage::Input);
         }
+        self.name_user_helpers(m, scan);
         self.name_types(m, scan, TypeUse::Used);
         self.name_constants(m, scan);
         for (number, &function) in (0..).zip(&m.order) {

@@ -1,6 +1,7 @@
 //! Turns the source's names into identifiers that are legal and that hide nothing.
 
 mod globals;
+mod user_helpers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,6 +24,8 @@ pub(super) struct Names {
     /// By global: where in `members` those of its block start.
     first_members: Vec<usize>,
     functions: Vec<Span>,
+    /// By the first user helper of a file, and the file's symbol.
+    user_symbols: FxHashMap<(usize, usize), Span>,
     /// The hash of each name in scope, with the next suffix to try after it.
     taken: FxHashMap<u64, u32>,
     /// The names that go when their arm ends.

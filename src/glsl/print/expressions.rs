@@ -156,6 +156,9 @@ impl Printer<'_> {
         let (m, inst, args) = (self.m, &self.m[value], self.m.args(value));
         match inst.op {
             Op::Call => self.call(self.names.function(m.callee(value)), args),
+            op if op.calls_helper() => {
+                self.call(self.names.user_helper(m, inst.immediate as usize), args)
+            }
             Op::Bitcast => self.call(
                 bitcast_function(m.ty(args[0]), inst.ty).unwrap_or(self.names.ty(inst.ty)),
                 args,
@@ -219,14 +222,11 @@ impl Printer<'_> {
     fn helper_call(&mut self, name: &str, value: Value) {
         let (m, args) = (self.m, self.m.args(value));
         let Some(instance) =
-            self.scan.helpers.iter().find(|instance| instance.serves(m, name, value))
+            self.scan.helpers.iter().find(|instance| instance.acts_for(m, name, value))
         else {
-            return;
+            return self.call(name, args);
         };
         self.put(self.names.text(instance.name));
-        if instance.place.is_none() {
-            return self.call("", args);
-        }
         self.out.push('(');
         for_each_index(m, args[0], &mut |index| {
             self.value(index);

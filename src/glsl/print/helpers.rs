@@ -1,5 +1,7 @@
 //! The helper functions, with their placeholders filled in.
 
+use std::ops::Range;
+
 use super::Printer;
 use crate::glsl::helpers::{INDEX_NAMES, Instance, for_each_index};
 use crate::ir::{Op, Type, Value};
@@ -11,18 +13,37 @@ impl Printer<'_> {
             let is_explained = self.scan.helpers[..index]
                 .iter()
                 .any(|earlier| std::ptr::eq(earlier.helper, helper));
-            let first = if is_explained { helper.lines.start } else { helper.comment.start };
+            let lines = |range: &Range<usize>| helper.file.lines().take(range.end).skip(range.start);
             self.out.push('\n');
-            for (number, line) in helper.file.lines().enumerate().take(helper.lines.end).skip(first)
-            {
-                if number < helper.lines.start {
-                    self.put(line);
-                } else {
-                    self.helper_line(instance, line);
-                }
+            for line in lines(&helper.comment).filter(|_| !is_explained) {
+                self.put(line);
+                self.out.push('\n');
+            }
+            for line in lines(&helper.lines) {
+                self.helper_line(instance, line);
                 self.out.push('\n');
             }
         }
+        self.scan.user_helpers.iter().for_each(|helper| self.user_helper(helper));
+    }
+
+    /// As its author wrote it, but for names that had to give way.
+    fn user_helper(&mut self, index: usize) {
+        let helper = &self.m.user_helpers[index];
+        let (source, definition) = (&helper.file.source, helper.definition());
+        self.out.push('\n');
+        if !definition.comment.is_empty() {
+            self.put(&source[definition.comment.clone()]);
+            self.out.push('\n');
+        }
+        let mut done = definition.text.start;
+        for (range, symbol) in &definition.mentions {
+            self.put(&source[done..range.start]);
+            self.put(self.names.user_symbol(self.m, index, *symbol));
+            done = range.end;
+        }
+        self.put(&source[done..definition.text.end]);
+        self.out.push('\n');
     }
 
     fn helper_line(&mut self, instance: &Instance, line: &str) {
