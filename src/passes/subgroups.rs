@@ -6,6 +6,9 @@ use crate::error::Result;
 use crate::extension::Extension;
 use crate::ir::{Builtin, Edit, Module, Op, Scalar, Type, Value};
 
+/// ARB's ballot has 64 bits.
+pub(super) const MOST_ARB_LANES: u32 = 64;
+
 fn arb_builtin(builtin: Builtin) -> Option<Builtin> {
     Some(match builtin {
         Builtin::SubgroupSize => Builtin::SubgroupSizeArb,
@@ -20,6 +23,10 @@ fn arb_builtin(builtin: Builtin) -> Option<Builtin> {
     })
 }
 
+fn is_khr(op: Op) -> bool {
+    op.is_subgroup() && op < Op::ArbVoteAll
+}
+
 fn has_arb_form(m: &Module, value: Value) -> bool {
     match m[value].op {
         Op::Elect | Op::VoteAll | Op::VoteAny | Op::Ballot => true,
@@ -28,7 +35,7 @@ fn has_arb_form(m: &Module, value: Value) -> bool {
         | Op::BallotInclusiveCount
         | Op::BallotExclusiveCount
         | Op::InverseBallot => true,
-        op => !op.is_subgroup(),
+        op => !is_khr(op),
     }
 }
 
@@ -40,6 +47,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     let use_arb = context.host.has(Extension::ArbBallot)
+        && context.host.subgroup_sizes[0] <= MOST_ARB_LANES
+        && (context.host.has(Extension::ArbInt64) || !m.may_use(Op::Ballot))
         && builtins().all(|builtin| arb_builtin(builtin).is_some())
         && m.all_code().all(|value| has_arb_form(m, value));
     if !use_arb {
@@ -49,7 +58,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         global.varying.builtin =
             global.varying.builtin.map(|builtin| arb_builtin(builtin).unwrap_or(builtin));
     }
-    context.rewrite(|m, value| match m[value].op.is_subgroup() {
+    context.rewrite(|m, value| match is_khr(m[value].op) {
         true => arb_form(m, value).map(Edit::Replace),
         false => Ok(Edit::Keep),
     })

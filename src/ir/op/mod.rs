@@ -46,6 +46,7 @@ const ONE: &[Operand] = &[Same];
 const TWO: &[Operand] = &[Same, Same];
 const THREE: &[Operand] = &[Same, Same, Same];
 const EITHER: &[Operand] = &[Spread, Spread];
+const IN_LANE: &[Operand] = &[UINT, UINT, UINT];
 const DERIVING: Stages = Stages::FRAGMENT.or(Stages::COMPUTE);
 
 /// An operation with no generic type.
@@ -107,6 +108,13 @@ const fn warp_shuffle(name: &'static str) -> Row {
     row(name, INTS32.or(FLOATS32).rows(1, 1), &[Same, UINT, UINT], Same)
         .effect(Converges)
         .undefined("the source lane is inactive")
+}
+
+const fn lane_read(name: &'static str, function: &'static str) -> Row {
+    fixed(name, &[UINT, UINT], UINT)
+        .helper(function)
+        .effect(Converges)
+        .undefined("the lane is inactive")
 }
 
 macro_rules! operations {
@@ -561,6 +569,33 @@ operations! {
     WarpShuffleXorValid = fixed("warp_shuffle_xor_valid", &[UINT, UINT], BOOL);
     /// Two bits of the mask for each lane of a quad, from the top, pick a + b, b - a, a - b or b.
     SwizzleAdd = fixed("swizzle_add", &[FLOAT, FLOAT, UINT], FLOAT);
+
+    // What the warp's operations become. The first eight take a lane, then a shuffle's operand and
+    // control word.
+    IndexValid = fixed("index_valid", IN_LANE, BOOL).helper("shuffleValid");
+    UpValid = fixed("up_valid", IN_LANE, BOOL).helper("shuffleUpValid");
+    DownValid = fixed("down_valid", IN_LANE, BOOL).helper("shuffleDownValid");
+    XorValid = fixed("xor_valid", IN_LANE, BOOL).helper("shuffleXorValid");
+    /// The lane of the warp to read: its own if the shuffle is not valid.
+    IndexSource = fixed("index_source", IN_LANE, UINT).helper("shuffleSource");
+    UpSource = fixed("up_source", IN_LANE, UINT).helper("shuffleUpSource");
+    DownSource = fixed("down_source", IN_LANE, UINT).helper("shuffleDownSource");
+    XorSource = fixed("xor_source", IN_LANE, UINT).helper("shuffleXorSource");
+    /// The lane comes last.
+    SwizzleAddInLane = fixed("swizzle_add_in_lane", &[FLOAT, FLOAT, UINT, UINT], FLOAT).helper("swizzleAdd");
+    /// `Shuffle` from ARB's broadcast.
+    ReadLaneInTurn = lane_read("read_lane_in_turn", "readLaneInTurn").needs(X::ArbBallot);
+    /// These four take KHR's forms where the driver has them, and else ARB's.
+    HostLane = fixed("host_lane", &[], UINT).helper("hostLane");
+    HostLaneCount = fixed("host_lane_count", &[], UINT).helper("hostLaneCount");
+    HostBallot = fixed("host_ballot", &[BOOL], UVEC4).helper("hostBallot").effect(Converges);
+    HostShuffle = lane_read("host_shuffle", "hostShuffle");
+    /// From the fragment's coordinates, through derivatives.
+    QuadLane = fixed("quad_lane", &[VEC2], UINT).helper("quadLane").effect(Converges).only(Stages::FRAGMENT);
+    /// A word, the lane in the quad, and the lane to read.
+    QuadShuffle = fixed("quad_shuffle", &[UINT, UINT, UINT], UINT).helper("quadShuffle").effect(Converges).only(Stages::FRAGMENT).undefined("a lane of the quad is inactive");
+    /// The loop guard: true if a private global is 0, and else it takes one from it.
+    IsOutOfPasses = row("is_out_of_passes", Class::of(&[U32]).rows(1, 1), &[Out], BOOL).helper("isOutOfPasses").effect(Writes);
 
     // A guest's registers that depend on the pipeline.
     /// The vertices of the input primitive or patch, shifted left by 16; 0 in other stages.

@@ -1,1 +1,4 @@
-//! A guest's warp on each size of subgroup.
+//! A guest's warp, the loop guard, and users' helpers.
+
+#[cfg(feature = "user-helpers")]
+mod helper_files;

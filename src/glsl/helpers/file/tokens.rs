@@ -109,6 +109,9 @@ impl Tokens<'_> {
             let message = format!("statements and operators nest over {DEEPEST} deep");
             return Err(Fault::new(range.start, message));
         }
+        if self.source[range.clone()].contains('\n') && !matches!(token, Token::PpRest(_)) {
+            return Err(Fault::new(range.start, "a word is split over two lines"));
+        }
         if let (true, Some(&at)) = (self.nesting.is_top_level(), self.open_conditionals.last()) {
             return Err(Fault::new(at, "this directive has no #endif in its function"));
         }

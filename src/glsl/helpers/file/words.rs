@@ -31,19 +31,20 @@ pub(super) fn words<'a>(source: &'a str, lexemes: &[Lexeme]) -> Vec<Word<'a>> {
     let mut words: Vec<Word<'a>> = Vec::new();
     // For each open bracket, the call whose arguments it holds.
     let mut open: Vec<Option<usize>> = Vec::new();
-    let mut members_depth = None;
+    // How many brackets are open among the members of each open struct, and where the last ended.
+    let (mut structs, mut struct_end) = (Vec::new(), None);
     for (index, lexeme) in lexemes.iter().enumerate() {
         let (previous, token, at) = (text(index.wrapping_sub(1)), text(index), lexeme.range.start);
         match token {
             "(" | "[" | "{" => {
                 let follows = |word: &Word<'_>| word.at == lexemes[index - 1].range.start;
                 open.push(words.last().is_some_and(follows).then(|| words.len() - 1));
-                if previous == "struct" || text(index.wrapping_sub(2)) == "struct" {
-                    members_depth = Some(open.len());
+                if token == "{" && [previous, text(index.wrapping_sub(2))].contains(&"struct") {
+                    structs.push(open.len());
                 }
             }
             ")" | "]" | "}" => {
-                members_depth = members_depth.filter(|&depth| depth < open.len());
+                struct_end = structs.pop_if(|depth| *depth == open.len()).map(|_| index + 1);
                 open.pop();
             }
             "," => {
@@ -57,6 +58,7 @@ pub(super) fn words<'a>(source: &'a str, lexemes: &[Lexeme]) -> Vec<Word<'a>> {
             _ if !lexeme.is_name || previous == "." => {}
             _ => {
                 let follows_type = previous == "]"
+                    || struct_end == Some(index)
                     || is_word(previous) && !is_keyword(previous) && !is_word(text(index + 1));
                 let is_listed = previous == "," && (lexeme.is_among_statements || open.is_empty());
                 let role = match text(index + 1) {
@@ -64,7 +66,7 @@ pub(super) fn words<'a>(source: &'a str, lexemes: &[Lexeme]) -> Vec<Word<'a>> {
                     "(" => Role::Calls(usize::from(text(index + 2) != ")")),
                     _ => Role::Uses,
                 };
-                if role != Role::Declares || members_depth != Some(open.len()) {
+                if role != Role::Declares || structs.last() != Some(&open.len()) {
                     words.push(Word { text: token, at, role });
                 }
             }
