@@ -236,6 +236,12 @@ impl<'a> Machine<'a> {
                 self.store(world, lane, &self.place(lane, args[3])?, &low)?;
                 Data::new()
             }
+            Op::IsOutOfPasses => {
+                let place = self.place(lane, args[0])?;
+                let left = self.load(world, lane, &place)?[0].word();
+                self.store(world, lane, &place, &[Cell::exact(left.saturating_sub(1))])?;
+                vec![Cell::exact(left == 0)]
+            }
             Op::IsHelper => vec![Cell::exact(self.helpers >> lane & 1 != 0)],
             Op::Demote => {
                 self.helpers |= 1 << lane;
@@ -275,6 +281,7 @@ impl<'a> Machine<'a> {
             _ if op.is_texture() => self.use_texture(world, lane, value)?,
             _ if op.is_atomic() => self.atomic(world, lane, value)?,
             _ if op.is_subgroup() => self.subgroup_result(lane, value)?,
+            _ if super::lanes::is_lowered_warp(op) => self.lowered_warp_result(lane, value)?,
             _ if super::warps::is_warp(op) => vec![self.warp_result(lane, value)],
             _ => values::evaluate(
                 m,

@@ -12,6 +12,7 @@ mod float;
 mod floats;
 mod guest;
 mod integers;
+mod lanes;
 mod linear;
 mod machine;
 mod memory;

@@ -15,7 +15,7 @@ pub(super) fn needs_a_warp(op: Op) -> bool {
 }
 
 /// The lane that a shuffle reads, if that is in range.
-fn source(op: Op, lane: usize, operand: u32, control: u32) -> Option<usize> {
+pub(super) fn source(op: Op, lane: usize, operand: u32, control: u32) -> Option<usize> {
     let [lane, operand, clamp, segment] =
         [lane as u32, operand, control, control >> 8].map(|bits| (bits & 31) as i32);
     let low = lane & segment;
@@ -33,6 +33,18 @@ fn source(op: Op, lane: usize, operand: u32, control: u32) -> Option<usize> {
         _ => Some(lane - operand).filter(|&it| it >= limit),
     };
     source.map(|source| source as usize)
+}
+
+/// Of two floats and a mask.
+pub(super) fn swizzled_sum(cells: &[Cell], lane: usize) -> Cell {
+    let apply = |op, a, b| values::component(op, Scalar::F32, Scalar::F32, &[a, b]);
+    let result = match cells[2].bits >> (6 - 2 * (lane % 4)) & 3 {
+        0 => apply(Op::Add, cells[0], cells[1]),
+        1 => apply(Op::Subtract, cells[1], cells[0]),
+        2 => apply(Op::Subtract, cells[0], cells[1]),
+        _ => cells[1],
+    };
+    result.computed_from(&cells[2..])
 }
 
 impl Machine<'_> {
@@ -70,16 +82,7 @@ impl Machine<'_> {
                 Cell::exact(source(op, own, cells[0].word(), cells[1].word()).is_some())
                     .computed_from(&cells)
             }
-            Op::SwizzleAdd => {
-                let apply = |op, a, b| values::component(op, Scalar::F32, Scalar::F32, &[a, b]);
-                let result = match cells[2].bits >> (6 - 2 * (lane % 4)) & 3 {
-                    0 => apply(Op::Add, cells[0], cells[1]),
-                    1 => apply(Op::Subtract, cells[1], cells[0]),
-                    2 => apply(Op::Subtract, cells[0], cells[1]),
-                    _ => cells[1],
-                };
-                result.computed_from(&cells[2..])
-            }
+            Op::SwizzleAdd => swizzled_sum(&cells, lane),
             _ => no_arm(op),
         }
     }
