@@ -7,6 +7,10 @@ pub(super) const REGISTRY: &[Groups] = &[
     // Arithmetic and atomics.
 
     // Warps and users' helpers.
+    crate::oracle::warps::shuffles::GROUPS,
+    crate::oracle::warps::votes::GROUPS,
+    crate::oracle::warps::quads::GROUPS,
+    crate::oracle::warps::loop_guard::GROUPS,
 
     // A guest's registers, memory, attributes and handles.
 
