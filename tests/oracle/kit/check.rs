@@ -3,7 +3,7 @@
 use super::{Case, Observed, Venue};
 use crate::harness::{glslang, wants_hardware};
 use crate::support::{self, TARGETS};
-use crate::{Host, Module, Options, Shader, Target, Translator, ir, passes};
+use crate::{Host, Module, Options, Shader, Target, Translator, ir};
 
 /// One stage for one target.
 pub(crate) struct Translation {
@@ -38,16 +38,13 @@ impl Case {
 
     /// Each stage, with the one under test first.
     pub fn translate(&self, target: Target) -> Vec<Translation> {
-        let options = self.options_for(target);
+        let mut translator = Translator::new(self.options_for(target));
         let translate = |module: &Module| {
-            let shader = Translator::new(options.clone()).emit(module, &self.request);
+            let shader = translator.emit(module, &self.request);
             let shader = shader.unwrap_or_else(|error| {
                 panic!("{:?} is refused for {target:?}: {error}", self.name)
             });
-            let (mut lowered, host) = (module.ir.clone(), options.host.as_ref().unwrap());
-            let scratch = &mut passes::Scratch::default();
-            passes::run(&mut lowered, host, &options, &self.request, scratch, &mut Vec::new())
-                .unwrap();
+            let lowered = translator.lower(module, &self.request).unwrap().clone();
             Translation { lowered, shader }
         };
         self.modules.iter().map(translate).collect()

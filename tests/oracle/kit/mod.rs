@@ -114,9 +114,12 @@ impl Case {
         }
     }
 
+    /// A guest's text is also interpreted as it is written.
     #[track_caller]
     pub fn text(source: &str) -> Self {
-        Self::module(read(source.as_bytes()))
+        let case = Self::module(read(source.as_bytes()));
+        let is_guest = case.modules[0].ir.dialect == ir::Dialect::Guest;
+        Self { raw: is_guest.then(|| crate::text::testing::as_written(source).unwrap()), ..case }
     }
 
     #[track_caller]

@@ -3,7 +3,7 @@
 use super::source::compute;
 use crate::oracle::kit::{Case, register};
 
-register!(branches, loops);
+register!(branches, loops, blocks);
 
 /// Runs `uint walk(uint x)` on each input.
 fn walk(function: &str, inputs: [u32; 16], meaning: fn(u32) -> u32) -> Case {
@@ -82,4 +82,39 @@ fn loops() -> Vec<Case> {
         }
         sum + 1_000_000
     })]
+}
+
+/// Exits that name a construct further out than the innermost.
+fn blocks() -> Vec<Case> {
+    let source = "glslgen 1
+        storage_buffer data: u32[] binding(0)
+        entry compute main workgroup(16) {
+            ref trail = data[gl_LocalInvocationIndex]
+            let x = gl_LocalInvocationIndex
+            var pass = 0u
+            outer: loop {
+                unless pass < 2 { break }
+                once: block {
+                    switch x >> pass * 2 & 3 {
+                    case 0:
+                        continue outer
+                    case 1:
+                        break once
+                    case 2:
+                        break outer
+                    }
+                    trail = trail * 10 + 1
+                }
+                trail = trail * 10 + 2
+            } continuing {
+                trail = trail * 10 + 3
+                pass = pass + 1
+            }
+        }";
+    let trail = |x: usize| {
+        let passes = [x & 3, x >> 2].into_iter().take_while(|&choice| choice != 2);
+        let digits = String::from_iter(passes.map(|choice| ["3", "23", "", "123"][choice]));
+        format!("9{digits}").parse::<u32>().unwrap()
+    };
+    vec![Case::text(source).storage(0, &[9u32; 16]).expect(0, &Vec::from_iter((0..16).map(trail)))]
 }

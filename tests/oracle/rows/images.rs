@@ -3,9 +3,9 @@
 use super::source::compute;
 use crate::harness::{Format, Resource, Shape, Texture};
 use crate::ir::interpret::{Class, Key};
-use crate::oracle::kit::{Case, Venue, Want, register};
+use crate::oracle::kit::{Case, Want, register};
 
-register!(loads_and_stores, atomics, contention, float_atomics);
+register!(loads_and_stores, atomics, contention, float_atomics, emulated_atomics);
 
 fn image(slot: u32) -> Key {
     Key::new(Class::Image, slot)
@@ -132,6 +132,28 @@ fn float_atomics() -> Vec<Case> {
             .expect(0, &[-2.5f32])
             .expect_in(image(1), Want::all(&[1.0, new]))
     };
-    let nvidia = Venue::Nvidia("Mesa's software drivers add no floats in images");
-    vec![case("imageAtomicExchange", 0.25), case("imageAtomicAdd", -2.25).on_both(nvidia)]
+    vec![case("imageAtomicExchange", 0.25), case("imageAtomicAdd", -2.25)]
+}
+
+/// The helpers' retry loops, on texels that 128 invocations share.
+fn emulated_atomics() -> Vec<Case> {
+    let source = "glslgen 1
+        uniform texels: image(2d, r32ui) binding(1) coherent
+        entry compute main workgroup(32) {
+            let id = gl_GlobalInvocationID.x
+            atomic_min_other_sign(texel(texels, i32x2(0, 0)), id - 100)
+            atomic_max_other_sign(texel(texels, i32x2(1, 0)), id - 100)
+            atomic_increment_wrap(texel(texels, i32x2(2, 0)), 9)
+            atomic_decrement_wrap(texel(texels, i32x2(3, 0)), 9)
+            atomic_add_float_bits(texel(texels, i32x2(0, 1)), 0.5)
+            atomic_max_float_bits(texel(texels, i32x2(1, 1)), convert(id):f32)
+            atomic_add_halves(texel(texels, i32x2(2, 1)), 0xbc003c00 + id / 128)
+            atomic_store_field(texel(texels, i32x2(3, 1)), id, bitcast(id % 4 * 8):i32, 2)
+        }";
+    let texels = Texture::new(Shape::D2, Format::R32ui, [4, 2, 1], &[0u32; 8]);
+    let expected =
+        [-100i32 as u32, 27, 8, 2, 64f32.to_bits(), 127f32.to_bits(), 0xd800_5800, 0x0302_0100];
+    let case =
+        Case::text(source).workgroups([4, 1, 1]).bind(image(1), Resource::StorageImage(texels));
+    vec![case.expect_in(image(1), Want::all(&expected))]
 }

@@ -6,7 +6,7 @@ use crate::ir::interpret::{Class, Key};
 use crate::oracle::kit::{Case, Venue, Want, register};
 use crate::{Request, Target};
 
-register!(variables, constants, layouts, arrays_of_blocks, addresses);
+register!(variables, masks, constants, layouts, arrays_of_blocks, addresses);
 
 const WORDS: &str = "layout(binding = 0) buffer Words { uint words[]; };";
 
@@ -39,6 +39,21 @@ fn variables() -> Vec<Case> {
     words[..2].copy_from_slice(&[1, 2]);
     let case = compute(&[], &format!("{WORDS}{source}")).storage(0, &words);
     vec![case.expect(0, &[80u32, 2, 103, 70, 2, 11, 2, 2, 4, 41, 11])]
+}
+
+/// A store under a mask reads its value first, and leaves the other components alone.
+fn masks() -> Vec<Case> {
+    let source = "glslgen 1
+        storage_buffer data: u32x4[] binding(0)
+        entry compute main workgroup(1) {
+            var own = data[0]
+            store_lanes(own, wx, own.xw)
+            nop()
+            store_lanes(data[1], zyw, own.xzw)
+            store_lanes(data[0], y, own.y + 100)
+        }";
+    let case = Case::text(source).storage(0, &[1u32, 2, 3, 4, 5, 6, 7, 8]);
+    vec![case.expect(0, &[1u32, 102, 3, 4, 5, 3, 4, 1])]
 }
 
 fn constants() -> Vec<Case> {

@@ -3,12 +3,14 @@
 
 mod barriers;
 mod control;
+mod corpus;
 mod counters;
 mod coverage;
 mod debugging;
 mod fragments;
 mod helpers;
 mod images;
+mod judging;
 mod memory;
 mod primitives;
 mod registry;

@@ -5,7 +5,7 @@ use super::source::compute;
 use crate::Target;
 use crate::oracle::kit::{Case, Venue, Want, driver_subgroup_size, register};
 
-register!(with_arb_forms, ballots, exchanges, scans, clusters);
+register!(with_arb_forms, ballots, exchanges, scans, clusters, quad_votes);
 
 pub(super) const NO_KHR: &str = "Mesa's OpenGL has no KHR subgroups";
 
@@ -218,4 +218,20 @@ fn scans() -> Vec<Case> {
 fn clusters() -> Vec<Case> {
     let rows = joined("Clustered", ", 4", |own, lane| own / 4 == lane / 4);
     cases(&rows, Venue::Nvidia(NO_KHR), Venue::Nvidia("lavapipe has no clustered operations"))
+}
+
+fn quad_votes() -> Vec<Case> {
+    let source = "glslgen 1
+        storage_buffer data: u32[] binding(0)
+        entry compute main workgroup(12) {
+            ref word = data[gl_LocalInvocationIndex]
+            let is_set = word != 0
+            word = select(quad_all(is_set), 10u, 0u) + select(quad_any(is_set), 1u, 0u)
+        }";
+    let case = Case::text(source)
+        .on(Target::OpenGl, Venue::Absent)
+        .on(Target::Vulkan, Venue::TranslatedOnly("glslang 12 has no GL_EXT_shader_quad_control"))
+        .storage(0, &[[0u32; 4], [0, 0, 1, 0], [1; 4]])
+        .expect(0, &[[0u32; 4], [1; 4], [11; 4]]);
+    vec![case]
 }
