@@ -156,7 +156,7 @@ impl Scratch {
             .filter(|_| all != u32::MAX)
             .map(|part| 1 << (part & 31));
         let only_writes = m.writes_arg(user, index)
-            && (op != Op::Call || m[m.params(m.callee(user))[index]].passing() == Passing::Out);
+            && m.passing_of(user, index).is_none_or(|passing| passing == Passing::Out);
         match path.len() {
             _ if !only_writes => {
                 let variable = &mut self.variables[variable];
