@@ -4,7 +4,7 @@
 use super::Context;
 use crate::Stage;
 use crate::error::{Result, refuse};
-use crate::ir::{Builtin, Edit, Module, Op, Qualifiers, Storage, Table, Value};
+use crate::ir::{Builtin, Edit, Module, Op, Passing, Qualifiers, Storage, Table, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if context.stage() != Stage::TessellationControl {
@@ -46,44 +46,87 @@ fn is_plain_id(m: &Module, index: Value) -> bool {
 
 /// Marks each value and variable that can be something other than the invocation's id.
 fn trace(m: &Module) -> Table<bool> {
+    let copies = list_copies(m);
     let mut is_other = Table::default();
     is_other.reset(m.insts.len());
+    let mut pending = Vec::new();
+    // What is no copy of anything is the id itself or something else.
+    let mut is_copy = Table::<bool>::default();
+    is_copy.reset(m.insts.len());
+    copies.iter().for_each(|&(_, to)| is_copy[to] = true);
     for value in (0..m.insts.len() as u32).map(Value) {
-        is_other[value] = match m[value].op {
-            Op::Local | Op::Param | Op::Load | Op::Bitcast => false,
-            _ => m.as_global(value).is_none_or(|global| match global.varying.builtin {
-                Some(builtin) => builtin != Builtin::InvocationId,
-                None => global.storage != Storage::Private || global.initializer.is_some(),
-            }),
+        let starts_other = match m.as_global(value) {
+            Some(global) if global.varying.builtin == Some(Builtin::InvocationId) => false,
+            Some(global) if global.storage != Storage::Private || global.initializer.is_some() => {
+                true
+            }
+            _ => !is_copy[value],
         };
+        pending.extend(starts_other.then_some(value));
     }
-    // Copies are chained a few deep at most. What has not settled by then is not trusted.
-    for _ in 0..16 {
-        let mut has_changed = false;
-        let mut flow = |from: Value, to: Value, is_write: bool| {
-            let taints = is_write || is_other[from];
-            has_changed |= taints && !is_other[to];
-            is_other[to] |= taints;
-        };
-        for value in m.all_code() {
+    while let Some(value) = pending.pop() {
+        if !std::mem::replace(&mut is_other[value], true) {
+            let first = copies.partition_point(|copy| copy.0 < value);
+            let of_value = copies[first..].iter().take_while(|copy| copy.0 == value);
+            pending.extend(of_value.map(|copy| copy.1));
+        }
+    }
+    is_other
+}
+
+/// Pairs of which the second can be what the first is, sorted. Whatever else writes a variable
+/// stands as its source itself.
+fn list_copies(m: &Module) -> Vec<(Value, Value)> {
+    let mut copies = Vec::new();
+    // Each function's `Return` instructions hand on to its last, and that to the calls.
+    let mut results = vec![None; m.functions.len()];
+    for &function in &m.order {
+        for &value in m.body(function) {
             let args = m.args(value);
-            match m[value].op {
-                Op::Load | Op::Bitcast => flow(args[0], value, false),
-                Op::Store => flow(args[1], args[0], false),
-                op => {
-                    for (index, &arg) in args.iter().enumerate() {
-                        flow(arg, arg, m.writes_arg(value, index));
-                        if op == Op::Call {
-                            flow(arg, m.params(m.callee(value))[index], false);
-                        }
+            match (m[value].op, args) {
+                (Op::Store, &[place, stored]) => copies
+                    .push((if m[place].op.is_variable() { stored } else { value }, m.root(place))),
+                (Op::Select, &[_, yes, no]) => copies.extend([(yes, value), (no, value)]),
+                (Op::Return, &[result]) => {
+                    copies.push((result, value));
+                    copies.extend(results[function.index()].replace(value).zip(Some(value)));
+                }
+                (Op::Call, _) => {
+                    copies.extend(results[m.callee(value).index()].zip(Some(value)));
+                    for (&arg, &param) in args.iter().zip(m.params(m.callee(value))) {
+                        let passing = m[param].passing();
+                        copies.extend((passing != Passing::Out).then_some((arg, param)));
+                        let left = if m[arg].op.is_variable() { param } else { arg };
+                        copies.extend((passing != Passing::In).then_some((left, m.root(arg))));
                     }
+                }
+                _ if keeps_an_id(m, value) => copies.push((args[0], value)),
+                _ => {
+                    let written = (0..args.len()).filter(|&index| m.writes_arg(value, index));
+                    copies.extend(written.map(|index| (value, m.root(args[index]))));
                 }
             }
         }
-        if !has_changed {
-            return is_other;
-        }
     }
-    m.all_code().for_each(|value| is_other[value] = !is_plain_id(m, value));
-    is_other
+    copies.sort_unstable();
+    copies
+}
+
+/// Where its first operand is an invocation's id, so is its result.
+fn keeps_an_id(m: &Module, value: Value) -> bool {
+    let vertices = m.entry().modes.vertices.unwrap_or(u32::MAX);
+    let bits = (u32::BITS - vertices.saturating_sub(1).leading_zeros()).into();
+    let literal = |index| m.literal_bits(m.arg(value, index));
+    match m[value].op {
+        Op::Load | Op::Bitcast => true,
+        Op::Convert => {
+            let are_integers = m.ty(value).is_integer() && m.ty(m.arg(value, 0)).is_integer();
+            are_integers && u64::from(m.ty(value).bits()) > bits
+        }
+        Op::BitAnd => literal(1).is_some_and(|mask| u64::from(mask.trailing_ones()) >= bits),
+        Op::FieldExtract | Op::FieldExtractClamped => {
+            literal(1) == Some(0) && literal(2).is_some_and(|width| width > bits)
+        }
+        _ => false,
+    }
 }
