@@ -1,7 +1,7 @@
-//! Mesa's software drivers go wrong past some depth, in which each early `return`, or `break` from a
-//! `Block`, counts for all that follows it. The structuriser keeps each function below that, but
-//! calls add up. Where they add up to too much, the functions get a flatter form; what is still too
-//! deep gets a diagnostic.
+//! Mesa's software drivers go wrong past some depth, in which each early `return`, `continue`, or
+//! `break` from a `Block` counts for all that follows it. The structuriser keeps each function below
+//! that, but calls add up. Where they add up to too much, the functions get a flatter form; what is
+//! still too deep gets a diagnostic.
 
 use super::{Context, placement};
 use crate::builder::nesting::Nesting;
@@ -70,7 +70,9 @@ impl Depths {
             let op = m[value].op;
             let left = match op {
                 Op::Return => Some(0),
-                Op::Break if m[m.arg(value, 0)].op == Op::Block => {
+                Op::Break | Op::Continue
+                    if op == Op::Continue || m[m.arg(value, 0)].op == Op::Block =>
+                {
                     open.iter().rposition(|entry| entry.0 == m.arg(value, 0)).map(|index| index + 1)
                 }
                 Op::End => open.pop().and_then(|(_, outside, left)| {
