@@ -84,6 +84,7 @@ pub fn stage(shader: &Shader) -> Stage {
         glslgen::Stage::Geometry => Stage::Geometry,
         glslgen::Stage::Fragment => Stage::Fragment,
         glslgen::Stage::Compute => Stage::Compute,
+        #[allow(unreachable_patterns, reason = "only outside the library can there be more")]
         other => panic!("the harness cannot run a {other} shader"),
     }
 }

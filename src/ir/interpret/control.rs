@@ -74,7 +74,6 @@ impl Machine<'_> {
             };
             frame.position += 1;
             world.steps_left = world.steps_left.checked_sub(1).ok_or(Stop::OutOfSteps)?;
-            world.executed[self.m[value].op as usize] = true;
             if self.m[value].op != Op::Barrier {
                 self.advance(world, value).map_err(|stop| self.placed(stop, value))?;
             } else if self.active == span(0, self.lanes.len()) {

@@ -102,7 +102,6 @@ pub(super) struct World {
     pub shared: FxHashMap<Value, Data>,
     pub steps_left: u64,
     pub took_inexact_path: bool,
-    pub executed: [bool; Op::ALL.len()],
 }
 
 impl World {
@@ -112,7 +111,6 @@ impl World {
             shared: FxHashMap::default(),
             steps_left: setup.steps,
             took_inexact_path: false,
-            executed: [false; Op::ALL.len()],
         }
     }
 

@@ -24,8 +24,6 @@ mod values;
 mod varyings;
 mod warps;
 
-use std::collections::BTreeSet;
-
 pub(crate) use cell::{Accuracy, Cell};
 pub(crate) use memory::{Class, Key, Memory, Texture};
 pub(crate) use varyings::{Wire, Wires};
@@ -74,7 +72,6 @@ pub(crate) struct Outcome {
     pub invocations: Vec<Invocation>,
     /// Some branch, index or address came from an inexact value, so a driver may go another way.
     pub took_inexact_path: bool,
-    pub executed: BTreeSet<Op>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -130,9 +127,8 @@ pub(crate) fn run(m: &Module, setup: &Setup) -> Result<Outcome> {
             }
         }
     }
-    let executed = Op::ALL.into_iter().filter(|&op| world.executed[op as usize]).collect();
     let World { memory, took_inexact_path, .. } = world;
-    Ok(Outcome { memory, invocations, took_inexact_path, executed })
+    Ok(Outcome { memory, invocations, took_inexact_path })
 }
 
 /// A copy in which arrays have the lengths that the setup gives them, if it gives any.

@@ -118,8 +118,10 @@ impl Case {
     #[track_caller]
     pub fn text(source: &str) -> Self {
         let case = Self::module(read(source.as_bytes()));
-        let is_guest = case.modules[0].ir.dialect == ir::Dialect::Guest;
-        Self { raw: is_guest.then(|| crate::text::testing::as_written(source).unwrap()), ..case }
+        match case.modules[0].ir.dialect {
+            ir::Dialect::Guest => case.raw(crate::text::testing::as_written(source).unwrap()),
+            _ => case,
+        }
     }
 
     #[track_caller]

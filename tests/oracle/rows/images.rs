@@ -54,6 +54,9 @@ fn loads_and_stores() -> Vec<Case> {
     vec![case]
 }
 
+/// A function's suffix, its operands, and the new texel from the old one and `x`.
+type Atomic = (&'static str, &'static str, fn(i64, i64) -> i64);
+
 const EDGES: [u32; 5] = [0, 1, 0x7fff_ffff, 0x8000_0000, 0xffff_ffff];
 
 /// A row of the image for each operation, and a column for each texel and operand.
@@ -61,7 +64,7 @@ fn atomics() -> Vec<Case> {
     let case = |(prefix, scalar, format, layout): (&str, &str, Format, &str)| {
         let number =
             |bits: u32| if format == Format::R32i { i64::from(bits as i32) } else { bits.into() };
-        let operations: [(&str, &str, fn(i64, i64) -> i64); 8] = [
+        let operations: [Atomic; 8] = [
             ("Add", "x", |old, x| old + x),
             ("Min", "x", i64::min),
             ("Max", "x", i64::max),
