@@ -157,3 +157,17 @@ fn hardware() {
     }
     assert!(failed.is_empty(), "{failed:#?}");
 }
+
+#[test]
+fn a_row_counts_only_where_its_result_leaves_the_shader() {
+    let source = "glslgen 1
+        storage_buffer data: f32[] binding(0)
+        entry compute main workgroup(1) {
+            let unused = sin(data[0])
+            var unread = cos(data[0])
+            var read = tan(data[0])
+            data[1] = read
+        }";
+    let rows = live_rows(&crate::text::testing::as_written(source).unwrap());
+    assert_eq!([Op::Sin, Op::Cos, Op::Tan].map(|op| rows.contains(&op)), [false, false, true]);
+}

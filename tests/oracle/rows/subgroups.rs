@@ -5,7 +5,7 @@ use super::source::compute;
 use crate::Target;
 use crate::oracle::kit::{Case, Venue, Want, driver_subgroup_size, register};
 
-register!(with_arb_forms, ballots, exchanges, scans, clusters, quad_votes);
+register!(with_arb_forms, ballots, exchanges, scans, clusters, floats, quad_votes);
 
 pub(super) const NO_KHR: &str = "Mesa's OpenGL has no KHR subgroups";
 
@@ -218,6 +218,38 @@ fn scans() -> Vec<Case> {
 fn clusters() -> Vec<Case> {
     let rows = joined("Clustered", ", 4", |own, lane| own / 4 == lane / 4);
     cases(&rows, Venue::Nvidia(NO_KHR), Venue::Nvidia("lavapipe has no clustered operations"))
+}
+
+/// Floats keep their bits between lanes, and scans start from the infinities.
+fn floats() -> Vec<Case> {
+    const EDGES: [f32; 6] = [-0.0, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, f32::MIN, f32::NAN];
+    let edges = EDGES.map(|edge| format!("{}u", edge.to_bits())).join(", ");
+    let edge = |count: u32| format!("uintBitsToFloat(uint[]({edges})[x % {count}])");
+    let moved = |function: &str, source: fn(u32) -> u32| {
+        row(&format!("floatBitsToUint({})", function.replace('#', &edge(6))), move |l| {
+            Some(EDGES[l.read(source(l.own))? as usize % 6].to_bits())
+        })
+    };
+    let scanned = |name: &str, identity: f32, join: fn(f32, f32) -> f32| {
+        row(&format!("floatBitsToUint(subgroupExclusive{name}({}))", edge(5)), move |l| {
+            let before = l.active().filter(|&lane| lane < l.own);
+            let numbers = before.map(|lane| EDGES[value(l.base + lane) as usize % 5]);
+            Some(numbers.fold(identity, join).to_bits())
+        })
+    };
+    let rows = [
+        moved("subgroupShuffleXor(#, 1)", |own| own ^ 1),
+        moved("subgroupQuadSwapVertical(#)", |own| own ^ 2),
+        scanned("Min", f32::INFINITY, f32::min),
+        scanned("Max", f32::NEG_INFINITY, f32::max),
+        row("subgroupAllEqual(uintBitsToFloat(x << 31))", |_| Some(1)),
+        row("subgroupXor(odd)", |l| Some(l.odd().count() as u32 % 2)),
+        row("subgroupExclusiveAnd(odd)", |l| {
+            let before = |lane: &u32| *lane < l.own;
+            Some((l.odd().filter(before).count() == l.active().filter(before).count()).into())
+        }),
+    ];
+    cases(&rows, Venue::Nvidia(NO_KHR), Venue::Mesa)
 }
 
 fn quad_votes() -> Vec<Case> {
