@@ -54,7 +54,14 @@ impl Machine<'_> {
                 }
                 let class =
                     if bytes.space == Space::Constant { Class::Uniform } else { Class::Storage };
-                (Key::new(class, slot), operands >> 32)
+                // A piece of global memory is bound from a little before its start.
+                let padding = match declared(slot).and_then(|buffer| buffer.located_by) {
+                    Some(word) => {
+                        constant_word(world, word, 4)?.bits % self.program.setup.storage_alignment
+                    }
+                    None => 0,
+                };
+                (Key::new(class, slot), ((operands >> 32) + padding) & u64::from(u32::MAX))
             }
             Space::Shared | Space::Local => {
                 let key = match bytes.space {
