@@ -11,10 +11,12 @@ pub struct Diagnostic {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Code {
+    AddressSearched,
     BaseVertexDiffers,
     BindingMoved,
     DeepNesting,
     FloatControlsDropped,
+    HandleUntraced,
     InexactRounding,
     InitializerDropped,
     NarrowSubgroup,
@@ -36,10 +38,12 @@ impl Diagnostic {
     /// A stable name for the kind of diagnostic, such as `binding-moved`.
     pub fn code(&self) -> &'static str {
         match self.code {
+            Code::AddressSearched => "address-searched",
             Code::BaseVertexDiffers => "base-vertex-differs",
             Code::BindingMoved => "binding-moved",
             Code::DeepNesting => "deep-nesting",
             Code::FloatControlsDropped => "float-controls-dropped",
+            Code::HandleUntraced => "handle-untraced",
             Code::InexactRounding => "inexact-rounding",
             Code::InitializerDropped => "initializer-dropped",
             Code::NarrowSubgroup => "narrow-subgroup",

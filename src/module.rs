@@ -1,8 +1,9 @@
 //! A shader between reading and emission.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{Stage, ir};
+use crate::{ConstantWord, HandleSource, ResourceKind, Stage, ir};
 
 /// A shader that has been read or built, and checked. It never changes, and any translator can emit it.
 #[derive(Clone)]
@@ -20,6 +21,22 @@ impl Module {
     /// The name and stage of each entry point that can be emitted, in the source's order.
     pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
         self.ir.entries.iter().map(|entry| (self.ir.text(entry.name), entry.stage))
+    }
+
+    /// Each handle of a guest's that was traced to its constant buffers, and what the code takes it
+    /// for. Look them up, and give their types in the [state](crate::PipelineState::set_texture_type).
+    pub fn handles(&self) -> impl Iterator<Item = (HandleSource, ResourceKind)> {
+        let traced =
+            |global: &ir::Global| Some((global.handle?, ResourceKind::of(&self.ir, global)));
+        BTreeMap::from_iter(
+            self.ir.globals.iter().filter_map(traced).map(|it| ((it.0, it.1 as u8), it)),
+        )
+        .into_values()
+    }
+
+    /// The storage slot of each piece of a guest's global memory, and where its address is.
+    pub fn global_buffers(&self) -> impl Iterator<Item = (u32, ConstantWord)> {
+        self.ir.buffers.iter().filter_map(|buffer| Some((buffer.slot, buffer.located_by?)))
     }
 }
 

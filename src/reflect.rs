@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::extension::Extensions;
-use crate::ir::{self, ModeFlags, Modes, Qualifiers, Span};
-use crate::{Binding, Primitive, Spacing, Stage, Winding};
+use crate::ir::{self, Dim, ImageKind, ModeFlags, Modes, Qualifiers, Role, Span, Storage, Type};
+use crate::{Binding, ConstantWord, HandleSource, Primitive, Spacing, Stage, Winding};
 
 /// The reflection as a shader stores it: plain records over one pool of text.
 #[derive(Debug, Clone, Default)]
@@ -61,6 +61,9 @@ pub(crate) struct ResourceData {
     pub is_read: bool,
     pub is_written: bool,
     pub has_atomics: bool,
+    pub handle: Option<HandleSource>,
+    pub located_by: Option<ConstantWord>,
+    pub is_handle_table: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -127,6 +130,29 @@ pub enum ResourceKind {
     Uniform,
     /// The `int` uniform that stands in for the view index on OpenGL.
     ViewIndex,
+}
+
+impl ResourceKind {
+    pub(crate) fn of(m: &ir::Module, global: &ir::Global) -> Self {
+        let inner = m.innermost(m.ty(global.value));
+        match (global.storage, m.as_image(inner)) {
+            _ if global.role == Role::ViewIndex => Self::ViewIndex,
+            (Storage::UniformBuffer, _) => Self::UniformBuffer,
+            (Storage::StorageBuffer, _) => Self::StorageBuffer,
+            (Storage::PushConstants, _) => Self::PushConstants,
+            (Storage::Counter, _) => Self::AtomicCounter,
+            (_, Some(image)) => match image.kind {
+                ImageKind::Storage if image.dim == Dim::Buffer => Self::StorageTexelBuffer,
+                _ if image.dim == Dim::Buffer => Self::UniformTexelBuffer,
+                ImageKind::Storage => Self::StorageImage,
+                ImageKind::Subpass => Self::InputAttachment,
+                ImageKind::Texture => Self::Texture,
+                ImageKind::Combined => Self::CombinedTexture,
+            },
+            _ if inner == Type::SAMPLER => Self::Sampler,
+            _ => Self::Uniform,
+        }
+    }
 }
 
 /// Declares a public view of a record, with one documented accessor for each line.
@@ -227,6 +253,14 @@ view! {
         members -> impl Iterator<Item = BlockMember<'a>> = data.members[it.members.clone()].iter().map(move |it| BlockMember(data, it));
         /// On OpenGL, the source's separate sampler that goes on this texture's unit.
         sampler -> Option<PairedSampler<'a>> = it.sampler.as_ref().map(|it| PairedSampler(data, it));
+        /// For a guest's texture, image or sampler: where the handle of what to bind is.
+        handle -> Option<HandleSource> = it.handle;
+        /// For a piece of a guest's global memory: where its address is. Bind it from that address
+        /// rounded down to the [host's alignment](crate::Host::with_storage_buffer_alignment).
+        located_by -> Option<ConstantWord> = it.located_by;
+        /// A guest's handles index it at run time. On Vulkan it is an array of descriptors. On
+        /// OpenGL it is a buffer of 64-bit resident handles, named `textures` or `images`.
+        is_handle_table -> bool = it.is_handle_table;
         /// The code reads or samples it.
         is_read -> bool = it.is_read;
         /// The code may write it.

@@ -3,9 +3,7 @@
 use super::names::Names;
 use super::scan::Scan;
 use crate::error::Result;
-use crate::ir::{
-    Dim, Global, ImageKind, Module, Op, Qualifiers, Role, Storage, Type, Usage, Value,
-};
+use crate::ir::{Global, Module, Op, Qualifiers, Role, Storage, Usage, Value};
 use crate::reflect::{ConstantData, Data, MemberData, ResourceData, SamplerData, VaryingData};
 use crate::{ResourceKind, Stage};
 
@@ -54,27 +52,6 @@ pub(super) fn describe(
     Ok(())
 }
 
-fn kind(m: &Module, global: &Global) -> ResourceKind {
-    let inner = m.innermost(m.ty(global.value));
-    match (global.storage, m.as_image(inner)) {
-        _ if global.role == Role::ViewIndex => ResourceKind::ViewIndex,
-        (Storage::UniformBuffer, _) => ResourceKind::UniformBuffer,
-        (Storage::StorageBuffer, _) => ResourceKind::StorageBuffer,
-        (Storage::PushConstants, _) => ResourceKind::PushConstants,
-        (Storage::Counter, _) => ResourceKind::AtomicCounter,
-        (_, Some(image)) => match image.kind {
-            ImageKind::Storage if image.dim == Dim::Buffer => ResourceKind::StorageTexelBuffer,
-            _ if image.dim == Dim::Buffer => ResourceKind::UniformTexelBuffer,
-            ImageKind::Storage => ResourceKind::StorageImage,
-            ImageKind::Subpass => ResourceKind::InputAttachment,
-            ImageKind::Texture => ResourceKind::Texture,
-            ImageKind::Combined => ResourceKind::CombinedTexture,
-        },
-        _ if inner == Type::SAMPLER => ResourceKind::Sampler,
-        _ => ResourceKind::Uniform,
-    }
-}
-
 fn resource(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mut Data) {
     let (ty, uses) = (m.ty(global.value), usage[global.value]);
     let (block, layout) = global.unflattened.unwrap_or((m.innermost(ty), global.layout));
@@ -99,7 +76,7 @@ fn resource(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mu
         _ => (global.value, None),
     };
     let resource = ResourceData {
-        kind: kind(m, global),
+        kind: ResourceKind::of(m, global),
         name: data.add_text(source_name(source)),
         glsl_name: data.add_text(if is_block {
             names.block(m, global)
@@ -129,6 +106,9 @@ fn resource(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mu
         is_read: uses.reads > 0,
         is_written: uses.writes > 0,
         has_atomics: uses.atomics > 0,
+        handle: global.handle,
+        located_by: global.located_by,
+        is_handle_table: global.role == Role::HandleTable,
     };
     data.resources.push(resource);
 }

@@ -101,6 +101,62 @@ impl Module {
         Bytes::decode(self[place].immediate)
     }
 
+    /// The slot of the buffer that a `Bytes` place is in, if that is known in advance.
+    pub fn slot_of(&self, place: Value) -> Option<u32> {
+        match self.bytes(place).space {
+            Space::Global => None,
+            Space::Shared | Space::Local => Some(0),
+            _ => self.literal_bits(self.arg(place, 0)).map(|slot| slot as u32),
+        }
+    }
+
+    /// The byte offset of a `Bytes` place, or its address.
+    pub fn offset_of(&self, place: Value) -> Value {
+        self.arg(place, self.args(place).len() - 1)
+    }
+
+    /// A place in a constant or storage buffer.
+    pub fn bytes_in(&mut self, bytes: Bytes, slot: u32, offset: Value, ty: Type) -> Result<Value> {
+        self.buffer(bytes.space, slot);
+        let slot = self.uint(slot);
+        self.emit(Op::Bytes, ty, &[slot, offset], bytes.encode())
+    }
+
+    /// The `uint` that is some words after this one.
+    pub fn load_constant(&mut self, word: ConstantWord, after: u32) -> Result<Value> {
+        let offset = self.uint(word.offset.wrapping_add(4 * after));
+        let bytes = Bytes { space: Space::Constant, narrow: None };
+        self.bytes_in(bytes, word.slot, offset, Type::UINT).and_then(|place| self.load(place))
+    }
+
+    /// An offset as an index, if it has one, times a stride plus a constant.
+    pub fn linear_form(&self, offset: Value) -> (Option<Value>, u32, u32) {
+        let right =
+            |value: Value| self.literal_bits(*self.args(value).get(1)?).map(|bits| bits as u32);
+        let uncast = |value: Value| {
+            let is_cast = self[value].op == Op::Bitcast && self.ty(self.arg(value, 0)).is_integer();
+            if is_cast { self.arg(value, 0) } else { value }
+        };
+        let mut value = uncast(offset);
+        let constant = match (self[value].op, right(value)) {
+            (Op::Literal, _) => return (None, 1, self[value].immediate as u32),
+            (Op::Add, Some(term)) => term,
+            (Op::Subtract, Some(term)) => term.wrapping_neg(),
+            _ => 0,
+        };
+        if constant != 0 {
+            value = uncast(self.arg(value, 0));
+        }
+        let stride = match (self[value].op, right(value)) {
+            (Op::Multiply, Some(factor @ 1..0x1_0000)) => factor,
+            (Op::ShiftLeft | Op::ShiftLeftMasked | Op::ShiftLeftClamped, Some(count @ ..16)) => {
+                1 << count
+            }
+            _ => return (Some(value), 1, constant),
+        };
+        (Some(uncast(self.arg(value, 0))), stride, constant)
+    }
+
     pub fn attributes(&self, place: Value) -> Attributes {
         Attributes::from_bits_truncate(self[place].immediate)
     }

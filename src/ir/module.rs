@@ -65,6 +65,13 @@ pub(crate) enum Dialect {
     Guest,
 }
 
+impl Dialect {
+    /// Its stages meet by bindings and locations alone, so their names may clash on OpenGL.
+    pub fn ignores_names(self) -> bool {
+        matches!(self, Self::Vulkan | Self::Guest)
+    }
+}
+
 /// Declares the module so that clearing and copying it reuse every array, and miss none.
 macro_rules! module {
     ({ $($(#[$array_doc:meta])* $array:ident: $array_type:ty,)* }

@@ -182,6 +182,25 @@ impl Module {
         args
     }
 
+    /// The texture or image of a texture operation, or of an atomic on a texel.
+    pub fn image_used_by(&self, value: Value) -> Option<Value> {
+        let op = self[value].op;
+        let place = (op.is_texture() || op.is_atomic()).then(|| self.arg(value, 0))?;
+        match self[place].op {
+            Op::Pair | Op::Texel => Some(self.arg(place, 0)),
+            _ => op.is_texture().then_some(place),
+        }
+    }
+
+    /// Emits such an operation again, on another of the same type.
+    pub fn copy_with_image(&mut self, value: Value, mut image: Value) -> Value {
+        let place = self.arg(value, 0);
+        if matches!(self[place].op, Op::Pair | Op::Texel) {
+            image = self.copy_with_first(place, image);
+        }
+        self.copy_with_first(value, image)
+    }
+
     /// Emits a texture operation.
     pub fn texture(&mut self, op: Op, mut args: TextureArgs) -> Result<Value> {
         let ty = self.texture_result(op, &args)?;

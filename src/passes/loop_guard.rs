@@ -38,8 +38,11 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let (name, budget) = (context.m.add_name("passesLeft"), context.m.uint(passes.get()));
     context.rewrite(|m, value| {
         if let Some((_, construct)) = guards.pop_if(|guard| guard.0 == value) {
-            let global =
-                Global { storage: Storage::Private, initializer: Some(budget), ..Global::default() };
+            let global = Global {
+                storage: Storage::Private,
+                initializer: Some(budget),
+                ..Global::default()
+            };
             let passes_left = m.add_global(name, Type::UINT, global);
             let is_spent = m.op(Op::IsOutOfPasses, &[passes_left])?;
             m.when(is_spent, false, |m| Ok(m.mark(Op::Break, construct)))?;
@@ -56,7 +59,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 /// The length of a loop's own test, if it starts with one. The guard goes after that, so that a loop
 /// of exactly as many passes as the budget is left alone, and still prints as `for` or `while`.
 fn exit_test_length(m: &Module, code: &[Value]) -> usize {
-    let computes = |&&value: &&Value| matches!(m[value].op.row().effect, Effect::None | Effect::Reads);
+    let computes =
+        |&&value: &&Value| matches!(m[value].op.row().effect, Effect::None | Effect::Reads);
     let length = code[1..].iter().take_while(computes).count();
     let ops = code[1 + length..].iter().map(|&value| m[value].op);
     if ops.take(3).eq([Op::If, Op::Break, Op::End]) { length + 3 } else { 0 }

@@ -14,6 +14,7 @@ mod exits;
 mod flatten;
 mod freeze;
 mod guard_chains;
+mod guest;
 mod guest_arithmetic;
 mod initializers;
 mod loop_guard;
@@ -72,6 +73,10 @@ type Pass = fn(&mut Context<'_>) -> Result<()>;
 
 const PASSES: &[(&str, Pass)] = &[
     ("loop_guard", loop_guard::run),
+    ("texture_types", guest::texture_types),
+    ("guest", guest::run),
+    ("handle_tables", guest::handle_tables),
+    ("texel_offsets", guest::texel_offsets),
     ("warps", warps::run),
     ("guest_arithmetic", guest_arithmetic::run),
     ("initializers", initializers::run),

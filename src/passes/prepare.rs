@@ -14,13 +14,13 @@ pub(crate) fn prepare(m: &mut Module) -> Result<()> {
     }
     let (rewriter, usage) = (&mut Rewriter::default(), &mut Usage::default());
     check(m, "building");
+    // A slot that only dead code names can still be reached at run time.
+    tracing::declare_buffers(m)?;
     registers::run(m, rewriter)?;
     CallOrder::default().update(m)?;
     check(m, "registers");
-    if m.may_use_any(&[Op::Bytes, Op::Handle]) {
-        tracing::run(m, rewriter)?;
-        check(m, "tracing");
-    }
+    tracing::run(m, rewriter)?;
+    check(m, "tracing");
     while prune::run(m, usage) {
         CallOrder::default().update(m)?;
     }

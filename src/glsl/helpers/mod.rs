@@ -150,7 +150,8 @@ fn add(instances: &mut Vec<Instance>, name: &str, ty: Type, place: Option<Value>
         // A callee need not take its caller's type.
         .or_else(|| overloads().next());
     let Some(helper) = found else { return };
-    let is_it = |it: &Instance| std::ptr::eq(it.helper, helper) && (it.ty == ty || !helper.is_generic());
+    let is_it =
+        |it: &Instance| std::ptr::eq(it.helper, helper) && (it.ty == ty || !helper.is_generic());
     if place.is_none() && instances.iter().any(is_it) {
         return;
     }

@@ -13,7 +13,8 @@ impl Printer<'_> {
             let is_explained = self.scan.helpers[..index]
                 .iter()
                 .any(|earlier| std::ptr::eq(earlier.helper, helper));
-            let lines = |range: &Range<usize>| helper.file.lines().take(range.end).skip(range.start);
+            let lines =
+                |range: &Range<usize>| helper.file.lines().take(range.end).skip(range.start);
             self.out.push('\n');
             for line in lines(&helper.comment).filter(|_| !is_explained) {
                 self.put(line);

@@ -22,7 +22,7 @@ impl Printer<'_> {
                 self.call(self.names.ty(m.ty(place)), args);
                 self.out.push(')');
             }
-            Op::Pair => self.call(self.names.ty(m.ty(place)), args),
+            Op::Pair | Op::Bindless => self.call(self.names.ty(m.ty(place)), args),
             _ => self.put(self.names.value(place)),
         }
     }

@@ -11,6 +11,7 @@ use crate::ir::{
     Storage, Type, Value,
 };
 use buffer::Buffer;
+pub(super) use offset::Offset;
 
 /// The size of a uniform block that ends in a runtime array: the most that drivers take.
 const LARGEST_UNIFORM_BLOCK: u32 = 1 << 16;

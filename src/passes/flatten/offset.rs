@@ -5,7 +5,7 @@ use crate::ir::{Distance, Module, Op, Value};
 
 /// A byte offset: `dynamic * unit + constant`.
 #[derive(Clone, Copy)]
-pub(super) struct Offset {
+pub(in crate::passes) struct Offset {
     pub dynamic: Option<Value>,
     /// 16, 4 or 1: the largest that divides every stride so far.
     pub unit: u32,

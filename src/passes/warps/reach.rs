@@ -71,12 +71,14 @@ impl Shuffle {
     fn always(&self, m: &Module, test: impl Fn(u32, &dyn Fn(u32) -> Option<u32>) -> bool) -> bool {
         let Some(control) = m.literal_bits(self.control) else { return false };
         self.possible_operands(m).all(|operand| {
-            (0..WARP).all(|lane| test(lane, &|lane| self.mode.source(lane, operand, control as u32)))
+            (0..WARP)
+                .all(|lane| test(lane, &|lane| self.mode.source(lane, operand, control as u32)))
         })
     }
 
     pub fn known_validity(&self, m: &Module) -> Option<bool> {
-        let is_always = |&valid: &bool| self.always(m, |lane, source| source(lane).is_some() == valid);
+        let is_always =
+            |&valid: &bool| self.always(m, |lane, source| source(lane).is_some() == valid);
         [true, false].into_iter().find(is_always)
     }
 

@@ -45,8 +45,11 @@ fn only_what_leaves_the_narrowest_subgroup_gets_a_diagnostic() {
     ];
     for (expression, lanes) in needs {
         let module = fragment(&format!("y = {expression};"));
-        for (target, least) in TARGETS.into_iter().flat_map(|it| [4, 8, 32].map(|least| (it, least))) {
-            let shader = emit(&module, Host::portable(target).with_subgroup_sizes(least, 128)).unwrap();
+        for (target, least) in
+            TARGETS.into_iter().flat_map(|it| [4, 8, 32].map(|least| (it, least)))
+        {
+            let shader =
+                emit(&module, Host::portable(target).with_subgroup_sizes(least, 128)).unwrap();
             assert_eq!(shader.reflection().subgroup_size_needed(), Some(lanes), "{expression}");
             assert_eq!(is_narrow(&shader), least < lanes, "{expression} from {least} lanes");
         }
@@ -55,9 +58,12 @@ fn only_what_leaves_the_narrowest_subgroup_gets_a_diagnostic() {
 
 #[test]
 fn the_diagnostic_says_what_is_lost_and_what_to_do() {
-    let shader = emit(&fragment("y = warp_ballot(x > 1u);"), Host::portable(Target::OpenGl)).unwrap();
+    let shader =
+        emit(&fragment("y = warp_ballot(x > 1u);"), Host::portable(Target::OpenGl)).unwrap();
     let [diagnostic] = shader.diagnostics() else { panic!("{:?}", shader.diagnostics()) };
-    for part in ["warp_ballot at word", "needs 32 lanes", "as few as 4", "see only", "with_subgroup_sizes"] {
+    for part in
+        ["warp_ballot at word", "needs 32 lanes", "as few as 4", "see only", "with_subgroup_sizes"]
+    {
         assert!(diagnostic.message().contains(part), "{diagnostic}");
     }
 }
@@ -72,7 +78,9 @@ fn an_unused_warp_operation_needs_nothing() {
 
 #[test]
 fn a_host_of_32_lanes_has_no_splitting() {
-    let module = fragment("y = warp_lane() + warp_ballot(x > 1u) + uint(warp_all(x > 2u)) + warp_shuffle_up(x, x, x);");
+    let module = fragment(
+        "y = warp_lane() + warp_ballot(x > 1u) + uint(warp_all(x > 2u)) + warp_shuffle_up(x, x, x);",
+    );
     let main = |least, most| {
         let shader = emit(&module, Host::portable(Target::Vulkan).with_subgroup_sizes(least, most));
         shader.unwrap().glsl().split_once("void main").unwrap().1.to_owned()
@@ -96,7 +104,10 @@ fn a_host_without_subgroups_has_only_whole_quads() {
         fragment("y = uint(warp_any(x > 1u));"),
         fragment(&format!("if (x > 1u) {shuffle}")),
         fragment(&format!("if (x > 1u) discard; {shuffle}")),
-        module(Stage::Compute, "layout(binding = 0) buffer B { uint y; }; void main() { y = warp_lane() & 3u; }"),
+        module(
+            Stage::Compute,
+            "layout(binding = 0) buffer B { uint y; }; void main() { y = warp_lane() & 3u; }",
+        ),
     ];
     for module in refused {
         let error = emit(&module, host()).unwrap_err();

@@ -118,7 +118,13 @@ fn no_depth_overflows_the_stack() {
         ];
         for (head, open, core, close, tail) in shapes {
             let read = |depth: usize| {
-                let body = [head, &open.replace('-', "- ").repeat(depth), core, &close.repeat(depth), tail];
+                let body = [
+                    head,
+                    &open.replace('-', "- ").repeat(depth),
+                    core,
+                    &close.repeat(depth),
+                    tail,
+                ];
                 HelperFile::read("deep.glsl", &format!("void f(int x) {{ {} }}", body.concat()))
             };
             let depths = Vec::from_iter(1..=300);
@@ -149,7 +155,8 @@ fn a_damaged_file_is_read_or_refused_with_a_place() {
     for (at, letter) in source.char_indices() {
         let (before, after) = (&source[..at], &source[at + letter.len_utf8()..]);
         let pieces = ["", "\\\n", "\\", "#", "é", "/*", "(", "}", "\0"];
-        let damaged = [0, 4].map(|step| [before, pieces[(at + step) % pieces.len()], after].concat());
+        let damaged =
+            [0, 4].map(|step| [before, pieces[(at + step) % pieces.len()], after].concat());
         for text in damaged.iter().map(String::as_str).chain([before]) {
             if let Err(error) = HelperFile::read("user.glsl", text) {
                 assert!(error.to_string().starts_with("user.glsl:"), "{error}");

@@ -29,10 +29,22 @@ fn endless_loops() -> Vec<Case> {
         ("void main() { for (;; b++) { a++; if (yes != 0) continue; c++; } }", [10, 10, 0]),
         // The inner loop has one budget for all passes of the outer one.
         ("void main() { while (yes != 0) { a++; while (yes != 0) b++; c++; } }", [10, 10, 10]),
-        ("void main() { for (int i = 0; i < 4; i++) { a++; for (int j = 0; j < 4; j++) b++; } }", [4, 10, 0]),
-        ("void spin() { while (yes != 0) a++; b++; } void main() { spin(); while (yes != 0) spin(); }", [10, 11, 0]),
-        ("uint find() { for (;;) { a++; if (yes == 0) return 5; } } void main() { b = find() + 1; }", [10, 1, 0]),
-        ("void main() { while (yes != 0) { switch (a++) { case 3: b++; continue; default: c++; } } }", [10, 1, 9]),
+        (
+            "void main() { for (int i = 0; i < 4; i++) { a++; for (int j = 0; j < 4; j++) b++; } }",
+            [4, 10, 0],
+        ),
+        (
+            "void spin() { while (yes != 0) a++; b++; } void main() { spin(); while (yes != 0) spin(); }",
+            [10, 11, 0],
+        ),
+        (
+            "uint find() { for (;;) { a++; if (yes == 0) return 5; } } void main() { b = find() + 1; }",
+            [10, 1, 0],
+        ),
+        (
+            "void main() { while (yes != 0) { switch (a++) { case 3: b++; continue; default: c++; } } }",
+            [10, 1, 9],
+        ),
     ];
     let case = |(text, counts)| guarded(&source(text), counts).named(text);
     programs.map(case).map(Case::interpreted_only_after_the_passes).into()
@@ -107,7 +119,9 @@ fn loops_within_the_budget() -> Vec<Case> {
 fn only_a_guarded_loop_gets_a_diagnostic_and_a_helper() {
     let looping = source("void main() { for (uint i = 0; i < yes; i++) a += i; }");
     let plain = source("void main() { a = yes; }");
-    for (spirv, budget, is_guarded) in [(&looping, 8, true), (&looping, 0, false), (&plain, 8, false)] {
+    for (spirv, budget, is_guarded) in
+        [(&looping, 8, true), (&looping, 0, false), (&plain, 8, false)]
+    {
         let options = Options { loop_guard: NonZeroU32::new(budget), ..Options::default() };
         let shader = Translator::new(options).translate(&spirv.bytes()).unwrap();
         let codes = Vec::from_iter(shader.diagnostics().iter().map(|it| it.code()));

@@ -47,7 +47,10 @@ fn derivative_identity() -> Vec<Case> {
         let (dx, dy) = (b(x | 1, y) - b(x & !1, y), b(x, y | 1) - b(x, y & !1));
         [dx, dy, dx, dy]
     };
-    [[16, 8], [7, 5]].into_iter().flat_map(|size| by_every_way(fragments(body, size, pixel))).collect()
+    [[16, 8], [7, 5]]
+        .into_iter()
+        .flat_map(|size| by_every_way(fragments(body, size, pixel)))
+        .collect()
 }
 
 fn any_word_crosses_a_quad() -> Vec<Case> {
@@ -55,7 +58,8 @@ fn any_word_crosses_a_quad() -> Vec<Case> {
         uint corner = warp_shuffle(word, 3u - (warp_lane() & 3u), 0x1c03u);
         uint next = warp_shuffle_down(word, 1u, 0x1c03u);
         color = vec4(corner & 0xffffu, corner >> 16, next >> 8, warp_shuffle_down_valid(1u, 0x1c03u));";
-    let word = |x: u32, y: u32| !x.wrapping_mul(0x9e37_79b9).wrapping_add(y.wrapping_mul(0x7f4a_7c15));
+    let word =
+        |x: u32, y: u32| !x.wrapping_mul(0x9e37_79b9).wrapping_add(y.wrapping_mul(0x7f4a_7c15));
     let pixel = |x: u32, y: u32| {
         let lane = x % 2 + y % 2 * 2;
         let source = (lane + 1).min(3);
@@ -75,10 +79,20 @@ fn every_choice() -> Vec<Case> {
             found[gl_GlobalInvocationID.x] = swizzle_add(it.x, it.y, uint(it.z));
         }";
     let (infinity, nan) = (f32::INFINITY, f32::NAN);
-    let pairs = [(1.5, 4.0), (0.0, -0.0), (-0.0, -0.0), (infinity, infinity), (nan, 2.0), (f32::MAX, -f32::MAX)];
+    let pairs = [
+        (1.5, 4.0),
+        (0.0, -0.0),
+        (-0.0, -0.0),
+        (infinity, infinity),
+        (nan, 2.0),
+        (f32::MAX, -f32::MAX),
+    ];
     let (mut operands, mut wanted) = (Vec::new(), Vec::new());
     for (a, b) in pairs {
-        for (mask, lane) in [0x1b, 0x6c, 0xb1, 0x7c6].into_iter().flat_map(|mask| (0..4).map(move |lane| (mask, lane))) {
+        for (mask, lane) in [0x1b, 0x6c, 0xb1, 0x7c6]
+            .into_iter()
+            .flat_map(|mask| (0..4).map(move |lane| (mask, lane)))
+        {
             operands.push([a, b, mask as f32, 0.0]);
             let sum: f32 = [a + b, b - a, a - b, b][mask >> (6 - 2 * lane) & 3];
             wanted.push(if sum.is_nan() { Want::Nan } else { Want::Bits(sum.to_bits()) });

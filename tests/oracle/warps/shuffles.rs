@@ -101,7 +101,8 @@ fn constant(rows: &[Row], size: u32) -> Case {
         format!("found[{}u + id] = {};\n", index * INVOCATIONS, result(row.mode, &operands))
     });
     let statements = String::from_iter(statements);
-    let source = format!("{HEAD} void main() {{ uint id = gl_LocalInvocationIndex; {statements} }}");
+    let source =
+        format!("{HEAD} void main() {{ uint id = gl_LocalInvocationIndex; {statements} }}");
     expecting(&source, rows, size)
 }
 
@@ -170,7 +171,13 @@ fn recorded_rows() -> Vec<Row> {
         let fields = Vec::from_iter(line.split(['\t', ' ', ',']));
         let mode = MODES.iter().position(|&mode| mode == fields[0]).expect(line);
         let [operand, control, valid] = [1, 2, 3].map(|index| number(fields[index]));
-        Row { mode, operand, control, valid, sources: fields[4..].iter().map(|it| number(it)).collect() }
+        Row {
+            mode,
+            operand,
+            control,
+            valid,
+            sources: fields[4..].iter().map(|it| number(it)).collect(),
+        }
     }));
     assert_eq!(rows.len(), 1040);
     assert!(rows.iter().all(|row| row.sources.len() == 32));

@@ -48,7 +48,8 @@ fn expected(active: u128, holds: u128, id: u32, size: u32) -> Vec<Want> {
     }
     let lane = id % size;
     let warp = |bits: u128| (bits >> (id - lane)) as u32 & u32::MAX >> (32 - size);
-    let mask = |has: fn(&u32, &u32) -> bool| (0..32).filter(|it| has(it, &lane)).map(|it| 1 << it).sum();
+    let mask =
+        |has: fn(&u32, &u32) -> bool| (0..32).filter(|it| has(it, &lane)).map(|it| 1 << it).sum();
     let masks = [u32::eq, u32::lt, u32::le, u32::gt, u32::ge].map(mask);
     let ballot = warp(active & holds);
     let (all, any) = (ballot == warp(active), ballot != 0);

@@ -116,7 +116,9 @@ impl Outline<'_> {
                     ["helper", "converges"] => Ok(Some(Effect::Converges)),
                     ["helper", "effects"] => Ok(Some(Effect::Orders)),
                     ["once"] => Ok(None),
-                    _ => Err("the pragmas are `helper pure`, `helper converges` and `helper effects`"),
+                    _ => Err(
+                        "the pragmas are `helper pure`, `helper converges` and `helper effects`",
+                    ),
                 }
             }
             ast::PreprocessorData::Define(_) | ast::PreprocessorData::Undef(_) => {

@@ -7,9 +7,7 @@ use super::items::{Function, Item, Outline};
 use super::words::{Role, Word};
 use super::{Fault, glsl_function, is_glsl_name, numeric_types};
 use crate::glsl::types::plain_name;
-use crate::ir::{
-    Definition, Effect, HelperFile, HelperFunction, HelperSignature, Scalar, Type,
-};
+use crate::ir::{Definition, Effect, HelperFile, HelperFunction, HelperSignature, Scalar, Type};
 use crate::stage::Stages;
 
 /// Functions of one name. Each call inside a helper is compared with all of them.
@@ -24,7 +22,8 @@ struct Linker<'a> {
 
 /// Gives all of a file but its name and source.
 pub(super) fn link(outline: &Outline<'_>) -> Result<HelperFile, Fault> {
-    let mut linker = Linker { outline, symbols: IndexMap::default(), outside_calls: IndexSet::default() };
+    let mut linker =
+        Linker { outline, symbols: IndexMap::default(), outside_calls: IndexSet::default() };
     (0..outline.items.len()).try_for_each(|item| linker.declare(item))?;
     let needs: Vec<_> =
         (0..outline.items.len()).map(|item| linker.needs(item)).collect::<Result<_, _>>()?;
@@ -94,7 +93,9 @@ impl<'a> Linker<'a> {
                 (_, Some(items)) if items[0] < index && self.function(items[0]).is_none() => {
                     needs.push((items[0], word.at));
                 }
-                _ if locals.contains(name) || name.starts_with("gl_") || name.starts_with("GL_") => {}
+                _ if locals.contains(name)
+                    || name.starts_with("gl_")
+                    || name.starts_with("GL_") => {}
                 (_, None) if is_glsl_name(name) && word.role == Role::Uses && is_type(name) => {}
                 (Role::Calls(_), None) if is_glsl_name(name) || item.extensions > 0 => {
                     self.outside_calls.insert(name);
@@ -128,7 +129,9 @@ impl<'a> Linker<'a> {
             functions().any(|(item, declared)| item <= caller && same_params(declared, function))
         };
         let mut callees: Vec<_> = functions()
-            .filter(|&(item, it)| !items[item].is_prototype && it.params.len() == count && is_visible(it))
+            .filter(|&(item, it)| {
+                !items[item].is_prototype && it.params.len() == count && is_visible(it)
+            })
             .map(|(item, _)| item)
             .collect();
         if callees.len() > 1 {
@@ -165,7 +168,10 @@ impl<'a> Linker<'a> {
                     stack.push((needed, 0));
                 } else if !is_done[needed] {
                     let name = &items[needed].names[0];
-                    return Err(Fault::new(at, format!("`{name}` calls itself, which GLSL forbids")));
+                    return Err(Fault::new(
+                        at,
+                        format!("`{name}` calls itself, which GLSL forbids"),
+                    ));
                 }
             }
         }
@@ -261,5 +267,8 @@ fn signature(function: &Function) -> Option<HelperSignature> {
         numeric_types().filter(is_wide).chain([Type::VOID]).find(|&ty| plain_name(ty) == name)
     };
     let params = function.params.iter().map(|(ty, passing)| Some((find(ty)?, *passing)));
-    Some(HelperSignature { params: params.collect::<Option<_>>()?, result: find(&function.result)? })
+    Some(HelperSignature {
+        params: params.collect::<Option<_>>()?,
+        result: find(&function.result)?,
+    })
 }

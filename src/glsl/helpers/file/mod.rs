@@ -34,7 +34,8 @@ impl Fault {
     pub fn in_file(self, name: &str, source: &str) -> Error {
         let before = source.get(..self.at).unwrap_or(source);
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let (line, column) = (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
+        let (line, column) =
+            (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
         error!(Invalid, "{name}:{line}:{column}: {}", self.message)
     }
 }

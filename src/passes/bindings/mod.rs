@@ -1,6 +1,8 @@
 //! Gives each resource its binding, as a fixed function of the source's, so that stages which are
 //! translated apart agree. What cannot have that binding is moved, with a diagnostic.
 
+mod guest;
+
 use std::ops::Range;
 
 use super::Context;
@@ -72,6 +74,9 @@ fn spare_units(stage: Stage) -> Range<u32> {
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if context.host.is_vulkan() {
+        if context.m.dialect == Dialect::Guest {
+            return guest::place_for_vulkan(context);
+        }
         place_for_vulkan(context);
         Ok(())
     } else {
@@ -114,7 +119,7 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
         if !global.storage.is_resource() || !context.is_used(&global) {
             continue;
         }
-        let needs_stage_suffix = context.m.dialect == Dialect::Vulkan
+        let needs_stage_suffix = context.m.dialect.ignores_names()
             && stage != Stage::Compute
             && global.role != Role::ViewIndex;
         let binding = global.source_binding.filter(|_| global.storage == Storage::Counter);
@@ -138,7 +143,9 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
                 context.m.describe_global(&global)
             )
         };
+        let own = guest::opengl_range(context, class);
         let first = match global.source_binding {
+            Some(binding) if let Some(own) = &own => own.start.saturating_add(binding.slot),
             _ if global.storage == Storage::PushConstants => PUSH_CONSTANTS,
             Some(Binding { set, slot }) => {
                 set.saturating_mul(class.set_stride()).saturating_add(slot)
@@ -149,7 +156,10 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
         let slots = first..first.saturating_add(count);
         let is_offset = global.source_binding.is_some_and(|binding| binding.set > 0);
         let fits = slots.end
-            <= class.limit(context).0.min(if is_offset { class.offset_slots() } else { 256 });
+            <= class
+                .limit(context)
+                .0
+                .min(own.map_or(if is_offset { class.offset_slots() } else { 256 }, |own| own.end));
         if fits
             && (taken[class as usize].is_free(slots.clone())
                 || is_alias(context.m, index, class, first))
@@ -163,12 +173,16 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
     for (index, class, count) in left_over {
         let (global, slots) = (context.m.globals[index], &mut taken[class as usize]);
         let (name, (limit, what)) = (context.m.describe_global(&global), class.limit(context));
-        let spare =
-            slots.find(spare_units(stage), count).filter(|_| has_sibling(context.m, &global));
-        let Some(first) = spare.or_else(|| slots.find(0..limit, count)) else {
+        let own = guest::opengl_range(context, class);
+        let spare = slots.find(own.clone().unwrap_or(spare_units(stage)), count);
+        let is_quiet =
+            spare.is_some() && (has_sibling(context.m, &global) || global.handle.is_some());
+        let Some(first) =
+            spare.filter(|_| is_quiet || own.is_some()).or_else(|| slots.find(0..limit, count))
+        else {
             refuse!(Limit, "{name} needs {count} more {what} than are left of the host's {limit}")
         };
-        if spare.is_none() {
+        if !is_quiet {
             let message = format!(
                 "{name} is at binding {first}, since its usual one is taken or past the host's {what}; another stage may disagree"
             );
@@ -188,7 +202,7 @@ fn could_meet_its_name(m: &Module, varying: &Global, stage: Stage) -> bool {
         || name.strip_prefix("in").is_some_and(|rest| !rest.starts_with(char::is_lowercase));
     match varying.storage {
         _ if name.is_empty() => false,
-        Storage::Input => stage != Stage::Vertex && m.dialect == Dialect::Vulkan && !is_input_name,
+        Storage::Input => stage != Stage::Vertex && m.dialect.ignores_names() && !is_input_name,
         _ => stage != Stage::Fragment && m.dialect != Dialect::OpenGl && is_input_name,
     }
 }
@@ -213,7 +227,7 @@ fn is_alias(m: &Module, index: usize, class: Class, slot: u32) -> bool {
     };
     // One unit has one sampler, and OpenGL refuses to draw with two types of sampler on it.
     let may_share =
-        global.role == Role::Declared && (class != Class::Texture || m.dialect != Dialect::Vulkan);
+        global.role == Role::Declared && (class != Class::Texture || !m.dialect.ignores_names());
     m.dialect == Dialect::OpenGl && global.role == Role::Declared
         || may_share && m.globals[..index].iter().any(same_binding)
 }

@@ -1,0 +1,85 @@
+//! Gives a guest's memory, attributes, handles and special registers their form in GLSL.
+
+mod accessors;
+mod attributes;
+mod constants;
+mod handle_tables;
+mod memory;
+mod offsets;
+mod texture_types;
+mod vectors;
+mod words;
+
+use super::Context;
+use crate::Stage;
+use crate::error::Result;
+use crate::ir::{Builtin, Dialect, Edit, Module, Op, Primitive, Qualifiers, Storage, Value};
+use memory::Buffers;
+use vectors::Vectors;
+
+pub(super) use handle_tables::run as handle_tables;
+pub(super) use offsets::run as texel_offsets;
+pub(super) use texture_types::run as texture_types;
+
+pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    let ops = [Op::Bytes, Op::Attribute, Op::InvocationInfo, Op::YDirection];
+    if context.m.dialect != Dialect::Guest && !context.m.may_use_any(&ops) {
+        return Ok(());
+    }
+    let attributes = attributes::Map::of(context.m)?;
+    let buffers = Buffers::declare(context, &attributes)?;
+    let (stage, negates_y) = (context.stage(), context.request.state.negate_y);
+    let mut vectors = Vectors::new(stage);
+    context.scratch.rewriter.run_in_functions(context.m, |m, function, value| {
+        vectors.pass(m, function, value);
+        let place = m.args(value).first().map_or(Op::Nop, |&first| m[first].op);
+        match (m[value].op, place) {
+            (Op::Bytes | Op::Attribute, _) => Ok(Edit::Drop),
+            (_, Op::Bytes) => buffers.access(m, &mut vectors, value),
+            (_, Op::Attribute) => attributes.access(m, &mut vectors, value),
+            (Op::Access, _) => Ok(keep_to_vertices(m, value)),
+            (Op::Load, Op::Access) => {
+                Ok(vectors.load_input(m, m.arg(value, 0))?.map_or(Edit::Keep, Edit::Replace))
+            }
+            (Op::Store, Op::Access) => {
+                let is_joined = vectors.join_store(m, m.arg(value, 0), m.arg(value, 1))?;
+                Ok(if is_joined { Edit::Drop } else { Edit::Keep })
+            }
+            (Op::InvocationInfo, _) => invocation_info(m).map(Edit::Replace),
+            (Op::YDirection, _) => Ok(Edit::Replace(m.float(if negates_y { -1.0 } else { 1.0 }))),
+            _ => Ok(Edit::Keep),
+        }
+    })
+}
+
+fn invocation_info(m: &mut Module) -> Result<Value> {
+    match m.entry().stage {
+        Stage::TessellationControl | Stage::TessellationEvaluation => {
+            let count = m.load_builtin(Builtin::PatchVertices)?;
+            m.with_sign(count, false).and_then(|count| m.op_with(Op::ShiftLeft, count, 16))
+        }
+        Stage::Geometry => {
+            Ok(m.uint(m.entry().modes.input.and_then(Primitive::vertex_count).unwrap_or(0) << 16))
+        }
+        _ => Ok(m.uint(0)),
+    }
+}
+
+/// GLSL refuses a constant index past the last vertex, which only dead code can have.
+#[inline]
+fn keep_to_vertices(m: &mut Module, place: Value) -> Edit {
+    let arrayed =
+        m.global_of(place).filter(|global| global.varying.qualifiers.contains(Qualifiers::ARRAYED));
+    let count = arrayed.and_then(|global| match (global.storage, m.entry().stage) {
+        (Storage::Input, Stage::Geometry) => m.entry().modes.input?.vertex_count(),
+        (Storage::Output, _) => m.entry().modes.vertices,
+        _ => None,
+    });
+    if let Some(count) = count
+        && m.literal_bits(m.arg(place, 1)).is_some_and(|vertex| vertex >= count.into())
+    {
+        let last = m.int(count as i32 - 1);
+        m.set_arg(place, 1, last);
+    }
+    Edit::Keep
+}
