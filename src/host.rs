@@ -38,6 +38,8 @@ pub struct Host {
     pub(crate) loses_stores_through_instances: bool,
     /// An output that is never written is not there to link with (NVIDIA 580's OpenGL).
     pub(crate) drops_unwritten_outputs: bool,
+    /// Lanes that leave a loop early get values of the others' later passes (Mesa 22.3's llvmpipe).
+    pub(crate) loses_values_of_last_pass: bool,
     /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
     pub(crate) miscompiles_nesting_from: Option<usize>,
 }
@@ -61,6 +63,7 @@ impl Host {
             moves_loads_past_barriers: opengl,
             drops_unwritten_outputs: opengl,
             loses_stores_through_instances: opengl,
+            loses_values_of_last_pass: true,
             miscompiles_nesting_from: Some(78),
         }
     }

@@ -2,6 +2,7 @@
 {%- for extension in extensions.names() %}
 #extension {{ extension }} : {{ self.behaviour(extension) }}
 {%- endfor %}
+{{- scan.other_extensions }}
 {%- include "stage.glsl" %}
 {%- include "constants.glsl" %}
 {%- include "types.glsl" %}

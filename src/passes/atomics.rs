@@ -6,7 +6,8 @@ use crate::ir::{Edit, Memory, Module, Op, Storage, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let has_counters = context.used_globals().any(|global| global.storage == Storage::Counter);
-    if !has_counters && !context.m.may_use(Op::AtomicLoad) {
+    let has_counter_rows = context.m.may_use_between(Op::CounterLoad, Op::CounterCompareSwap);
+    if !has_counters && !has_counter_rows && !context.m.may_use(Op::AtomicLoad) {
         return Ok(());
     }
     context.rewrite(|m, value| {
@@ -15,6 +16,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             && m.args(value).first().and_then(|&place| m.storage_of(place))
                 == Some(Storage::Counter);
         match op {
+            _ if (Op::CounterLoad..=Op::CounterCompareSwap).contains(&op) => match on_counter {
+                true => Ok(Edit::Keep),
+                false => counter_in_buffer(m, value).map(Edit::Replace),
+            },
             _ if on_counter => counter(m, value),
             Op::AtomicLoad => load(m, m.arg(value, 0)).map(Edit::Replace),
             _ => Ok(Edit::Keep),
@@ -33,6 +38,28 @@ fn load(m: &mut Module, place: Value) -> Result<Value> {
     let ty = m.ty(place);
     let nothing = m.literal(ty, if ty.is_float() { 1 << (ty.bits() - 1) } else { 0 });
     m.op(if ty.is_float() { Op::AtomicAdd } else { Op::AtomicOr }, &[place, nothing])
+}
+
+/// A counter's operation on any other word, such as a counter that was moved into a buffer.
+fn counter_in_buffer(m: &mut Module, value: Value) -> Result<Value> {
+    let args = m.args(value).to_vec();
+    let op = match m[value].op {
+        Op::CounterLoad => return load(m, args[0]),
+        Op::CounterIncrement => return m.op_with(Op::AtomicAdd, args[0], 1),
+        Op::CounterDecrement => {
+            let old = m.op_with(Op::AtomicAdd, args[0], u64::MAX)?;
+            return m.op_with(Op::Subtract, old, 1);
+        }
+        Op::CounterAdd => Op::AtomicAdd,
+        Op::CounterMin => Op::AtomicMin,
+        Op::CounterMax => Op::AtomicMax,
+        Op::CounterAnd => Op::AtomicAnd,
+        Op::CounterOr => Op::AtomicOr,
+        Op::CounterXor => Op::AtomicXor,
+        Op::CounterExchange => Op::AtomicExchange,
+        _ => Op::AtomicCompareSwap,
+    };
+    m.op(op, &args)
 }
 
 fn counter(m: &mut Module, value: Value) -> Result<Edit> {

@@ -18,6 +18,7 @@ mod guest;
 mod guest_arithmetic;
 mod initializers;
 mod loop_guard;
+mod loop_results;
 mod loose_uniforms;
 mod non_uniform;
 mod placement;
@@ -55,6 +56,7 @@ pub(crate) struct Scratch {
     call_order: CallOrder,
     tidy: tidy::Scratch,
     exits: exits::Scratch,
+    loop_results: loop_results::Scratch,
     arguments: arguments::Scratch,
     variants: Vec<samplers::Variant>,
     values: Vec<Option<Value>>,
@@ -103,6 +105,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("stage_rules", stage_rules::run),
     ("guard_chains", guard_chains::run),
     ("exits", exits::run),
+    ("loop_results", loop_results::run),
     ("bindings", bindings::run),
 ];
 

@@ -5,7 +5,7 @@ use crate::harness::Resource;
 use crate::ir::interpret::{Class, Key};
 use crate::oracle::kit::{Case, Want, register};
 
-register!(operations, contention);
+register!(operations, as_written, contention);
 
 const COUNTERS: Key = Key::new(Class::Counters, 1);
 
@@ -52,6 +52,26 @@ fn operations() -> Vec<Case> {
             )
     };
     [(0, 0), (!0, 1), (0x7fff_fff0, 0x8000_00ff)].map(with).to_vec()
+}
+
+/// The rows that a pass makes for OpenGL can also be written down, for either target.
+fn as_written() -> Vec<Case> {
+    let source = "glslgen 1
+        counter count: u32 binding(1) offset(4)
+        storage_buffer results: u32[] binding(0)
+        entry compute main workgroup(1) {
+            results[0] = counter_increment(count)
+            results[1] = counter_add(count, 10)
+            results[2] = counter_decrement(count)
+            results[3] = counter_compare_swap(count, 15, 3)
+            results[4] = counter_load(count)
+        }";
+    let case = Case::text(source)
+        .storage(0, &[0u32; 5])
+        .bind(COUNTERS, Resource::Counters(crate::harness::bytes(&[0u32, 5])))
+        .expect(0, &[5u32, 6, 15, 15, 3])
+        .expect_in(COUNTERS, Want::all(&[0u32, 3]));
+    vec![case]
 }
 
 fn contention() -> Vec<Case> {
