@@ -154,7 +154,8 @@ impl FrontEnd {
             ("isge", [x, y]) => b.greater_equal(self.int(x)?, self.int(y)?),
             ("i2f", [x]) => b.convert(self.int(x)?, Type::FLOAT),
             ("tex", [coordinate, texture]) => {
-                let texture = b.texture(selection(texture)?.number, TextureType::new(Dimension::D2));
+                let texture =
+                    b.texture(selection(texture)?.number, TextureType::new(Dimension::D2));
                 b.sample(texture, self.float(coordinate)?, Sampling::new())
             }
             _ => return Err(format!("{name} cannot take {} sources", sources.len()).into()),

@@ -25,7 +25,7 @@ impl Module {
     }
 
     /// Where an operation takes a scalar for a vector, gives it the scalar.
-    fn narrow_splats(&mut self, value: Value) {
+    pub fn narrow_splats(&mut self, value: Value) {
         use Operand::Spread;
         let Some(signature) = &self[value].op.row().signature else { return };
         let splat = |m: &Self, index| m.as_splat(m.arg(value, index));

@@ -40,7 +40,7 @@ pub(super) struct Liveness {
 }
 
 impl Liveness {
-    pub fn find(m: &Module, reaching: &Reaching) -> Self {
+    pub fn find(m: &Module, reaching: &mut Reaching) -> Self {
         let count = reaching.defs.len();
         let mut found = Self {
             marks: Table::default(),
@@ -62,7 +62,7 @@ impl Liveness {
                 _ => {}
             }
         }
-        let mut defs = Vec::new();
+        let (mut defs, mut vector_reads) = (Vec::new(), Vec::new());
         while let Some(value) = found.pending.pop() {
             m.args(value).iter().for_each(|&arg| found.keep(arg));
             found.marks[value].guard.inspect(|&guard| found.keep(guard));
@@ -75,9 +75,26 @@ impl Liveness {
                     _ => defs.push(seen.def),
                 }
             }
+            if !defs.is_empty() && m.ty(value).is_vector() {
+                vector_reads.push(value);
+            }
             found.store(reaching, &mut defs);
         }
+        vector_reads.into_iter().for_each(|read| found.keep_whole(m, reaching, read));
         found
+    }
+
+    /// A vector of which only some components change later still reads best as one variable.
+    fn keep_whole(&mut self, m: &Module, reaching: &mut Reaching, read: Value) {
+        for lane in 0..m.ty(read).rows() as usize {
+            let seen = reaching.seen_by(read)[lane];
+            if let Source::Write { write, .. } = reaching.def(seen.def).source
+                && reaching.made_by(m, write).any(|def| self.is_stored[def as usize])
+            {
+                self.is_stored[seen.def as usize] = true;
+                reaching.take_from_variable(read, lane);
+            }
+        }
     }
 
     #[inline]

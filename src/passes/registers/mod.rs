@@ -26,8 +26,8 @@ pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
     if m.may_use(Op::If) {
         predicates::run(m, rewriter)?;
     }
-    let reaching = Reaching::find(m);
-    let mut liveness = Liveness::find(m, &reaching);
+    let mut reaching = Reaching::find(m);
+    let mut liveness = Liveness::find(m, &mut reaching);
     let variables = Variables::choose(m, &reaching, &mut liveness);
     rewriter.run(m, |m, value| match m[value].op {
         _ if !liveness.is_live(m, value) => Ok(Edit::Drop),

@@ -85,6 +85,10 @@ impl Reaching {
         &self.seen[self.firsts[read] as usize..]
     }
 
+    pub fn take_from_variable(&mut self, read: Value, lane: usize) {
+        self.seen[self.firsts[read] as usize + lane].is_direct = false;
+    }
+
     #[inline]
     pub fn made_by(&self, m: &Module, write: Value) -> Range<DefId> {
         self.firsts[write]..self.firsts[write] + m.lanes(write).count()

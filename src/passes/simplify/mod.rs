@@ -24,8 +24,12 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
         Op::Construct | Op::Extract | Op::Swizzle | Op::Index => composite(m, value),
         Op::Select => casts::select(m, value),
         _ if m.args(value).iter().all(|&arg| m[arg].is_literal()) => fold::fold(m, value),
-        _ if m.ty(first).is_float() => Ok(floats(m, value)),
-        _ => integers::simplify(m, value),
+        _ => {
+            if ty.is_vector() {
+                m.narrow_splats(value);
+            }
+            if m.ty(first).is_float() { Ok(floats(m, value)) } else { integers::simplify(m, value) }
+        }
     }
 }
 
