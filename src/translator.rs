@@ -1,6 +1,7 @@
 //! The way through: read a module, run the passes on a copy, and print it.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::builder::nesting::Nesting;
 use crate::error::{PositionUnit, Result, refuse};
@@ -13,6 +14,7 @@ use crate::{Error, Module, Options, Request, Shader, ir, passes, text};
 pub struct Translator {
     host: Host,
     options: Options,
+    helpers: Vec<Arc<ir::HelperFile>>,
     module: ir::Module,
     nesting: Nesting,
     reader: spirv::Scratch,
@@ -28,12 +30,19 @@ impl Translator {
         Self {
             host,
             options,
+            helpers: Vec::new(),
             module: ir::Module::default(),
             nesting: Nesting::default(),
             reader: spirv::Scratch::default(),
             passes: passes::Scratch::default(),
             generator: Generator::default(),
         }
+    }
+
+    /// Lets all text IR that is read from now on call the functions of a GLSL file. `name` is what
+    /// messages call the file. This needs the feature `user-helpers`.
+    pub fn add_helpers(&mut self, name: &str, source: &str) -> Result<(), Error> {
+        ir::HelperFile::read(name, source).map(|file| self.helpers.push(file))
     }
 
     /// Reads a shader and emits its first entry point. The bytes are SPIR-V or text IR.
@@ -62,7 +71,7 @@ impl Translator {
 
     /// The text IR of a module after the passes: what [`emit`](Self::emit) would print as GLSL.
     pub fn emit_ir(&mut self, module: &Module, request: &Request) -> Result<String, Error> {
-        self.lower(module, request).map(text::write)
+        self.lower(module, request).map(|lowered| text::write_as(lowered, true))
     }
 
     pub(crate) fn lower(&mut self, source: &Module, request: &Request) -> Result<&ir::Module> {
@@ -81,7 +90,10 @@ impl Translator {
             _ if spirv::is_spirv(bytes) => {
                 spirv::read(bytes, &mut self.module, &mut self.nesting.flow, &mut self.reader)
             }
-            _ => text::read(bytes, &mut self.module, &mut self.nesting),
+            _ => match text::read(bytes, &self.helpers, &mut self.module, &mut self.nesting)? {
+                true => Ok(()),
+                false => passes::prepare(&mut self.module),
+            },
         }
     }
 

@@ -10,6 +10,8 @@ pub(super) enum Kind {
     Word,
     Number,
     Symbol,
+    /// Two backslashes and the rest of their line.
+    Verbatim,
     /// Not inside parentheses or brackets.
     LineEnd,
     End,
@@ -22,6 +24,7 @@ pub(super) struct Token<'a> {
     pub position: u32,
 }
 
+pub(super) const VERBATIM: &str = r"\\";
 const PAIRS: [&str; 9] = ["->", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||"];
 const SINGLES: &str = "(){}[],;:.=+-*/%&|^~!<>";
 
@@ -84,6 +87,7 @@ fn measure(text: &str, first: char) -> Result<(Kind, usize)> {
         '0'..='9' => return Ok((Kind::Number, number_length(text))),
         '"' => quoted_length(text)?,
         '$' => 0,
+        '\\' if text.starts_with(VERBATIM) => return Ok((Kind::Verbatim, line_length(text))),
         _ if is_letter(first) => word_length(text),
         _ if PAIRS.iter().any(|pair| text.starts_with(pair)) => return Ok((Kind::Symbol, 2)),
         _ if SINGLES.contains(first) => return Ok((Kind::Symbol, 1)),
@@ -151,6 +155,12 @@ fn match_bracket<'a>(open: &mut Vec<Token<'a>>, token: Token<'a>) -> Result<()> 
         }
         _ => Err(error!(Invalid, "this `{}` closes nothing", token.text).at("", token.position)),
     }
+}
+
+/// The line that a `Verbatim` token holds. One space after the backslashes is not part of it.
+pub(super) fn verbatim_in(token: &str) -> &str {
+    let line = &token[VERBATIM.len()..];
+    line.strip_prefix(' ').unwrap_or(line)
 }
 
 /// The name that a word gives: without its tag, quotes and escapes.

@@ -13,9 +13,18 @@ mod write;
 
 pub(crate) use read::read;
 pub(crate) use source::show_line;
-pub(crate) use write::write;
+#[cfg(test)]
+pub(crate) use testing::write;
+pub(crate) use write::write_as;
 
 /// The version that is printed, and the newest that is read.
 const VERSION: u32 = 1;
 /// Expressions and types inside one another, which are read by recursion.
 const DEPTH: u32 = 32;
+
+impl crate::Module {
+    /// The module as text IR, which reads back as the same shader.
+    pub fn to_text(&self) -> String {
+        write_as(&self.ir, true)
+    }
+}

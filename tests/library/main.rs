@@ -14,4 +14,5 @@ mod mutations;
 mod names;
 mod positions;
 mod reflection;
+mod text;
 mod translator;

@@ -20,13 +20,13 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Translates SPIR-V files, or folders of them
+    /// Translates SPIR-V or text IR files, or folders of them
     Translate(Translate),
 }
 
 #[derive(Args)]
 pub struct Translate {
-    /// Files, or folders to search for .spv files and other files that start like SPIR-V
+    /// Files, or folders to search for .spv and .ir files and other files that start like SPIR-V
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// For one file, the output file (default: standard output); else the output folder
@@ -38,6 +38,12 @@ pub struct Translate {
     /// What to write
     #[arg(long, value_enum, default_value_t = Emit::Glsl, ignore_case = true)]
     pub emit: Emit,
+    /// With `--emit ir`: the IR after the passes for the target, and not as it was read
+    #[arg(long)]
+    pub after_passes: bool,
+    /// A GLSL file whose functions text IR can call; may be given more than once
+    #[arg(long, value_name = "FILE")]
+    pub helpers: Vec<PathBuf>,
     /// The entry point (default: the first)
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
@@ -63,6 +69,8 @@ pub enum Emit {
     Spirv,
     /// The interface and the bindings, as JSON
     Reflection,
+    /// The text IR
+    Ir,
 }
 
 impl Emit {
@@ -72,6 +80,7 @@ impl Emit {
             Self::Glsl => ".glsl",
             Self::Spirv => ".spv",
             Self::Reflection => ".json",
+            Self::Ir => ".ir",
         }
     }
 }

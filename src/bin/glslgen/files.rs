@@ -70,14 +70,14 @@ pub fn list_jobs(arguments: &Translate) -> Vec<Job> {
                 }
                 if jobs.len() == found_before {
                     jobs.push(Job {
-                        obstacle: Some("the folder has no SPIR-V file".into()),
+                        obstacle: Some("the folder has no SPIR-V or text IR file".into()),
                         ..job(input, None)
                     });
                 }
             }
         }
     }
-    refuse_collisions(&mut jobs);
+    refuse_collisions(&mut jobs, &arguments.helpers);
     jobs
 }
 
@@ -88,9 +88,8 @@ fn is_shader(path: &Path) -> bool {
         is_read
             && [u32::from_le_bytes(start), u32::from_be_bytes(start)].contains(&spirv::MAGIC_NUMBER)
     };
-    path.is_file()
-        && (path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"))
-            || has_magic())
+    let has_suffix = |suffix| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix));
+    path.is_file() && (has_suffix("spv") || has_suffix("ir") || has_magic())
 }
 
 /// The file that writing to a path would replace, once its folders have been made.
@@ -111,11 +110,13 @@ fn existing_file(path: &Path) -> Option<PathBuf> {
 }
 
 /// No result may replace an input or another result.
-fn refuse_collisions(jobs: &mut [Job]) {
+fn refuse_collisions(jobs: &mut [Job], helpers: &[PathBuf]) {
     let existing: Vec<Option<PathBuf>> =
         jobs.iter().map(|job| existing_file(job.output.as_ref()?)).collect();
     let inputs: HashSet<PathBuf> = match existing.iter().any(Option::is_some) {
-        true => jobs.iter().filter_map(|job| job.input.canonicalize().ok()).collect(),
+        true => {
+            jobs.iter().map(|job| &job.input).chain(helpers).flat_map(fs::canonicalize).collect()
+        }
         false => HashSet::new(),
     };
     let mut writers: HashMap<PathBuf, PathBuf> = HashMap::new();

@@ -2,10 +2,11 @@
 
 use std::error::Error;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{fmt, fs, thread};
 
-use glslgen::{Options, Request, Shader, Translator};
+use glslgen::{Diagnostic, Options, Request, Shader, Translator};
 use rayon::prelude::*;
 
 use crate::arguments::{Emit, Target, Translate, wrong_usage};
@@ -13,8 +14,10 @@ use crate::files::{self, Job};
 use crate::json;
 
 type Failure = Box<dyn Error + Send + Sync>;
-/// Turns a shader into the bytes to write.
-type Encoder = Box<dyn Fn(&Shader) -> Result<Vec<u8>, Failure> + Sync>;
+/// The bytes to write, and the warnings.
+type Output = Result<(Vec<u8>, Vec<Diagnostic>), Failure>;
+/// Turns an input into its output.
+type Converter = Box<dyn Fn(&mut Translator, &[u8]) -> Output + Sync>;
 
 /// glslang recurses over expressions and statements.
 const STACK_BYTES: usize = 16 << 20;
@@ -42,8 +45,16 @@ fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
         Target::Vulkan => glslgen::Target::Vulkan,
     });
     options.separable = arguments.separable;
-    let request = arguments.entry.iter().fold(Request::new(), Request::entry);
-    let encode = encoder(arguments)?;
+    let convert = converter(arguments)?;
+    let helpers = read_helpers(arguments)?;
+    let new_translator = || {
+        let mut translator = Translator::new(options.clone());
+        let added =
+            helpers.iter().try_for_each(|(name, source)| translator.add_helpers(name, source));
+        added.map(|()| translator)
+    };
+    // A bad helper file is reported once, and not for each input.
+    new_translator()?;
     let jobs = files::list_jobs(arguments);
     let threads =
         arguments.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
@@ -51,11 +62,11 @@ fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
         .num_threads(threads.min(jobs.len()))
         .stack_size(STACK_BYTES)
         .build()?;
-    let translate =
-        |translator: &mut Translator, job: &Job| translate_one(translator, &request, &encode, job);
-    let outcomes: Vec<_> = pool.install(|| {
-        jobs.par_iter().map_init(|| Translator::new(options.clone()), translate).collect()
-    });
+    let translate = |translator: &mut Result<Translator, glslgen::Error>, job: &Job| {
+        translate_one(translator.as_mut().map_err(|error| error.clone())?, &convert, job)
+    };
+    let outcomes: Vec<_> =
+        pool.install(|| jobs.par_iter().map_init(new_translator, translate).collect());
     // In the order of the inputs, whichever thread finished first.
     for (job, outcome) in jobs.iter().zip(&outcomes) {
         let input = job.input.display();
@@ -69,11 +80,32 @@ fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
     Ok(outcomes.iter().all(Result::is_ok))
 }
 
-fn encoder(arguments: &Translate) -> Result<Encoder, Failure> {
+/// The name and the source of each helper file.
+fn read_helpers(arguments: &Translate) -> Result<Vec<(String, String)>, Failure> {
+    let read = |path: &PathBuf| match fs::read_to_string(path) {
+        Ok(source) => Ok((path.file_name().unwrap_or_default().display().to_string(), source)),
+        Err(error) => Err(format!("{}: {error}", path.display()).into()),
+    };
+    arguments.helpers.iter().map(read).collect()
+}
+
+fn converter(arguments: &Translate) -> Result<Converter, Failure> {
+    let request = arguments.entry.iter().fold(Request::new(), Request::entry);
     Ok(match arguments.emit {
-        Emit::Glsl => Box::new(|shader| Ok(shader.glsl().into())),
+        Emit::Ir if arguments.after_passes => Box::new(move |translator, input| {
+            let module = translator.read(input)?;
+            Ok((translator.emit_ir(&module, &request)?.into(), Vec::new()))
+        }),
+        _ if arguments.after_passes => wrong_usage("--after-passes needs --emit ir"),
+        Emit::Ir if arguments.entry.is_some() => {
+            wrong_usage("the IR as read has every entry point, so --entry needs --after-passes")
+        }
+        Emit::Ir => {
+            Box::new(|translator, input| Ok((translator.read(input)?.to_text().into(), Vec::new())))
+        }
+        Emit::Glsl => encoding(request, |shader| Ok(shader.glsl().into())),
         Emit::Reflection => {
-            Box::new(|shader| Ok(format!("{:#}\n", json::reflection(shader)).into()))
+            encoding(request, |shader| Ok(format!("{:#}\n", json::reflection(shader)).into()))
         }
         Emit::Spirv if arguments.target != Target::Vulkan => {
             wrong_usage("--emit spirv needs --target vulkan")
@@ -83,24 +115,33 @@ fn encoder(arguments: &Translate) -> Result<Encoder, Failure> {
         #[cfg(feature = "shaderc")]
         Emit::Spirv => {
             let compiler = glslgen::SpirvCompiler::new()?;
-            Box::new(move |shader| {
+            encoding(request, move |shader| {
                 Ok(compiler.compile(shader)?.into_iter().flat_map(u32::to_le_bytes).collect())
             })
         }
     })
 }
 
+/// Translates an input, and makes the output from its shader.
+fn encoding(
+    request: Request,
+    encode: impl Fn(&Shader) -> Result<Vec<u8>, Failure> + Sync + 'static,
+) -> Converter {
+    Box::new(move |translator, input| {
+        let shader = translator.translate_with(input, &request)?;
+        Ok((encode(&shader)?, shader.diagnostics().to_vec()))
+    })
+}
+
 fn translate_one(
     translator: &mut Translator,
-    request: &Request,
-    encode: &Encoder,
+    convert: &Converter,
     job: &Job,
-) -> Result<Vec<glslgen::Diagnostic>, Failure> {
+) -> Result<Vec<Diagnostic>, Failure> {
     if let Some(obstacle) = &job.obstacle {
         return Err(obstacle.as_str().into());
     }
-    let shader = translator.translate_with(&fs::read(&job.input)?, request)?;
-    let bytes = encode(&shader)?;
+    let (bytes, diagnostics) = convert(translator, &fs::read(&job.input)?)?;
     match &job.output {
         Some(path) => files::write(path, &bytes)
             .map_err(|error| format!("cannot write {}: {error}", path.display()))?,
@@ -111,5 +152,5 @@ fn translate_one(
             _ => {}
         },
     }
-    Ok(shader.diagnostics().to_vec())
+    Ok(diagnostics)
 }

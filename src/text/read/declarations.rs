@@ -9,8 +9,10 @@ use crate::ir::{Buffer, Flags, FunctionId, Memory, Name, Op, Passing, Scalar, Sp
 use crate::text::lexer::Token;
 use crate::text::words::{self, DIALECTS, LANES, SPACES, STORAGES};
 
-const DECLARATIONS: [&str; 9] =
-    ["dialect", "struct", "address", "layout", "const", "register", "memory", "fn", "entry"];
+const DECLARATIONS: [&str; 10] = [
+    "dialect", "struct", "address", "layout", "const", "register", "memory", "helpers", "fn",
+    "entry",
+];
 /// Each one is compared with all before it.
 const MOST_BUFFERS: usize = 1 << 12;
 
@@ -26,6 +28,7 @@ impl<'a> Reader<'a> {
             ("const", _) => self.constant_declaration(),
             ("register", _) => self.registers(),
             ("memory", _) => self.guest_memory(),
+            ("helpers", _) => self.helper_file(),
             ("fn", _) => self.function(),
             ("entry", _) => self.entry(),
             _ => Err(unknown(
@@ -37,10 +40,21 @@ impl<'a> Reader<'a> {
     }
 
     fn dialect(&mut self) -> Result<()> {
+        let is_first = self.m.insts.is_empty() && self.m.functions.is_empty();
+        ensure!(is_first, "`dialect` comes before constants, variables and functions");
         self.m.dialect = self.choose("dialect", DIALECTS)?;
-        if !self.at_statement_end() {
-            self.choose("property of a dialect", &[("vulkan_minor", ())])?;
-            self.m.source_vulkan_minor = self.argument()?;
+        while let Some(word) = self.next_word() {
+            match word.text {
+                "vulkan_minor" => self.m.source_vulkan_minor = self.argument()?,
+                "prepared" => self.is_prepared = true,
+                _ => {
+                    return Err(unknown(
+                        "property of a dialect",
+                        word,
+                        ["vulkan_minor", "prepared"],
+                    ));
+                }
+            }
         }
         Ok(())
     }
@@ -87,6 +101,10 @@ impl<'a> Reader<'a> {
     }
 
     fn registers(&mut self) -> Result<()> {
+        ensure!(
+            !self.is_prepared,
+            "a `prepared` module has no registers; take that word off the dialect"
+        );
         loop {
             let (word, mut rows) = (self.word("a register's name")?, 1);
             if self.eat(".") {

@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
         Ok([0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(one)))
     }
 
-    pub(super) fn function_named(&self, word: Token<'_>) -> Result<FunctionId> {
+    fn function_named(&self, word: Token<'_>) -> Result<FunctionId> {
         let functions = &self.names.functions;
         functions.get(word.text).copied().ok_or_else(|| unknown("function", word, functions.keys()))
     }
@@ -135,7 +135,11 @@ impl<'a> Reader<'a> {
                     let listed = listed.collect::<Result<Vec<_>>>()?;
                     self.m.add_list(&listed)
                 }
-                None => all,
+                None => {
+                    let is_clear = self.m.entries.len() == 1 || all.is_empty();
+                    ensure!(is_clear, "one of several entry points must list its `interface(..)`");
+                    all
+                }
             };
         }
         Ok(())

@@ -9,6 +9,7 @@ mod cursor;
 mod declarations;
 mod entries;
 mod globals;
+mod helpers;
 mod layouts;
 mod literals;
 mod operations;
@@ -16,6 +17,9 @@ mod statements;
 mod syntax;
 mod types;
 mod values;
+mod varyings;
+
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,7 +28,7 @@ use super::{VERSION, source};
 use crate::builder::nesting::Nesting;
 use crate::error::{PositionUnit, Result, ensure, refuse};
 use crate::ir::validate::check_module;
-use crate::ir::{Dialect, FunctionId, LayoutId, Module, Name, Packing, Type, Value};
+use crate::ir::{Dialect, FunctionId, HelperFile, LayoutId, Module, Name, Packing, Type, Value};
 
 #[derive(Debug, Clone, Copy)]
 struct Symbol {
@@ -64,6 +68,7 @@ struct Reader<'a> {
     body: control::Body<'a>,
     /// How deep the recursion is.
     depth: u32,
+    is_prepared: bool,
     specialization_ids: FxHashSet<u64>,
     /// The address types that have no pointee yet.
     announced: Vec<(Token<'a>, usize)>,
@@ -71,9 +76,16 @@ struct Reader<'a> {
     checked_layouts: FxHashSet<(Type, LayoutId)>,
 }
 
-/// Reads and checks a module.
-pub(crate) fn read(bytes: &[u8], m: &mut Module, nesting: &mut Nesting) -> Result<()> {
+/// Reads and checks a module, which can call these helpers besides its own. Returns whether the text
+/// says that it has been through `passes::prepare`.
+pub(crate) fn read(
+    bytes: &[u8],
+    helpers: &[Arc<HelperFile>],
+    m: &mut Module,
+    nesting: &mut Nesting,
+) -> Result<bool> {
     nesting.flow.begin_module(m);
+    helpers.iter().for_each(|file| m.add_helpers(file));
     m.dialect = Dialect::Guest;
     m.position_unit = PositionUnit::Line;
     let text = source::decode(bytes)?;
@@ -89,12 +101,14 @@ pub(crate) fn read(bytes: &[u8], m: &mut Module, nesting: &mut Nesting) -> Resul
         entries: Vec::new(),
         body: control::Body::default(),
         depth: 0,
+        is_prepared: false,
         specialization_ids: FxHashSet::default(),
         announced: Vec::new(),
         natural_layouts: FxHashMap::default(),
         checked_layouts: FxHashSet::default(),
     };
-    reader.module().map_err(|error| error.at("", reader.m.position))
+    reader.module().map_err(|error| error.at("", reader.m.position))?;
+    Ok(reader.is_prepared)
 }
 
 /// This comes before all else, since a newer version may have tokens that this one lacks.
@@ -131,6 +145,7 @@ impl<'a> Reader<'a> {
             self.function_body(&pending)?;
         }
         self.finish_entries()?;
+        self.check_varyings()?;
         // What no entry point reaches is checked too.
         self.m.order.extend((0..self.m.functions.len() as u32).map(FunctionId));
         self.m.position = 0;

@@ -13,10 +13,11 @@ use crate::text::lexer::{self, Token};
 use crate::text::words::{self, ATTRIBUTES, ROUNDINGS, SPACES};
 
 /// What an operand has to be, with the type for one whose own is open.
-#[derive(Clone, Copy)]
-enum Want {
+pub(super) enum Want {
     Value(Option<Type>),
     Place(Option<Type>),
+    /// A place if it has one of these types, and else a value.
+    PlaceOf(Vec<Type>, Option<Type>),
     Rounding,
 }
 
@@ -24,7 +25,7 @@ const ANY: Want = Want::Value(None);
 const WORD: Want = Want::Value(Some(Type::UINT));
 
 /// The operands that are known so far.
-type Known<'k> = &'k [Option<Value>];
+pub(super) type Known<'k> = &'k [Option<Value>];
 
 fn strongest_guess(parts: &[Expression<'_>]) -> Type {
     parts.iter().filter_map(|part| part.guess).max().unwrap_or(Guess::Integer).ty()
@@ -91,7 +92,7 @@ fn split_word<'e, 'a>(
 
 impl<'a> Reader<'a> {
     /// Those with a type of their own go first, but the code keeps the order of the text.
-    fn operands(
+    pub(super) fn operands(
         &mut self,
         parts: &[&Expression<'a>],
         want: &dyn Fn(&Module, usize, Known<'_>) -> Want,
@@ -106,6 +107,10 @@ impl<'a> Reader<'a> {
                 known[index] = Some(match want(self.m, index, &known) {
                     Want::Value(hint) => self.value(part, hint)?,
                     Want::Place(hint) => self.evaluate(part, hint)?,
+                    Want::PlaceOf(types, hint) => {
+                        let value = self.evaluate(part, hint)?;
+                        if types.contains(&self.m.ty(value)) { value } else { self.loaded(value)? }
+                    }
                     Want::Rounding => self.rounding(part)?,
                 });
                 code[index].end = self.m.code.len() - start;
@@ -339,7 +344,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn call(&mut self, word: Token<'a>, parts: &[Expression<'a>]) -> Result<Value> {
-        let function = self.function_named(word)?;
+        let Some(&function) = self.names.functions.get(word.text) else {
+            return self.call_helper(word, parts);
+        };
         let args = self.operands(&Vec::from_iter(parts), &|m, index, _| {
             let Some(&param) = m.params(function).get(index) else { return Want::Place(None) };
             match m[param].passing() == Passing::In && !m.is_opaque(m.ty(param)) {

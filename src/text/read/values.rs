@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
         self.loaded(value)
     }
 
-    fn loaded(&mut self, value: Value) -> Result<Value> {
+    pub(super) fn loaded(&mut self, value: Value) -> Result<Value> {
         if self.m[value].op.is_place() { self.m.load(value) } else { Ok(value) }
     }
 

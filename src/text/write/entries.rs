@@ -70,6 +70,7 @@ impl Writer<'_> {
         let interface = &m.operands[interface.range()];
         let varyings = m.globals.iter().filter(|global| global.storage.is_varying());
         let is_default = varyings.clone().count() == interface.len()
+            && (m.entries.len() == 1 || interface.is_empty())
             && varyings.into_iter().all(|global| interface.contains(&global.value));
         if !is_default {
             let listed: Vec<_> = interface.iter().map(|&value| self.word(value)).collect();

@@ -166,6 +166,7 @@ impl Writer<'_> {
         let mut ty = (words::needs_type(inst.op) || inst.op == Op::Pair).then_some(inst.ty);
         match inst.op {
             Op::Call => head = format!("call {}", self.names.functions[&m.callee(value)]),
+            op if op.calls_helper() => head = format!("call {}", m.called_helper(value).name()),
             Op::Construct if inst.ty.is_numeric() => {
                 if inst.is_constant() || args.iter().any(|&arg| !m[arg].is_constant()) {
                     (head, ty) = (self.ty(inst.ty), None);

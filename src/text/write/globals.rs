@@ -3,7 +3,7 @@
 use super::Writer;
 use super::names::spelled;
 use crate::handles::HandlePart;
-use crate::ir::{Binding, Buffer, Global, Op, Role, Varying};
+use crate::ir::{Binding, Buffer, Global, Op, Qualifiers, Role, Varying};
 use crate::text::words::{self, LANES, SPACES, STORAGES, word_for};
 use crate::{ConstantWord, HandleSource};
 
@@ -94,7 +94,9 @@ impl Writer<'_> {
         let mut line =
             format!("{} {}: {}", word_for(STORAGES, storage), self.word(value), self.ty(ty));
         line += &varying_properties(&varying);
-        for (index, member) in m.member_varyings[members.range()].iter().enumerate() {
+        // A block that a pass has split keeps its members, but they mean nothing.
+let members = if varying.qualifiers.contains(Qualifiers::BLOCK) { members.range() } else { 0..0 };
+for (index, member) in m.member_varyings[members].iter().enumerate() {
             let properties = Some(varying_properties(member)).filter(|it| !it.is_empty());
             properties.inspect(|properties| put!(line, " member({index},{properties})"));
         }

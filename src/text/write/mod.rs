@@ -19,6 +19,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use super::VERSION;
+use super::lexer::{self, VERBATIM};
 use super::words::{DIALECTS, word_for};
 use crate::ir::{Dialect, Flags, LayoutId, Length, Module, Op, Shape, Table, Value};
 use names::Names;
@@ -38,7 +39,8 @@ struct Writer<'a> {
     scratch: Option<Module>,
 }
 
-pub(crate) fn write(m: &Module) -> String {
+/// `is_prepared`: the module has been through `passes::prepare`, which must not run again.
+pub(crate) fn write_as(m: &Module, is_prepared: bool) -> String {
     let mut writer = Writer {
         m,
         out: format!("glslgen {VERSION}\n"),
@@ -50,20 +52,36 @@ pub(crate) fn write(m: &Module) -> String {
         scratch: None,
     };
     writer.count_uses();
+    writer.dialect(is_prepared);
     writer.module();
     writer.out
 }
 
 impl Writer<'_> {
+    fn dialect(&mut self, is_prepared: bool) {
+        let m = self.m;
+        put!(self.out, "dialect {}", word_for(DIALECTS, m.dialect));
+        if m.source_vulkan_minor != 0 {
+            put!(self.out, " vulkan_minor({})", m.source_vulkan_minor);
+        }
+        let is_guest = m.dialect == Dialect::Guest
+            || m.all_code().any(|it| matches!(m[it].op, Op::Bytes | Op::Handle));
+        self.out.push_str(if is_prepared && is_guest { " prepared\n" } else { "\n" });
+    }
+
+    fn helper_files(&mut self) {
+        for file in self.m.helper_files() {
+            put!(self.out, "\nhelpers {} {{\n", lexer::quoted(&file.name));
+            for line in file.source.lines() {
+                put!(self.out, "    {VERBATIM}{}{line}\n", if line.is_empty() { "" } else { " " });
+            }
+            self.out.push_str("}\n");
+        }
+    }
+
     fn module(&mut self) {
         let m = self.m;
-        if m.dialect != Dialect::Guest || m.source_vulkan_minor != 0 {
-            put!(self.out, "dialect {}", word_for(DIALECTS, m.dialect));
-            if m.source_vulkan_minor != 0 {
-                put!(self.out, " vulkan_minor({})", m.source_vulkan_minor);
-            }
-            self.out.push('\n');
-        }
+        self.helper_files();
         self.paragraph();
         self.name_globals();
         for value in self.used(|op, flags| flags.contains(Flags::CONSTANT) && op != Op::Literal) {
@@ -124,12 +142,5 @@ impl Writer<'_> {
         let (name, expression) = (self.name_value(value), self.definition(value, false).0);
         let frozen = if inst.flags.contains(Flags::FROZEN) { " frozen" } else { "" };
         put!(self.out, "const {name} = {expression}{frozen}\n");
-    }
-}
-
-impl crate::Module {
-    /// The module as text IR, which reads back as the same shader.
-    pub fn to_text(&self) -> String {
-        write(&self.ir)
     }
 }

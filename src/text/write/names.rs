@@ -54,7 +54,8 @@ impl Writer<'_> {
         let mut function_words = Namespace::default();
         for &function in &m.order {
             let name = m.text(m.function(function).name);
-            self.names.functions.insert(function, function_words.claim(name, None, name == "goto"));
+            let is_reserved = name == "goto" || m.helper_signatures(name).next().is_some();
+            self.names.functions.insert(function, function_words.claim(name, None, is_reserved));
         }
     }
 
