@@ -13,8 +13,6 @@ mod write;
 
 pub(crate) use read::read;
 pub(crate) use source::show_line;
-#[cfg(test)]
-pub(crate) use testing::write;
 pub(crate) use write::write_as;
 
 /// The version that is printed, and the newest that is read.

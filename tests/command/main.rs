@@ -3,4 +3,5 @@
 mod failures;
 mod formats;
 mod outputs;
+mod text;
 mod workspace;

@@ -20,10 +20,14 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const HEADER_WORDS: usize = 5;
 
 /// A linear congruential generator, so that a seed means the same everywhere.
-struct Random(u64);
+pub struct Random(u64);
 
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn new(seed: u64) -> Self {
+        Self(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % bound
     }
@@ -31,8 +35,7 @@ impl Random {
 
 /// Most changes keep the instructions' lengths, so that they get past the first checks.
 fn mutate(original: &[u32], seed: u64) -> Vec<u8> {
-    let (mut words, mut random) =
-        (original.to_vec(), Random(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
+    let (mut words, mut random) = (original.to_vec(), Random::new(seed));
     let next =
         |&at: &usize| Some(at + (original[at] >> 16) as usize).filter(|&at| at < original.len());
     let starts = Vec::from_iter(std::iter::successors(Some(HEADER_WORDS), next));
@@ -59,36 +62,49 @@ fn mutate(original: &[u32], seed: u64) -> Vec<u8> {
     bytes(&words)
 }
 
-#[test]
-fn damaged_examples_neither_panic_nor_hang() {
-    let count = env::var("GLSLGEN_MUTATIONS").map_or(DEFAULT_COUNT, |count| count.parse().unwrap());
-    let (send_input, inputs) = mpsc::channel::<Vec<u8>>();
+pub fn count(default: u64) -> u64 {
+    env::var("GLSLGEN_MUTATIONS").map_or(default, |count| count.parse().unwrap())
+}
+
+/// Tries each named input on both targets. `translate` says whether it was translated.
+pub fn try_all(
+    inputs: impl Iterator<Item = (String, Vec<u8>)>,
+    translate: fn(&mut Translator, &[u8]) -> bool,
+) {
+    let (send_input, received) = mpsc::channel::<Vec<u8>>();
     let (send_outcome, outcomes) = mpsc::channel();
     thread::spawn(move || {
         let mut translators = TARGETS.map(|target| Translator::new(Options::new(target)));
-        for input in inputs {
-            let translate = || translators.each_mut().map(|it| it.translate(&input).is_ok());
-            send_outcome.send(catch_unwind(AssertUnwindSafe(translate)).ok()).unwrap();
+        for input in received {
+            let on_both = || translators.each_mut().map(|it| translate(it, &input));
+            send_outcome.send(catch_unwind(AssertUnwindSafe(on_both)).ok()).unwrap();
         }
     });
-    let (mut translated, mut refused) = (0, 0);
-    for (name, original) in examples() {
-        let words = Vec::from_iter(original.chunks(4).map(u32::from_bytes));
-        for seed in 0..count {
-            send_input.send(mutate(&words, seed)).unwrap();
-            match outcomes.recv_timeout(PATIENCE) {
-                Ok(Some([true, true])) => translated += 1,
-                Ok(Some(_)) => refused += 1,
-                failure => {
-                    let path =
-                        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{seed}-{name}"));
-                    fs::write(&path, mutate(&words, seed)).unwrap();
-                    let hangs = failure == Err(RecvTimeoutError::Timeout);
-                    panic!("{} {}", path.display(), if hangs { "hangs" } else { "panics" });
-                }
+    let (mut translated, mut refused, mut panics) = (0, 0, Vec::new());
+    for (name, input) in inputs {
+        send_input.send(input.clone()).unwrap();
+        match outcomes.recv_timeout(PATIENCE) {
+            Ok(Some([true, true])) => translated += 1,
+            Ok(Some(_)) => refused += 1,
+            failure => {
+                let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+                fs::write(&path, input).unwrap();
+                assert!(failure != Err(RecvTimeoutError::Timeout), "{} hangs", path.display());
+                eprintln!("{} panics", path.display());
+                panics.push(path);
             }
         }
     }
+    assert!(panics.is_empty(), "{} of the inputs panic", panics.len());
     // Otherwise the changes would not be testing the passes and the printer.
     assert!(translated > refused / 20 && refused > 0, "{translated} translated, {refused} refused");
+}
+
+#[test]
+fn damaged_examples_neither_panic_nor_hang() {
+    let inputs = examples().into_iter().flat_map(|(name, original)| {
+        let words = Vec::from_iter(original.chunks(4).map(u32::from_bytes));
+        (0..count(DEFAULT_COUNT)).map(move |seed| (format!("{seed}-{name}"), mutate(&words, seed)))
+    });
+    try_all(inputs, |translator, input| translator.translate(input).is_ok());
 }

@@ -122,6 +122,12 @@ impl<'a> Reader<'a> {
         let varyings = self.m.globals.iter().filter(|global| global.storage.is_varying());
         let varyings: Vec<_> = varyings.map(|global| global.value).collect();
         let all = self.m.add_list(&varyings);
+        if let Some(global) = self.m.globals.iter().find(|global| global.is_interface) {
+            self.m.position = self.m[global.value].position;
+            let fits =
+                matches!(self.m.entries[..], [entry] if entry.stage != crate::Stage::Compute);
+            ensure!(fits, "`interface` marks a variable only where there is one graphics stage");
+        }
         for (index, unresolved) in std::mem::take(&mut self.entries).into_iter().enumerate() {
             let function = self.function_named(unresolved.function)?;
             self.m.position = unresolved.function.position;

@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
         let applies = match word.text {
             "binding" | "bound" | "role" => storage.is_resource(),
             "layout" | "packing" | "unflattened" | "omits_instance" => storage.is_block(),
-            "member" | "address" => storage.is_varying(),
+            "member" | "address" | "interface" => storage.is_varying(),
             "input_attachment" | "handle" => self.m.is_opaque(inner),
             "offset" => storage == Storage::Counter,
             "located_by" => storage == Storage::StorageBuffer,

@@ -6,8 +6,8 @@ use super::syntax::{Expression, Form, Guess, is_generic};
 use super::values::lanes;
 use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{
-    Bytes, Effect, Image, ImageKind, Module, Op, Operand, Passing, Rounding, Space, TextureArgs,
-    Type, Value,
+    Bytes, Effect, Image, ImageKind, Lanes, Module, Op, Operand, Passing, Rounding, Space,
+    TextureArgs, Type, Value,
 };
 use crate::text::lexer::{self, Token};
 use crate::text::words::{self, ATTRIBUTES, ROUNDINGS, SPACES};
@@ -268,6 +268,7 @@ impl<'a> Reader<'a> {
         };
         match (op, args) {
             (Op::Zero, []) => self.m.zero(ty),
+            (Op::StoreLanes, &[place, value]) => self.store_lanes(place, Lanes(immediate), value),
             (Op::Construct, _) if self.m.is_opaque(ty) => {
                 refuse!(Invalid, "a texture cannot be a value")
             }

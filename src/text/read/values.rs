@@ -5,7 +5,7 @@ use super::globals::builtin_words;
 use super::syntax::{Expression, Form};
 use super::{Reader, Symbol};
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{Flags, Lanes, Length, Op, Type, Value};
+use crate::ir::{Flags, Lanes, Length, Op, Storage, Type, Value};
 use crate::text::lexer::{self, Token};
 use crate::text::words::{self, LANES};
 
@@ -273,8 +273,29 @@ impl<'a> Reader<'a> {
         if lanes.count() > 1 && ty.is_scalar() {
             value = self.m.construct(ty.with_rows(lanes.count()), &[value])?;
         }
-        let op = if is_register { Op::Write } else { Op::StoreLanes };
-        self.m.emit(op, Type::VOID, &[place, value], lanes.0).map(drop)
+        match is_register {
+            true => self.m.emit(Op::Write, Type::VOID, &[place, value], lanes.0).map(drop),
+            false => self.store_lanes(place, lanes, value).map(drop),
+        }
+    }
+
+    /// Passes expect a masked store only in an invocation's own variables.
+    pub(super) fn store_lanes(
+        &mut self,
+        place: Value,
+        lanes: Lanes,
+        value: Value,
+    ) -> Result<Value> {
+        let m = &mut *self.m;
+        let mut store = m.emit(Op::StoreLanes, Type::VOID, &[place, value], lanes.0)?;
+        if m[m.root(place)].op != Op::Local && m.storage_of(place) != Some(Storage::Private) {
+            m.code.pop();
+            for (from, to) in (0..).zip(lanes.iter()) {
+                let (part, component) = (m.part(place, to)?, m.component(value, from)?);
+                store = m.store(part, component)?;
+            }
+        }
+        Ok(store)
     }
 }
 

@@ -95,8 +95,9 @@ impl Writer<'_> {
             format!("{} {}: {}", word_for(STORAGES, storage), self.word(value), self.ty(ty));
         line += &varying_properties(&varying);
         // A block that a pass has split keeps its members, but they mean nothing.
-let members = if varying.qualifiers.contains(Qualifiers::BLOCK) { members.range() } else { 0..0 };
-for (index, member) in m.member_varyings[members].iter().enumerate() {
+        let members =
+            if varying.qualifiers.contains(Qualifiers::BLOCK) { members.range() } else { 0..0 };
+        for (index, member) in m.member_varyings[members].iter().enumerate() {
             let properties = Some(varying_properties(member)).filter(|it| !it.is_empty());
             properties.inspect(|properties| put!(line, " member({index},{properties})"));
         }
