@@ -80,7 +80,7 @@ enum Reach {
 
 fn reach(m: &Module, root: Value) -> Reach {
     match m.as_global(root).map(|global| global.storage) {
-        None if m[root].op == Op::Deref => Reach::Memory,
+        None if matches!(m[root].op, Op::Deref | Op::Bindless) => Reach::Memory,
         None => Reach::Function,
         Some(Storage::Private | Storage::Output) => Reach::Invocation,
         Some(Storage::Shared) => Reach::Shared,
