@@ -11,6 +11,11 @@ use crate::ir::validate::CallOrder;
 use crate::ir::{Dialect, FunctionId, Module, Op, Scopes, Span, Table, Type, Value};
 use structurise::Structuriser;
 
+/// The immediate of an `If` from a loose graph: whether the source has the code for a true or for
+/// a false condition first. The statements may not show it, as when an arm only breaks.
+const IN_ORDER: u64 = 1;
+const REVERSED: u64 = 2;
+
 /// A basic block of the function being built. The first one made is the entry.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub(crate) struct BlockId(pub u32);
@@ -71,6 +76,8 @@ struct Block {
     sequence: u32,
     is_detour: bool,
     role: Role,
+    /// For a branch of code that was structured before: `Graph::is_reversed` in the first source.
+    was_reversed: Option<bool>,
     /// A jump leads back to it.
     is_reentered: bool,
     /// What `bypass` finds out.
@@ -83,6 +90,14 @@ struct Block {
 }
 
 impl Block {
+    fn only_discards(&self) -> bool {
+        self.is_empty() && self.exit == Exit::Discard
+    }
+
+    fn only_returns(&self) -> bool {
+        self.is_empty() && self.exit == Exit::Return(None)
+    }
+
     fn is_empty(&self) -> bool {
         self.code.is_empty() && self.stores.is_empty()
     }
@@ -119,7 +134,8 @@ impl Graph {
     /// The second of a block's two targets comes first in the source, and should do so in the text.
     fn is_reversed(&self, id: BlockId) -> bool {
         let sequence = |edge: &Edge| self.block(edge.target).sequence;
-        self.is_loose && matches!(self.edges_of(id), [yes, no] if sequence(no) < sequence(yes))
+        let is_so = matches!(self.edges_of(id), [yes, no] if sequence(no) < sequence(yes));
+        self.is_loose && self.block(id).was_reversed.unwrap_or(is_so)
     }
 
     /// The blocks that there are now.
@@ -230,6 +246,14 @@ impl Flow {
     pub fn set_merge(&mut self, merge: Merge) {
         if let Some(id) = self.current {
             self.graph.block_mut(id).merge = merge;
+        }
+    }
+
+    /// The present block will branch as an `If` does that was structured here before.
+    pub fn recall_order(&mut self, m: &Module, construct: Value) {
+        if let Some(id) = self.current {
+            let bits = m[construct].immediate;
+            self.graph.block_mut(id).was_reversed = (bits != 0).then_some(bits == REVERSED);
         }
     }
 

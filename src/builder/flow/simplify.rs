@@ -85,8 +85,8 @@ impl Graph {
                 let target = self.skip_empty_blocks(self.edges[index].target);
                 let block = *self.block(target);
                 // A `discard` is shorter than any way to a shared one.
-                let only_discards = block.is_empty() && block.exit == Exit::Discard;
-                self.edges[index].target = if only_discards { self.add(block) } else { target };
+                self.edges[index].target =
+                    if block.only_discards() { self.add(block) } else { target };
             }
             self.block_mut(id).merge = match self.block(id).merge {
                 Merge::Loop(merge) => Merge::Loop(self.skip_empty_blocks(merge)),

@@ -55,7 +55,10 @@ impl Nesting {
         let first = subject.unwrap_or_default();
         match op {
             Op::Nop => {}
-            Op::If => self.begin_if(m, first, !m[value].flags.contains(Flags::NEGATED))?,
+            Op::If => {
+                self.flow.recall_order(m, value);
+                self.begin_if(m, first, !m[value].flags.contains(Flags::NEGATED))?;
+            }
             Op::Else => self.begin_else(m)?,
             Op::Loop => self.begin_loop(m)?,
             Op::Continuing => self.begin_continuing(m)?,

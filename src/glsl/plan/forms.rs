@@ -101,7 +101,7 @@ impl Planner {
         let can_lift = |&index: &usize| {
             !self.slots[construct].is_continued
                 && self.all_leaves(m, self.statements[index].value, &mut |leaf| {
-                    (self.slots[leaf].declared_at as usize) < opener
+                    self.slots[leaf].declared_at as usize <= opener
                 })
         };
         let mut header = LoopHeader {

@@ -16,9 +16,11 @@ pub(super) struct Passes {
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Known {
-    /// Of 32-bit integers and Booleans, and of the variables that hold one.
-    bits: FxHashMap<Value, u32>,
-    globals: FxHashMap<Value, u32>,
+    /// Of 32-bit integers and Booleans, and of the locals that hold one and have been written.
+    bits: FxHashMap<Value, Option<u32>>,
+    /// The same for private globals, from the first call on only those stored to since the last.
+    globals: FxHashMap<Value, Option<u32>>,
+    has_called: bool,
     /// The variables that the open arms have stored to, and where each arm's begin.
     stored: Vec<Value>,
     arms: Vec<usize>,
@@ -33,23 +35,29 @@ pub(super) fn construct_length(m: &Module, mut code: impl Iterator<Item = Value>
 
 impl Known {
     fn get(&self, m: &Module, value: Value) -> Option<u32> {
-        let literal = m.literal_bits(value).filter(|_| is_word(m.ty(value)));
-        let known = || self.bits.get(&value).or(self.globals.get(&value)).copied();
-        literal.map(|bits| bits as u32).or_else(known)
+        let bits = match m.as_global(value) {
+            Some(global) => self.globals.get(&value).copied().unwrap_or_else(|| {
+                let is_untouched = global.storage == Storage::Private && !self.has_called;
+                global.initializer.filter(|_| is_untouched).and_then(|it| self.get(m, it))
+            }),
+            // A local reads 0 until it is written.
+            None if m[value].op == Op::Local => self.bits.get(&value).copied().unwrap_or(Some(0)),
+            None if m[value].is_constant() => m.literal_bits(value).map(|bits| bits as u32),
+            None => self.bits.get(&value).copied().flatten(),
+        };
+        bits.filter(|_| is_word(m.ty(value)))
     }
 
     fn set(&mut self, m: &Module, value: Value, bits: Option<u32>) {
         let table = if m[value].op == Op::Global { &mut self.globals } else { &mut self.bits };
-        match bits {
-            Some(bits) => table.insert(value, bits),
-            None => table.remove(&value),
-        };
+        table.insert(value, bits);
     }
 
     pub fn forget_writes(&mut self, m: &Module, code: &[Value]) {
         for &value in code {
             if m[value].op == Op::Call {
                 self.globals.clear();
+                self.has_called = true;
             }
             for index in (0..m.args(value).len()).filter(|&index| m.writes_arg(value, index)) {
                 self.set(m, m.root(m.arg(value, index)), None);

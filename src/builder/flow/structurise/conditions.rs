@@ -103,8 +103,7 @@ fn branch_of(graph: &Graph, block: BlockId) -> Option<(Value, [BlockId; 2])> {
 }
 
 fn goes_alike(graph: &Graph, a: BlockId, b: BlockId) -> bool {
-    let only_discards = |id| graph.block(id).is_empty() && graph.block(id).exit == Exit::Discard;
-    a == b || only_discards(a) && only_discards(b)
+    a == b || graph.block(a).only_discards() && graph.block(b).only_discards()
 }
 
 /// It can neither fail nor be seen on a path where the source did not run it.

@@ -2,6 +2,7 @@
 
 use super::outline::Kind;
 use super::{Exit, Graph, Structuriser};
+use crate::builder::flow::{IN_ORDER, REVERSED};
 use crate::error::Result;
 use crate::ir::{Module, Op, Span, Type, Value};
 
@@ -117,7 +118,11 @@ impl Structuriser {
             Exit::Branch(condition) => condition,
             _ => m.boolean(true),
         };
-        self.steps[index].value = m.open_if(condition, negated)?;
+        let construct = m.open_if(condition, negated)?;
+        if graph.is_loose {
+            m[construct].immediate = if graph.is_reversed(id) { REVERSED } else { IN_ORDER };
+        }
+        self.steps[index].value = construct;
         Ok(())
     }
 
@@ -157,6 +162,7 @@ impl Structuriser {
             (Kind::End, _) if opener.kind != Kind::Block || opener.is_target => {
                 push(Op::End, &[opener.value])
             }
+            (Kind::CaseEnd, _) if !step.after_exit => push(Op::Break, &[opener.value]),
             (Kind::Break, _) => push(Op::Break, &[opener.value]),
             (Kind::Continue, _) => push(Op::Continue, &[opener.value]),
             _ => return Ok(()),

@@ -47,6 +47,7 @@ impl Structuriser {
                     }
                 }
                 Kind::Else => next = self.arm_end(index, function_end),
+                Kind::CaseEnd => next = self.steps[step.partner].destination,
                 Kind::Continuing => self.set_continue(step.partner, next),
                 Kind::If { .. } | Kind::Block | Kind::Loop | Kind::Switch => {
                     if let Some((destination, before)) = open.pop() {

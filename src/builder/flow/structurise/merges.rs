@@ -28,6 +28,9 @@ impl Structuriser {
             node.is_header && !matches!(graph.block(node.block).merge, Merge::Loop(_))
         };
         let mut changed = self.nodes.iter().any(is_bare) && self.pin_exits(m, graph);
+        if graph.is_loose {
+            self.pin_defaults(graph);
+        }
         let mut top_level = 0;
         for node in 0..self.nodes.len() {
             let block = graph.block(self.nodes[node].block);
@@ -53,6 +56,24 @@ impl Structuriser {
             self.nodes[merge].pinned_to = Some(construct);
         }
         can_pin && self.nodes[merge].dominator != construct
+    }
+
+    /// Where no join comes after a switch's default, that is what follows the switch.
+    fn pin_defaults(&mut self, graph: &Graph) {
+        // For each node, whether a later join has it as its dominator.
+        self.worklist.clear();
+        self.worklist.resize(self.nodes.len(), 0);
+        for id in (1..self.nodes.len()).rev() {
+            let (node, switch) = (self.nodes[id].block, self.nodes[id].dominator);
+            if self.is_switch(graph, switch)
+                && self.forward_predecessors(id).len() > 1
+                && !graph.block(node).only_returns()
+                && std::mem::replace(&mut self.worklist[switch], 1) == 0
+                && graph.edges_of(self.nodes[switch].block)[0].target == node
+            {
+                self.pin(id, switch);
+            }
+        }
     }
 
     /// Chooses among the exits of each loop that has no merge block.
@@ -105,7 +126,7 @@ impl Structuriser {
         let goes_back =
             |source: NodeId| self.predecessors_of(header).binary_search(&source).is_ok();
         match *self.forward_predecessors(exit) {
-            _ if block.is_empty() && block.exit == Exit::Return(None) => Rank::FunctionEnd,
+            _ if block.only_returns() => Rank::FunctionEnd,
             [source] if goes_back(source) => Rank::FromLatch,
             [source] if is_first_branch(source) && block.exit != Exit::Discard => Rank::FromHeader,
             [_] => Rank::Other,

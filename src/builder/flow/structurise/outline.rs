@@ -24,6 +24,8 @@ pub(super) enum Kind {
     Switch,
     /// The labels of the enclosing switch that lead to the node.
     Case,
+    /// A `break` for all that comes to the end of a case.
+    CaseEnd,
     End,
     /// To the node; `back` if that is the header of a loop around it.
     Jump {
@@ -228,8 +230,10 @@ impl Structuriser {
         let is_guard = |&index: &usize| match (arms[index], arms[1 - index]) {
             (_, None) => false,
             (None, Some(rest)) => rest.has_branch,
-            (Some(arm), Some(_)) => {
-                arm.weight <= GUARD_LIMIT && graph.block(arm.block).edges.is_empty()
+            (Some(arm), Some(rest)) => {
+                !graph.block(rest.block).only_discards()
+                    && arm.weight <= GUARD_LIMIT
+                    && graph.block(arm.block).edges.is_empty()
             }
         };
         (0..2).find(is_guard).filter(|_| graph.is_loose)
@@ -238,15 +242,19 @@ impl Structuriser {
     fn plan_switch(&mut self, graph: &Graph, node: NodeId) {
         let block = self.nodes[node].block;
         debug_assert!(matches!(graph.block(block).exit, Exit::Switch(_)));
-        // In the order of their least labels, with the default last.
+        // In the order of their least labels with the default last, unless the jumps give another.
         self.pairs.clear();
         for (index, edge) in graph.edges_of(block).iter().enumerate() {
-            let order = if index == 0 { usize::MAX } else { edge.label as usize };
-            self.pairs.push((self.node(edge.target), order));
+            let order = match index {
+                _ if graph.is_loose => graph.block(edge.target).sequence,
+                0 => u32::MAX,
+                _ => edge.label,
+            };
+            self.pairs.push((self.node(edge.target), order as usize));
         }
         self.pairs.sort_unstable();
         self.pairs.dedup_by_key(|pair| pair.0);
-        self.pairs.sort_unstable_by_key(|pair| pair.1);
+        self.pairs.sort_unstable_by_key(|pair| (pair.1, pair.0));
         self.plan(Kind::Switch, node);
         for index in 0..self.pairs.len() {
             let mut case = self.pairs[index].0;
@@ -257,6 +265,7 @@ impl Structuriser {
                 _ => {
                     self.plan(Kind::Case, case);
                     self.plan_edge(node, case);
+                    self.plan_case_end(graph, node);
                     continue;
                 }
             }
@@ -269,7 +278,14 @@ impl Structuriser {
                 case = next;
             }
             self.tasks.push(Task::Tree(case));
+            self.plan_case_end(graph, node);
         }
+        // The printer ends the last case.
+        self.tasks.pop_if(|task| matches!(task, Task::Step(Kind::CaseEnd, _)));
         self.plan(Kind::End, node);
+    }
+
+    fn plan_case_end(&mut self, graph: &Graph, switch: NodeId) {
+        self.tasks.extend(graph.is_loose.then_some(Task::Step(Kind::CaseEnd, switch)));
     }
 }

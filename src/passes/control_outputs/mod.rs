@@ -1,10 +1,12 @@
 //! A control shader may write a vertex's outputs only with `gl_InvocationID` itself as the index,
 //! so copies of it are traced back.
 
+mod unwritten;
+
 use super::Context;
 use crate::Stage;
 use crate::error::{Result, refuse};
-use crate::ir::{Builtin, Edit, Module, Op, Passing, Qualifiers, Storage, Table, Value};
+use crate::ir::{Builtin, Dialect, Edit, Module, Op, Passing, Qualifiers, Storage, Table, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if context.stage() != Stage::TessellationControl {
@@ -64,6 +66,17 @@ fn trace(m: &Module) -> Table<bool> {
         };
         pending.extend(starts_other.then_some(value));
     }
+    spread(&copies, pending, &mut is_other);
+    // Elsewhere such a variable is undefined, and may as well be the id.
+    if m.dialect == Dialect::Guest {
+        let holds_id = |&it: &Value| m[it].op.is_variable() && is_copy[it] && !is_other[it];
+        let variables = Vec::from_iter((0..m.insts.len() as u32).map(Value).filter(holds_id));
+        spread(&copies, unwritten::find(m, &variables), &mut is_other);
+    }
+    is_other
+}
+
+fn spread(copies: &[(Value, Value)], mut pending: Vec<Value>, is_other: &mut Table<bool>) {
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut is_other[value], true) {
             let first = copies.partition_point(|copy| copy.0 < value);
@@ -71,7 +84,6 @@ fn trace(m: &Module) -> Table<bool> {
             pending.extend(of_value.map(|copy| copy.1));
         }
     }
-    is_other
 }
 
 /// Pairs of which the second can be what the first is, sorted. Whatever else writes a variable
