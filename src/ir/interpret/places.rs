@@ -4,7 +4,7 @@ use super::cell::{Cell, Data};
 use super::machine::{Machine, World};
 use super::{Class, Key, Result, Stop, integers, values};
 use crate::Stage;
-use crate::ir::{Global, Layout, LayoutId, Op, Role, Scalar, Storage, Type, Value};
+use crate::ir::{Dialect, Global, Layout, LayoutId, Op, Role, Scalar, Storage, Type, Value};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Place {
@@ -195,6 +195,12 @@ impl Machine<'_> {
         let initial = (!home.contains_key(&variable)).then(|| match self.m.as_global(variable) {
             Some(global) if global.storage == Storage::Input => self.input(lane, global),
             Some(&Global { initializer: Some(value), .. }) => self.program.constant(value).to_vec(),
+            // A guest's variables stand for its registers, which start as 0.
+            None | Some(Global { storage: Storage::Private, .. })
+                if self.m.dialect == Dialect::Guest =>
+            {
+                vec![Cell::default(); values::size(self.m, self.m.ty(variable))]
+            }
             _ => vec![Cell::UNDEFINED; values::size(self.m, self.m.ty(variable))],
         });
         let home = if is_shared { &mut world.shared } else { &mut self.lanes[lane].variables };
