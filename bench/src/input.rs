@@ -9,6 +9,7 @@ pub struct Input {
     /// The same data, so that a peer that wants words pays for no conversion.
     pub words: Vec<u32>,
     /// Found ahead of time, in SPIRV-Cross's favour.
+    #[cfg(feature = "peers")]
     pub has_separate_textures: bool,
 }
 
@@ -24,6 +25,7 @@ pub fn read_folder(folder: &Path) -> io::Result<Vec<Input>> {
             let words: Vec<_> =
                 bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
             inputs.push(Input {
+                #[cfg(feature = "peers")]
                 has_separate_textures: has_separate_textures(&words),
                 path,
                 bytes,
@@ -35,6 +37,7 @@ pub fn read_folder(folder: &Path) -> io::Result<Vec<Input>> {
     Ok(inputs)
 }
 
+#[cfg(feature = "peers")]
 fn has_separate_textures(words: &[u32]) -> bool {
     let module = spirv_cross2::Module::from_words(words);
     let resources = spirv_cross2::Compiler::<spirv_cross2::targets::None>::new(module)

@@ -1,7 +1,5 @@
 //! Times glslgen beside SPIRV-Cross and naga, from SPIR-V to OpenGL text, on one thread.
 
-mod allocations;
-mod input;
 mod translators;
 
 use std::error::Error;
@@ -10,7 +8,8 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use input::Input;
+use glslgen_bench::allocations;
+use glslgen_bench::input::{self, Input};
 use translators::{Glslgen, Naga, SpirvCross, Translate};
 
 const USAGE: &str = "usage: glslgen-bench FOLDER [ROUNDS]";

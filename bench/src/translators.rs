@@ -9,7 +9,7 @@ use spirv_cross2::compile::CompilableTarget;
 use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
 use spirv_cross2::targets::Glsl;
 
-use crate::input::Input;
+use glslgen_bench::input::Input;
 
 pub trait Translate {
     /// Makes the text and drops it, so that freeing is timed too.

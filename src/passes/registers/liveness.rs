@@ -55,9 +55,8 @@ impl Liveness {
             found.marks[value].guard = guards.last().copied();
             match op {
                 Op::If => guards.push(value),
-                Op::Else | Op::End => {
-                    drop(guards.pop_if(|&mut guard| op == Op::End && guard == m.arg(value, 0)))
-                }
+                Op::Else => {}
+                Op::End => _ = guards.pop_if(|&mut guard| guard == m.arg(value, 0)),
                 _ if has_effect(m, value) => found.keep(value),
                 _ => {}
             }

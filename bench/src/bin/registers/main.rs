@@ -1,0 +1,84 @@
+//! Times building and printing register shaders, beside the SPIR-V path, for each instruction.
+
+mod front;
+mod program;
+
+use std::error::Error;
+use std::hint::black_box;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use glslgen::{Options, Request, Translator};
+use glslgen_bench::{allocations, input};
+use program::{Action, Instruction};
+
+const USAGE: &str = "usage: registers FOLDER [ROUNDS]";
+const LENGTHS: [usize; 3] = [3_000, 30_000, 300_000];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut arguments = std::env::args().skip(1);
+    let folder = arguments.next().ok_or(USAGE)?;
+    let rounds: usize = arguments.next().map_or(Ok(15), |text| text.parse())?;
+    let mut translator = Translator::new(Options::default());
+    let mut inputs = input::read_folder(Path::new(&folder))?;
+    inputs.retain(|input| translator.translate(&input.bytes).is_ok());
+    let programs = LENGTHS.map(program::generate);
+
+    // Interleaved, so that a slow spell of the machine falls on both.
+    let (mut of_files, mut of_programs) = (vec![Duration::MAX; inputs.len()], [Duration::MAX; 3]);
+    for _ in 0..rounds {
+        for (input, best) in inputs.iter().zip(&mut of_files) {
+            time(best, || translator.translate(&input.bytes))?;
+        }
+        for (code, best) in programs.iter().zip(&mut of_programs) {
+            time(best, || translate(&mut translator, code))?;
+        }
+    }
+
+    let count: usize = inputs.iter().map(|input| count_instructions(&input.words)).sum();
+    let spirv = of_files.iter().sum::<Duration>().as_secs_f64() * 1e9 / count as f64;
+    println!("SPIR-V: {} files, {count} instructions, {spirv:.0} ns for each", inputs.len());
+    println!(
+        "instructions   jumps   lines        ms  ns each  to SPIR-V  peak bytes  growth of time, bytes"
+    );
+    let mut before = None;
+    for (code, best) in programs.iter().zip(of_programs) {
+        let jumps = code.iter().filter(|it| matches!(it.action, Action::Jump(_))).count();
+        let lines = translate(&mut translator, code)?.glsl().lines().count();
+        let bytes = allocations::peak_bytes(|| {
+            drop(translate(&mut Translator::new(Options::default()), code))
+        });
+        let (length, seconds) = (code.len(), best.as_secs_f64());
+        let each = seconds * 1e9 / length as f64;
+        print!(
+            "{length:12}{jumps:8}{lines:8}{:10.2}{each:9.0}{:10.2}x{bytes:12}",
+            seconds * 1e3,
+            each / spirv
+        );
+        if let Some((time, memory)) = before.replace((seconds, bytes as f64)) {
+            print!("{:15.1}x{:6.1}x", seconds / time, bytes as f64 / memory);
+        }
+        println!();
+    }
+    Ok(())
+}
+
+fn translate(
+    translator: &mut Translator,
+    code: &[Instruction],
+) -> Result<glslgen::Shader, glslgen::Error> {
+    translator.emit(&front::build(code)?, &Request::new())
+}
+
+fn time<T, E>(best: &mut Duration, work: impl FnOnce() -> Result<T, E>) -> Result<(), E> {
+    let start = Instant::now();
+    black_box(work()?);
+    *best = start.elapsed().min(*best);
+    Ok(())
+}
+
+/// All of a module's, declarations too. Each starts with its number of words.
+fn count_instructions(words: &[u32]) -> usize {
+    let next = |&at: &usize| Some(at + (*words.get(at)? as usize >> 16).max(1));
+    std::iter::successors(Some(5), next).take_while(|&at| at < words.len()).count()
+}

@@ -1,0 +1,14 @@
+//! The public builder, as a front end's author meets it.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+#[path = "../compute/random.rs"]
+#[expect(dead_code, reason = "the compute tests use the rest")]
+mod random;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod any_calls;
+mod example;
+mod misuse;
+mod text;
