@@ -8,7 +8,7 @@ use crate::ir::{self, HelperFile, Passing};
 
 /// A file of GLSL functions, read once for any number of shaders.
 #[derive(Debug, Clone)]
-pub struct Helpers(Arc<HelperFile>);
+pub struct Helpers(pub(crate) Arc<HelperFile>);
 
 impl Helpers {
     /// Reads a file's text. `name` is for messages. It needs the feature `user-helpers`.
