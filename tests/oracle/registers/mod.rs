@@ -1,4 +1,1 @@
 //! The builder and the clean-up of its registers.
-
-mod methods;
-mod random;
