@@ -195,9 +195,9 @@ impl Machine<'_> {
         let initial = (!home.contains_key(&variable)).then(|| match self.m.as_global(variable) {
             Some(global) if global.storage == Storage::Input => self.input(lane, global),
             Some(&Global { initializer: Some(value), .. }) => self.program.constant(value).to_vec(),
-            // A guest's variables stand for its registers, which start as 0.
+            // A guest's scalars and vectors stand for its registers, which start as 0.
             None | Some(Global { storage: Storage::Private, .. })
-                if self.m.dialect == Dialect::Guest =>
+                if self.m.dialect == Dialect::Guest && self.m.ty(variable).is_numeric() =>
             {
                 vec![Cell::default(); values::size(self.m, self.m.ty(variable))]
             }
