@@ -11,6 +11,8 @@ pub(super) const REGISTRY: &[Groups] = &[
     crate::oracle::warps::votes::GROUPS,
     crate::oracle::warps::quads::GROUPS,
     crate::oracle::warps::loop_guard::GROUPS,
+    #[cfg(feature = "user-helpers")]
+    crate::oracle::warps::user_helpers::GROUPS,
 
     // A guest's registers, memory, attributes and handles.
 

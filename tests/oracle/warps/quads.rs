@@ -8,7 +8,7 @@ use crate::oracle::kit::{Case, Sink, Want, register};
 
 register!(derivative_identity, any_word_crosses_a_quad, every_choice);
 
-const VERTEX: &str = "layout(location = 0) in vec4 p; void main() { gl_Position = p; }";
+pub(super) const VERTEX: &str = "layout(location = 0) in vec4 p; void main() { gl_Position = p; }";
 
 /// With odd sizes, the quads at two edges have helper invocations. Those the interpreter leaves out.
 fn fragments(body: &str, [width, height]: [u32; 2], pixel: impl Fn(u32, u32) -> [f32; 4]) -> Case {

@@ -1,10 +1,11 @@
 //! Shaders that are written in GLSL and have operations that GLSL lacks, and the hosts to run them on.
 
 use crate::harness::Stage;
+use crate::ir::validate::CallOrder;
 use crate::ir::{Edit, Op, Rewriter};
 use crate::oracle::kit::{Case, Venue, driver_subgroup_size, read};
 use crate::support::Spirv;
-use crate::{Host, Module, Target};
+use crate::{Error, Host, Module, Target};
 
 /// Functions with the names of rows. Their bodies never run.
 fn stand_ins() -> String {
@@ -19,6 +20,10 @@ fn stand_ins() -> String {
     }
     ["warp_all", "warp_any", "warp_equal"].iter().for_each(|name| declare("bool", name, &["bool"]));
     declare("uint", "warp_ballot", &["bool"]);
+    declare("uint", "host_lane", &[]);
+    declare("uint", "host_lane_count", &[]);
+    declare("uvec4", "host_ballot", &["bool"]);
+    declare("uint", "host_shuffle", &["uint"; 2]);
     declare("float", "swizzle_add", &["float", "float", "uint"]);
     for (suffix, mode) in [("", "index"), ("_up", "up"), ("_down", "down"), ("_xor", "xor")] {
         for ty in ["uint", "int", "float"] {
@@ -34,21 +39,31 @@ fn stand_ins() -> String {
 /// A call of a function that has the name of a row becomes that operation.
 #[track_caller]
 pub fn module(stage: Stage, source: &str) -> Module {
+    with_helpers(stage, source, &[]).unwrap()
+}
+
+/// Besides, a call of `user_f` becomes one of the helper `f` in one of the files.
+#[track_caller]
+pub fn with_helpers(stage: Stage, source: &str, files: &[&str]) -> Result<Module, Error> {
     let mut module = read(&Spirv::glsl(stage, &(stand_ins() + source)).bytes());
     let m = &mut module.ir;
-    let replace = |m: &mut crate::ir::Module, value| {
+    for (file, number) in files.iter().zip(1..) {
+        m.add_helper_file(&format!("file{number}.glsl"), file)?;
+    }
+    Rewriter::default().run(m, |m, value| {
         if m[value].op != Op::Call {
             return Ok(Edit::Keep);
         }
-        let name = m.text(m.function(m.callee(value)).name).split('(').next().unwrap();
-        match Op::ALL.into_iter().find(|op| op.row().name == name) {
-            Some(op) => m.op(op, &Vec::from(m.args(value))).map(Edit::Replace),
-            None => Ok(Edit::Keep),
+        let name = m.text(m.function(m.callee(value)).name).split('(').next().unwrap().to_owned();
+        let args = Vec::from(m.args(value));
+        match (Op::ALL.into_iter().find(|op| op.row().name == name), name.strip_prefix("user_")) {
+            (Some(op), _) => m.op(op, &args).map(Edit::Replace),
+            (_, Some(helper)) => m.call_helper(helper, &args).map(Edit::Replace),
+            _ => Ok(Edit::Keep),
         }
-    };
-    Rewriter::default().run(m, replace).unwrap();
-    crate::ir::validate::CallOrder::default().update(m).unwrap();
-    module
+    })?;
+    CallOrder::default().update(m)?;
+    Ok(module)
 }
 
 pub fn only_arb(host: Host) -> Host {

@@ -2,9 +2,9 @@
 
 use super::scaffold::{at_size, module, on_drivers, on_whole_warps};
 use crate::harness::Stage;
-use crate::oracle::kit::{Case, Venue, Want, check_all, register};
+use crate::oracle::kit::{Case, Venue, Want, check_all, driver_subgroup_size, register};
 
-register!(on_the_drivers);
+register!(on_the_drivers, both_branches_of_the_host_helpers);
 
 const ALL: u128 = u128::MAX;
 const MIXED: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c834;
@@ -74,6 +74,20 @@ fn case(size: u32) -> Case {
 
 fn on_the_drivers() -> Vec<Case> {
     on_drivers(case)
+}
+
+/// The pass gives these to OpenGL alone. Mesa takes their ARB branches there, and KHR's on Vulkan.
+fn both_branches_of_the_host_helpers() -> Vec<Case> {
+    let source = "layout(local_size_x = 32) in;
+        layout(binding = 0) buffer Found { uvec4 found[]; };
+        void main() {
+            uint id = gl_LocalInvocationIndex;
+            found[id] = uvec4(host_lane(), host_lane_count(), host_ballot(id % 4 == 1).x, host_shuffle(id, id % 3));
+        }";
+    let size = driver_subgroup_size();
+    let found = |id: u32| [id % size, size, 0x2222_2222 >> (32 - size), id - id % size + id % 3];
+    let case = Case::module(module(Stage::Compute, source)).storage(0, &[0u32; 128]);
+    vec![case.expect(0, &Vec::from_iter((0..32).map(found)))]
 }
 
 #[test]
