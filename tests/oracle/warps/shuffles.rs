@@ -1,8 +1,9 @@
 //! The four shuffles, against a model of NVIDIA's hardware and against a recording of it.
 
 use super::scaffold::{at_size, module, on_drivers, on_whole_warps};
+use crate::Target;
 use crate::harness::Stage;
-use crate::oracle::kit::{Case, Venue, check_all, register};
+use crate::oracle::kit::{Case, Venue, check_all, driver_subgroup_size, register};
 
 register!(on_the_drivers, helpers_with_all_lanes, every_type);
 
@@ -199,7 +200,15 @@ fn recording_matches_the_drivers() {
     let rows = recorded_rows();
     helpers_alone(&rows).not_interpreted().check();
     check_all(&on_drivers(|size| dynamic(&rows, size).not_interpreted()));
-    for rows in rows.chunks(104).filter(|_| crate::harness::wants_hardware()) {
-        check_all(&on_drivers(|size| constant(rows, size).not_interpreted()));
+}
+
+#[test]
+#[ignore = "needs the recording, in GLSLGEN_SHUFFLE_TABLE"]
+fn recording_matches_the_drivers_with_constant_operands() {
+    let size = driver_subgroup_size();
+    // llvmpipe takes long to compile a loop for each shuffle.
+    let opengl = Venue::Nvidia("only KHR's shuffle is short enough");
+    for rows in recorded_rows().chunks(130) {
+        constant(rows, size).on(Target::OpenGl, opengl).not_interpreted().check();
     }
 }
