@@ -315,7 +315,7 @@ impl Scanner<'_> {
         if !row.stages.has(stage) {
             refuse!(Unsupported, "a {stage} shader cannot do this");
         }
-        if !inst.op.is_place() || inst.op == Op::Pair {
+        if !inst.op.is_place() || matches!(inst.op, Op::Pair | Op::Bindless) {
             self.ty(inst.ty, TypeUse::Used)?;
         }
         if let Some(extension) = row.extension {
@@ -381,6 +381,10 @@ impl Scanner<'_> {
         let needs = [
             (image.kind == ImageKind::Texture, Extension::Samplerless),
             (args.reference.is_some() && lacks_level, Extension::ShadowLod),
+            (
+                m[value].op == Op::ImageLoad && m[args.image].op == Op::Bindless,
+                Extension::FormattedLoad,
+            ),
             (args.sparse.is_some(), Extension::SparseTexture),
             (args.min_lod.is_some(), Extension::SparseClamp),
         ];
