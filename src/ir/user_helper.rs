@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Effect, Module, Op, Passing, Type, Value};
+use rustc_hash::FxHashSet;
+
+use super::{Effect, Module, Name, Op, Passing, Storage, Type, Value};
 use crate::error::{Result, ensure, refuse};
 use crate::stage::Stages;
 
@@ -17,6 +19,8 @@ pub(crate) struct HelperFile {
     pub symbols: Vec<String>,
     /// The other functions that it calls.
     pub outside_calls: Vec<String>,
+    /// Every name that it declares, inside functions too.
+    pub declared: FxHashSet<String>,
     pub extensions: Vec<HelperExtension>,
     /// Each after those that it needs.
     pub definitions: Vec<Definition>,
@@ -136,7 +140,7 @@ impl Module {
         let fits = |(_, helper): &(u64, &UserHelper)| self.fits_helper(helper, args);
         let fitting: Vec<_> = self.overloads(name).filter(fits).collect();
         match fitting[..] {
-            [(index, helper)] => self.emit(helper.call_op(), Type::VOID, args, index),
+            [(index, helper)] => self.emit_helper_call(helper.call_op(), index, args),
             [] => self.refuse_helper_call(name, args),
             [(_, first), (_, second), ..] => refuse!(
                 Invalid,
@@ -145,6 +149,31 @@ impl Module {
                 second.describe()
             ),
         }
+    }
+
+    /// Passes rewrite loads and stores of most memory and would not see into the helper, so a local
+    /// stands in for such a place.
+    fn emit_helper_call(&mut self, op: Op, index: u64, given: &[Value]) -> Result<Value> {
+        let mut args = given.to_vec();
+        for (number, arg) in args.iter_mut().enumerate() {
+            if self[*arg].op.is_place() && !self.is_own_variable(*arg) {
+                let copy = self.add_local(Name::NONE, self.ty(*arg));
+                let signature = self.user_helpers[index as usize].signature();
+                if signature.is_some_and(|it| it.params[number].1 == Passing::Reference) {
+                    self.load(*arg).and_then(|value| self.store(copy, value))?;
+                }
+                *arg = copy;
+            }
+        }
+        let call = self.emit(op, Type::VOID, &args, index)?;
+        for (&place, &copy) in given.iter().zip(&args).filter(|(place, copy)| place != copy) {
+            self.load(copy).and_then(|value| self.store(place, value))?;
+        }
+        Ok(call)
+    }
+
+    fn is_own_variable(&self, place: Value) -> bool {
+        self[self.root(place)].op == Op::Local || self.storage_of(place) == Some(Storage::Private)
     }
 
     fn fits_helper(&self, helper: &UserHelper, args: &[Value]) -> bool {
@@ -185,17 +214,8 @@ impl Module {
         let Some(signature) = helper.signature().filter(|_| self.fits_helper(helper, args)) else {
             return self.refuse_helper_call(helper.name(), args);
         };
-        for &place in args.iter().filter(|&&arg| self[arg].op.is_place()) {
-            self.check_argument_place(place)?;
-        }
+        let is_allowed = |&arg: &Value| !self[arg].op.is_place() || self.is_own_variable(arg);
+        ensure!(args.iter().all(is_allowed), "a helper can only write a local or private variable");
         Ok(signature.result)
-    }
-
-    /// Passes rewrite the loads and stores of other memory, and would not see into the helper.
-    fn check_argument_place(&self, place: Value) -> Result<()> {
-        let is_own = matches!(self[self.root(place)].op, Op::Local | Op::Param)
-            || self.storage_of(place) == Some(super::Storage::Private);
-        ensure!(is_own, "a helper can only write a variable of the invocation's own");
-        Ok(())
     }
 }

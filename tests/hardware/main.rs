@@ -9,6 +9,7 @@ mod support;
 mod resources;
 mod stages;
 mod subgroups;
+mod warps;
 
 use glslgen::Target;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::ir::{HelperFile, Module};
+use crate::ir::{HelperExtension, HelperFile, Module};
 
 impl HelperFile {
     /// `name` is what messages call the file.
@@ -49,6 +49,18 @@ impl Included {
                 helper.definition().needs.iter().for_each(|needed| self.0[first + needed] = true);
             }
         }
+    }
+
+    /// What each file asks for above the last of its definitions that is included.
+    pub fn extensions<'a>(&self, m: &'a Module) -> impl Iterator<Item = &'a HelperExtension> {
+        let (mut file, mut seen) = (0, 0);
+        self.iter().flat_map(move |index| {
+            let helper = &m.user_helpers[index];
+            let first = index - helper.index;
+            let start = if std::mem::replace(&mut file, first) == first { seen } else { 0 };
+            seen = helper.definition().extensions.max(start);
+            &helper.file.extensions[start..seen]
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {

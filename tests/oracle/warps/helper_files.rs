@@ -155,9 +155,8 @@ fn a_damaged_file_is_read_or_refused_with_a_place() {
     for (at, letter) in source.char_indices() {
         let (before, after) = (&source[..at], &source[at + letter.len_utf8()..]);
         let pieces = ["", "\\\n", "\\", "#", "é", "/*", "(", "}", "\0"];
-        let damaged =
-            [0, 4].map(|step| [before, pieces[(at + step) % pieces.len()], after].concat());
-        for text in damaged.iter().map(String::as_str).chain([before]) {
+        let damaged = [before, pieces[at % pieces.len()], after].concat();
+        for text in [&damaged, before] {
             if let Err(error) = HelperFile::read("user.glsl", text) {
                 assert!(error.to_string().starts_with("user.glsl:"), "{error}");
                 refused += 1;

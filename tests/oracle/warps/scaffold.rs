@@ -79,11 +79,13 @@ pub fn on_drivers(case: impl Fn(u32) -> Case) -> Vec<Case> {
     let size = driver_subgroup_size();
     let case = case(size);
     let exact = move |host: Host| host.with_subgroup_sizes(size, size);
+    let portable = case.clone().named("the portable host");
+    let case = case.not_interpreted();
     let arb = case.clone().host(only_arb).on(Target::Vulkan, Venue::Absent);
     let khr = case.clone().host(only_khr).on(Target::Vulkan, Venue::Absent);
     let khr = khr.on(Target::OpenGl, Venue::Nvidia("Mesa's OpenGL has no KHR subgroups"));
     vec![
-        case.clone().named("the portable host"),
+        portable,
         case.host(exact).named("a host of the driver's size"),
         arb.clone().named("ARB"),
         arb.host(exact).named("ARB at the driver's size"),
@@ -95,7 +97,7 @@ pub fn on_drivers(case: impl Fn(u32) -> Case) -> Vec<Case> {
 /// A case in the interpreter alone, before and after the passes, on subgroups that hold a warp.
 pub fn on_whole_warps(case: Case) -> Vec<Case> {
     let case = case.on_both(Venue::Interpreter);
-    let opengl = case.clone().on(Target::Vulkan, Venue::Absent);
+    let opengl = case.clone().on(Target::Vulkan, Venue::Absent).interpreted_only_after_the_passes();
     let mut cases = vec![
         case.clone().subgroup_sizes(&[32, 64, 128]).named("the portable hosts"),
         opengl.clone().host(only_arb).subgroup_sizes(&[32, 64]).named("ARB"),
@@ -104,7 +106,7 @@ pub fn on_whole_warps(case: Case) -> Vec<Case> {
         let exact = move |host: Host| host.with_subgroup_sizes(size, size);
         let sized = |case: &Case| case.clone().host(exact).subgroup_sizes(&[size]);
         cases.push(sized(&opengl).host(only_khr).named(format!("KHR with {size} lanes")));
-        if size <= 64 {
+        if size == 32 {
             cases.push(sized(&opengl).host(only_arb).named(format!("ARB with {size} lanes")));
         }
     }

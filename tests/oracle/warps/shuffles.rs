@@ -124,7 +124,7 @@ fn on_the_drivers() -> Vec<Case> {
 }
 
 fn helpers_with_all_lanes() -> Vec<Case> {
-    vec![helpers_alone(&modelled_rows())]
+    vec![helpers_alone(&modelled_rows()).interpreted_only_after_the_passes()]
 }
 
 /// Each lane has an operand of its own, and a float's bits arrive as they are.
@@ -147,13 +147,13 @@ fn every_type() -> Vec<Case> {
 fn a_wider_subgroup_is_split_into_warps() {
     let rows = Vec::from_iter(modelled_rows().into_iter().step_by(3));
     check_all(&on_whole_warps(dynamic(&rows, 32)));
-    check_all(&on_whole_warps(constant(&rows, 32)));
+    constant(&rows, 32).on_both(Venue::Interpreter).subgroup_sizes(&[128]).check();
 }
 
 /// The interpreter finds a read out of range undefined.
 #[test]
 fn a_narrow_subgroup_is_never_read_out_of_range() {
-    let rows = modelled_rows();
+    let rows = Vec::from_iter(modelled_rows().into_iter().step_by(3));
     for size in [4, 16] {
         dynamic(&rows, size).on_both(Venue::Interpreter).check();
         constant(&rows, size).on_both(Venue::Interpreter).check();

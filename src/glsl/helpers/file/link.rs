@@ -5,9 +5,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::items::{Function, Item, Outline};
 use super::words::{Role, Word};
-use super::{Fault, glsl_function, is_glsl_name, numeric_types};
+use super::{Fault, glsl_function, is_glsl_name, is_number_type, numeric_types};
 use crate::glsl::types::plain_name;
-use crate::ir::{Definition, Effect, HelperFile, HelperFunction, HelperSignature, Scalar, Type};
+use crate::ir::{Definition, Effect, HelperExtension, HelperFile, HelperFunction, HelperSignature, Scalar, Type};
 use crate::stage::Stages;
 
 /// Functions of one name. Each call inside a helper is compared with all of them.
@@ -35,9 +35,12 @@ pub(super) fn link(outline: &Outline<'_>) -> Result<HelperFile, Fault> {
         let needs = needs[item].iter().map(|&(needed, _)| numbers[needed]).collect();
         definitions.push(linker.define(&outline.items[item], needs, &definitions)?);
     }
+    let words = outline.items.iter().flat_map(|item| &item.words);
+    let declared = words.filter(|word| word.role == Role::Declares);
     Ok(HelperFile {
         symbols: linker.symbols.keys().map(|&name| name.into()).collect(),
         outside_calls: linker.outside_calls.iter().map(|&name| name.into()).collect(),
+        declared: declared.map(|word| word.text.into()).collect(),
         extensions: outline.extensions.clone(),
         definitions,
         ..HelperFile::default()
@@ -96,7 +99,7 @@ impl<'a> Linker<'a> {
                 _ if locals.contains(name)
                     || name.starts_with("gl_")
                     || name.starts_with("GL_") => {}
-                (_, None) if is_glsl_name(name) && word.role == Role::Uses && is_type(name) => {}
+                (_, None) if word.role == Role::Uses && is_number_type(name) => {}
                 (Role::Calls(_), None) if is_glsl_name(name) || item.extensions > 0 => {
                     self.outside_calls.insert(name);
                 }
@@ -130,7 +133,7 @@ impl<'a> Linker<'a> {
         };
         let mut callees: Vec<_> = functions()
             .filter(|&(item, it)| {
-                !items[item].is_prototype && it.params.len() == count && is_visible(it)
+                !items[item].is_prototype && it.params.len() == count && (item <= caller || is_visible(it))
             })
             .map(|(item, _)| item)
             .collect();
@@ -210,9 +213,7 @@ impl<'a> Linker<'a> {
     }
 }
 
-fn is_type(name: &str) -> bool {
-    numeric_types().any(|ty| plain_name(ty) == name)
-}
+
 
 pub(in crate::glsl::helpers) fn stronger(a: Effect, b: Effect) -> Effect {
     [Effect::Orders, Effect::Converges]
@@ -225,7 +226,7 @@ pub(in crate::glsl::helpers) fn stronger(a: Effect, b: Effect) -> Effect {
 /// operations does not know may do anything, unless a pragma says otherwise.
 pub(in crate::glsl::helpers) fn behaviour(
     item: &Item<'_>,
-    extensions: &[crate::ir::HelperExtension],
+    extensions: &[HelperExtension],
     is_outside: impl Fn(&str) -> bool,
 ) -> Result<(Effect, Stages), Fault> {
     let (mut effect, mut stages) = (item.stated_effect.unwrap_or(Effect::None), Stages::ALL);

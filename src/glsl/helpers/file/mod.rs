@@ -15,6 +15,7 @@ use super::HELPERS;
 use crate::Error;
 use crate::error::{Result, error, refuse};
 use crate::glsl::reserved::{self, EMPTY_HASH, Reserved, hash_more};
+use crate::glsl::types::plain_name;
 use crate::ir::{HelperFile, Op, ROWS, Row, Scalar, Spelling, Type};
 
 const MOST_BYTES: usize = 1 << 20;
@@ -59,6 +60,10 @@ fn numeric_types() -> impl Iterator<Item = Type> {
     })
 }
 
+fn is_number_type(name: &str) -> bool {
+    numeric_types().any(|ty| plain_name(ty) == name)
+}
+
 /// A keyword, a type or a function of GLSL's.
 fn is_glsl_name(name: &str) -> bool {
     reserved::lookup(hash_more(EMPTY_HASH, name.as_bytes()), true) != Reserved::No
@@ -75,5 +80,5 @@ fn only_computes(name: &str) -> bool {
     let is_conversion =
         name.contains("BitsTo") || name.starts_with("pack") || name.starts_with("unpack");
     is_glsl_name(name) && (is_conversion || matches!(name, "mix" | "matrixCompMult"))
-        || numeric_types().any(|ty| crate::glsl::types::plain_name(ty) == name)
+        || is_number_type(name)
 }

@@ -1,17 +1,16 @@
 //! Finds what the final IR uses, so that nothing else is declared, and checks that the stage and
 //! the host have it.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+mod instructions;
 
-use super::helpers::{self, Included, Instance};
+use super::helpers::{Included, Instance};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::extension::{Extension, Extensions};
 use crate::host::Host;
 use crate::ir::{
-    Builtin, Dim, Flags, Global, ImageKind, Length, ModeFlags, Module, Op, Packing, Qualifiers,
-    Scalar, Shape, Spelling, Storage, Table, Type, Usage, Value,
+    Builtin, Flags, Global, ImageKind, Length, ModeFlags, Module, Op, Packing, Qualifiers,
+    Scalar, Shape, Storage, Table, Type, Usage, Value,
 };
 use crate::{Diagnostic, Stage, limits};
 
@@ -308,124 +307,6 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn instruction(&mut self, value: Value) -> Result<()> {
-        let (m, inst) = (self.m, &self.m[value]);
-        let (row, stage) = (inst.op.row(), m.entry().stage);
-        if !row.stages.has(stage) {
-            refuse!(Unsupported, "a {stage} shader cannot do this");
-        }
-        if !inst.op.is_place() || matches!(inst.op, Op::Pair | Op::Bindless) {
-            self.ty(inst.ty, TypeUse::Used)?;
-        }
-        if let Some(extension) = row.extension {
-            self.need(extension)?;
-        }
-        if let Spelling::Helper(name) = row.spelling {
-            helpers::include(&mut self.scan.helpers, m, name, value)?;
-        }
-        match inst.op {
-            Op::Access if m.is_non_uniform(value) => self.need(Extension::NonUniform),
-            Op::Index if m[m.arg(value, 0)].is_constant() => {
-                self.scan.constant_uses[m.arg(value, 0)].needs_name = true;
-                Ok(())
-            }
-            Op::Bitcast
-                if [inst.ty, m.ty(m.arg(value, 0))].contains(&Type::UVEC2)
-                    && inst.ty.bits() != m.ty(m.arg(value, 0)).bits() =>
-            {
-                self.need(Extension::BufferReferenceWords)
-            }
-            Op::Dx
-            | Op::Dy
-            | Op::Width
-            | Op::DxFine
-            | Op::DyFine
-            | Op::WidthFine
-            | Op::DxCoarse
-            | Op::DyCoarse
-            | Op::WidthCoarse
-                if stage == Stage::Compute =>
-            {
-                self.need(Extension::ComputeDerivatives)
-            }
-            op if op.calls_helper() => {
-                let helper = m.called_helper(value);
-                if !helper.definition().stages.has(stage) {
-                    refuse!(Unsupported, "a {stage} shader cannot do what {} does", helper.name());
-                }
-                self.scan.user_helpers.insert(inst.immediate as usize);
-                Ok(())
-            }
-            op if op.is_texture() => self.texture(value),
-            op if op.is_atomic() => self.atomic(value),
-            op if op.is_subgroup() && op < Op::ArbVoteAll => self.subgroup(value),
-            _ => Ok(()),
-        }
-    }
-
-    fn texture(&mut self, value: Value) -> Result<()> {
-        let (m, args) = (self.m, self.m.texture_args(value));
-        let image = m.image_of(args.image)?;
-        if args.bias.is_some() && !matches!(m.entry().stage, Stage::Fragment | Stage::Compute) {
-            refuse!(Unsupported, "a {} shader cannot sample with a bias", m.entry().stage);
-        }
-        let is_cube_array = image.dim == Dim::Cube && image.arrayed;
-        if args.reference.is_some() && args.dx.is_some() && is_cube_array && !self.host.is_vulkan()
-        {
-            refuse!(Unsupported, "OpenGL cannot compare against a cube array with gradients");
-        }
-        let is_layered = image.arrayed && image.dim != Dim::D1;
-        let lacks_level = args.lod.is_some() && (is_layered || image.dim == Dim::Cube)
-            || args.bias.is_some() && is_layered;
-        let needs = [
-            (image.kind == ImageKind::Texture, Extension::Samplerless),
-            (args.reference.is_some() && lacks_level, Extension::ShadowLod),
-            (
-                m[value].op == Op::ImageLoad && m[args.image].op == Op::Bindless,
-                Extension::FormattedLoad,
-            ),
-            (args.sparse.is_some(), Extension::SparseTexture),
-            (args.min_lod.is_some(), Extension::SparseClamp),
-        ];
-        needs.into_iter().filter(|need| need.0).try_for_each(|need| self.need(need.1))
-    }
-
-    fn atomic(&mut self, value: Value) -> Result<()> {
-        let (op, place) = (self.m[value].op, self.m.arg(value, 0));
-        match self.m.ty(place).scalar() {
-            // NVIDIA has the unsigned forms only with both.
-            Some(Scalar::U64) if !self.host.has(Extension::AtomicInt64) => self
-                .need(Extension::NvAtomicInt64)
-                .and_then(|()| self.need(Extension::NvGpuShader5)),
-            Some(Scalar::I64 | Scalar::U64) => {
-                self.need_either(Extension::AtomicInt64, Extension::NvAtomicInt64)
-            }
-            Some(Scalar::F32) if op == Op::AtomicExchange && self.m[place].op == Op::Texel => {
-                Ok(())
-            }
-            Some(scalar)
-                if scalar == Scalar::F16
-                    || scalar.is_float() && matches!(op, Op::AtomicMin | Op::AtomicMax) =>
-            {
-                self.need(Extension::AtomicFloat2)
-            }
-            Some(Scalar::F32) => self.need_either(Extension::AtomicFloat, Extension::NvAtomicFloat),
-            Some(Scalar::F64) => self.need(Extension::AtomicFloat),
-            _ => Ok(()),
-        }
-    }
-
-    fn subgroup(&mut self, value: Value) -> Result<()> {
-        match self.m.args(value).first().and_then(|&first| self.m.ty(first).scalar()) {
-            Some(Scalar::I8 | Scalar::U8) => self.need(Extension::SubgroupInt8),
-            Some(Scalar::I16 | Scalar::U16) => self.need(Extension::SubgroupInt16),
-            Some(Scalar::I64 | Scalar::U64) => self.need(Extension::SubgroupInt64),
-            Some(Scalar::F16) => self.need(Extension::SubgroupFloat16),
-            _ => Ok(()),
-        }
-    }
-
     /// Goes backwards, since a constant comes after all that it uses.
     fn variables_and_constants(&mut self) -> Result<()> {
         let m = self.m;
@@ -472,32 +353,6 @@ impl Scanner<'_> {
             }
         }
         self.scan.constants.reverse();
-        Ok(())
-    }
-
-    fn helper_extensions(&mut self) -> Result<()> {
-        let m = self.m;
-        self.scan.user_helpers.complete(m);
-        let built_in = self.scan.helpers.iter().flat_map(|it| it.helper.extensions).copied();
-        let users = self.scan.user_helpers.iter().flat_map(|index| {
-            let helper = &m.user_helpers[index];
-            let extensions = helper.file.extensions[..helper.definition().extensions].iter();
-            extensions.map(|extension| (extension.name.as_str(), extension.is_required))
-        });
-        let mut asked = IndexMap::<_, _, FxBuildHasher>::default();
-        for (name, is_required) in built_in.chain(users) {
-            *asked.entry(name).or_insert(false) |= is_required;
-        }
-        for (name, is_required) in asked {
-            match Extension::named(name) {
-                Some(extension) if is_required => self.need(extension)?,
-                Some(it) if self.scan.extensions.has(it) || !self.host.has(it) => {}
-                _ => {
-                    let behaviour = if is_required { "require" } else { "enable" };
-                    self.scan.other_extensions.extend(["\n#extension ", name, " : ", behaviour]);
-                }
-            }
-        }
         Ok(())
     }
 
