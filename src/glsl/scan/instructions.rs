@@ -142,7 +142,8 @@ impl Scanner<'_> {
         for (name, is_required) in asked {
             match Extension::named(name) {
                 Some(extension) if is_required => self.need(extension)?,
-                Some(it) if self.scan.extensions.has(it) || !self.host.has(it) => {}
+                Some(extension) if self.scan.extensions.has(extension) => {}
+                // Even if the host lacks it: the driver may still define its macro.
                 _ => {
                     let behaviour = if is_required { "require" } else { "enable" };
                     self.scan.other_extensions.extend(["\n#extension ", name, " : ", behaviour]);

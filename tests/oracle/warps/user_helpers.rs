@@ -3,10 +3,13 @@
 use super::quads::VERTEX;
 use super::scaffold::{module, with_helpers};
 use crate::harness::{Job, Stage};
+use crate::ir::validate::CallOrder;
+use crate::ir::{Edit, Op, Rewriter, Scalar};
 use crate::oracle::kit::{Case, Sink, Want, register};
-use crate::{Error, ErrorKind, Host, Module, Options, Request, Target, Translator};
+use crate::builder::{Helpers, Type};
+use crate::{Builder, Error, ErrorKind, Host, Module, Options, Request, Target, Translator};
 
-register!(arguments_and_overloads, clashing_names, effects_in_a_fragment, extensions);
+register!(arguments_and_overloads, a_guests_places, clashing_names, effects_in_a_fragment, extensions);
 
 const FILE: &str = "// This file's own heading.
 
@@ -86,6 +89,21 @@ fn arguments_and_overloads() -> Vec<Case> {
     computes(calling(body, &[FILE]).unwrap(), &[347, 26, 0, 0, 0, 0, 0, 0], &after)
 }
 
+/// Registers and a guest's memory go in and out, and a number takes its parameter's type.
+fn a_guests_places() -> Vec<Case> {
+    let b = Builder::new(crate::Stage::Compute);
+    b.set_workgroup_size([1; 3]);
+    b.add_helpers(&Helpers::read("file.glsl", FILE).unwrap());
+    let word = |index: u32| b.storage_memory(0, 4 * index, Type::UINT);
+    let (low, total) = (b.register(), b.register());
+    b.set(total, 100u32);
+    b.call_helper("split", &[word(0).into(), low.into(), total.into()]);
+    b.call_helper("split", &[58.into(), word(1).into(), word(2).into()]);
+    b.set(word(3), low);
+    b.set(word(4), total);
+    computes(b.finish().unwrap(), &[347, 0, 20, 0, 0], &[347, 8, 25, 7, 104])
+}
+
 /// The files' names meet a built-in helper's, a resource's, a variable's and each other's, and the
 /// shader's names meet a function of GLSL's that only a helper calls.
 fn clashing_names() -> Vec<Case> {
@@ -143,6 +161,28 @@ uint twice(uint x) {
 fn extensions() -> Vec<Case> {
     let module = calling("words[0] = user_twice(words[0]);", &[WITH_EXTENSIONS]).unwrap();
     computes(module, &[21], &[42])
+}
+
+#[test]
+fn a_place_that_passes_rewrite_is_copied() {
+    let source = "layout(binding = 0) buffer Words { uint words[]; };
+        uint mark(const uint x) { return 0; }
+        void main() { words[0] = 47; words[1] = 1; words[2] += mark(words[0]); }";
+    let mut module = module(Stage::Compute, source);
+    let m = &mut module.ir;
+    m.add_helper_file("file.glsl", FILE).unwrap();
+    let stores = m.all_code().filter(|&value| m[value].op == Op::Store);
+    let places = Vec::from_iter(stores.map(|store| m.arg(store, 0)));
+    let rewritten = Rewriter::default().run(m, |m, value| match m[value].op {
+        Op::Call => {
+            let is_large = m.call_helper("split", &[m.arg(value, 0), places[0], places[1]])?;
+            m.convert(is_large, Scalar::U32).map(Edit::Replace)
+        }
+        _ => Ok(Edit::Keep),
+    });
+    rewritten.unwrap();
+    CallOrder::default().update(m).unwrap();
+    computes(module, &[0, 0, 9], &[7, 5, 9])[0].check();
 }
 
 #[test]
