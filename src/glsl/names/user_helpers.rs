@@ -43,7 +43,8 @@ impl Names {
                     let draft = self.draft_or(wanted, "helper", None);
                     let name = self.claim(draft);
                     // A new name must not be that of one of the file's variables.
-                    if self.text(name) == wanted || !helper.file.declared.contains(self.text(name)) {
+                    if self.text(name) == wanted || !helper.file.declared.contains(self.text(name))
+                    {
                         self.user_symbols.insert(key, name);
                     }
                 }

@@ -9,8 +9,8 @@ use crate::error::{Result, refuse};
 use crate::extension::{Extension, Extensions};
 use crate::host::Host;
 use crate::ir::{
-    Builtin, Flags, Global, ImageKind, Length, ModeFlags, Module, Op, Packing, Qualifiers,
-    Scalar, Shape, Storage, Table, Type, Usage, Value,
+    Builtin, Flags, Global, ImageKind, Length, ModeFlags, Module, Op, Packing, Qualifiers, Scalar,
+    Shape, Storage, Table, Type, Usage, Value,
 };
 use crate::{Diagnostic, Stage, limits};
 

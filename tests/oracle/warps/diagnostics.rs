@@ -45,9 +45,7 @@ fn only_what_leaves_the_narrowest_subgroup_gets_a_diagnostic() {
     ];
     for (expression, lanes) in needs {
         let module = fragment(&format!("y = {expression};"));
-        for (target, least) in
-            TARGETS.into_iter().flat_map(|it| [4, 16].map(|least| (it, least)))
-        {
+        for (target, least) in TARGETS.into_iter().flat_map(|it| [4, 16].map(|least| (it, least))) {
             let shader =
                 emit(&module, Host::portable(target).with_subgroup_sizes(least, 128)).unwrap();
             assert_eq!(shader.reflection().subgroup_size_needed(), Some(lanes), "{expression}");

@@ -2,14 +2,20 @@
 
 use super::quads::VERTEX;
 use super::scaffold::{module, with_helpers};
+use crate::builder::{Helpers, Type};
 use crate::harness::{Job, Stage};
 use crate::ir::validate::CallOrder;
 use crate::ir::{Edit, Op, Rewriter, Scalar};
 use crate::oracle::kit::{Case, Sink, Want, register};
-use crate::builder::{Helpers, Type};
 use crate::{Builder, Error, ErrorKind, Host, Module, Options, Request, Target, Translator};
 
-register!(arguments_and_overloads, a_guests_places, clashing_names, effects_in_a_fragment, extensions);
+register!(
+    arguments_and_overloads,
+    a_guests_places,
+    clashing_names,
+    effects_in_a_fragment,
+    extensions
+);
 
 const FILE: &str = "// This file's own heading.
 
@@ -114,7 +120,8 @@ fn clashing_names() -> Vec<Case> {
     let second = "const int scale = 100;
         int step2(int x) { return x * scale; }
         int total(int x) { return step2(x); }";
-    let source = "int user_words(const int x) { return 0; } int user_total(const int x) { return 0; }
+    let source =
+        "int user_words(const int x) { return 0; } int user_total(const int x) { return 0; }
         layout(binding = 0) buffer Words { int words[3]; int bitCount; };
         int scale = 5;
         int step2(int x) { return x + scale++; }
@@ -188,18 +195,21 @@ fn a_place_that_passes_rewrite_is_copied() {
 #[test]
 fn an_extension_comes_with_the_helpers_below_it() {
     assert!(!text("words[0] = user_fenced(1u);", WITH_EXTENSIONS).contains("#extension"));
-    let required = "#extension GL_ARB_shader_clock : require\n#extension GL_AMD_gcn_shader : require
+    let required =
+        "#extension GL_ARB_shader_clock : require\n#extension GL_AMD_gcn_shader : require
         uint fenced(uint x) { return clock2x32ARB().x; }";
     let module = calling("words[0] = user_fenced(1u);", &[required]).unwrap();
     let host = Host::portable(Target::OpenGl);
-    let lines = "\n#extension GL_ARB_shader_clock : require\n#extension GL_AMD_gcn_shader : require\n";
+    let lines =
+        "\n#extension GL_ARB_shader_clock : require\n#extension GL_AMD_gcn_shader : require\n";
     assert!(emit(&module, host.clone()).unwrap().contains(lines));
     let error = emit(&module, host.without_extension("GL_ARB_shader_clock")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsupported);
     assert!(error.to_string().contains("GL_ARB_shader_clock"), "{error}");
 }
 
-const SPLITS: &str = "uint low, total = 0; user_split(words[0], low, total); words[1] = low + total;";
+const SPLITS: &str =
+    "uint low, total = 0; user_split(words[0], low, total); words[1] = low + total;";
 
 #[test]
 fn what_is_called_is_printed_after_its_callees_with_its_comment() {
@@ -223,7 +233,8 @@ fn what_is_called_is_printed_after_its_callees_with_its_comment() {
 fn a_file_gives_the_same_text_however_it_was_saved() {
     let body = format!("{SPLITS} user_fenced(1u);");
     let (clean, windows) = (text(&body, FILE), FILE.replace('\n', "\r\n"));
-    let saved = [&windows, &format!("\u{feff}{windows}"), &FILE.replace('\n', "\r"), FILE.trim_end()];
+    let saved =
+        [&windows, &format!("\u{feff}{windows}"), &FILE.replace('\n', "\r"), FILE.trim_end()];
     for file in saved {
         assert_eq!(text(&body, file), clean);
     }
@@ -233,7 +244,8 @@ fn a_file_gives_the_same_text_however_it_was_saved() {
 fn a_pure_call_folds_and_goes_when_unused() {
     let folded = text("words[0] = user_twice(user_twice(words[1])) + 1;", FILE);
     assert!(folded.contains("words[0] = twice(twice(words[1])) + 1u;"), "{folded}");
-    let unused = "uint low, total = 0; user_twice(words[0]); user_split(1u, low, total); user_fenced(2u);";
+    let unused =
+        "uint low, total = 0; user_twice(words[0]); user_split(1u, low, total); user_fenced(2u);";
     let pruned = text(unused, FILE);
     assert!(!pruned.contains("twice") && !pruned.contains("split"), "{pruned}");
     assert!(pruned.contains("    fenced(2u);"), "{pruned}");
@@ -253,7 +265,10 @@ fn a_wrong_call_shows_the_signatures() {
         ),
         ("user_digits(1u);", "`Digits digits(uint x)` in file1.glsl, which only helpers can call"),
         ("user_missing();", "no helper file of the module has a function \"missing\""),
-        ("user_fenced(1u);", "could mean `uint fenced(uint x)` in file1.glsl or `uint fenced(uint y)` in file3.glsl"),
+        (
+            "user_fenced(1u);",
+            "could mean `uint fenced(uint x)` in file1.glsl or `uint fenced(uint y)` in file3.glsl",
+        ),
     ];
     for (call, wanted) in calls {
         let error = calling(call, &[FILE, "", "uint fenced(uint y) { return y; }"]).unwrap_err();

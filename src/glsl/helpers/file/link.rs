@@ -7,7 +7,9 @@ use super::items::{Function, Item, Outline};
 use super::words::{Role, Word};
 use super::{Fault, glsl_function, is_glsl_name, is_number_type, numeric_types};
 use crate::glsl::types::plain_name;
-use crate::ir::{Definition, Effect, HelperExtension, HelperFile, HelperFunction, HelperSignature, Scalar, Type};
+use crate::ir::{
+    Definition, Effect, HelperExtension, HelperFile, HelperFunction, HelperSignature, Scalar, Type,
+};
 use crate::stage::Stages;
 
 /// Functions of one name. Each call inside a helper is compared with all of them.
@@ -133,7 +135,9 @@ impl<'a> Linker<'a> {
         };
         let mut callees: Vec<_> = functions()
             .filter(|&(item, it)| {
-                !items[item].is_prototype && it.params.len() == count && (item <= caller || is_visible(it))
+                !items[item].is_prototype
+                    && it.params.len() == count
+                    && (item <= caller || is_visible(it))
             })
             .map(|(item, _)| item)
             .collect();
@@ -212,8 +216,6 @@ impl<'a> Linker<'a> {
         })
     }
 }
-
-
 
 pub(in crate::glsl::helpers) fn stronger(a: Effect, b: Effect) -> Effect {
     [Effect::Orders, Effect::Converges]
