@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::builder::Helpers;
 use crate::builder::nesting::Nesting;
 use crate::error::{PositionUnit, Result, refuse};
 use crate::front::spirv;
@@ -39,12 +40,9 @@ impl Translator {
         }
     }
 
-    /// Lets all text IR that is read from now on call the functions of a GLSL file. `name` is what
-    /// messages call the file. This needs the feature `user-helpers`.
-    pub fn add_helpers(&mut self, name: &str, source: &str) -> Result<(), Error> {
-        // Text IR ends every line, and a printed module's copy must count as the same file.
-        let source = String::from_iter(source.lines().flat_map(|line| [line, "\n"]));
-        ir::HelperFile::read(name, &source).map(|file| self.helpers.push(file))
+    /// Lets all text IR that is read from now on call the functions of a file.
+    pub fn add_helpers(&mut self, helpers: &Helpers) {
+        self.helpers.push(helpers.0.clone());
     }
 
     /// Reads a shader and emits its first entry point. The bytes are SPIR-V or text IR.

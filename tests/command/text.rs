@@ -1,6 +1,7 @@
 //! Text IR as input and as output.
 
 use glslgen::Target;
+use serde_json::{Value, json};
 
 use crate::workspace::{Workspace, text_of};
 
@@ -67,4 +68,19 @@ fn a_bad_helper_file_is_named_once_and_a_good_one_is_never_replaced() {
     }
     workspace.run("translate a.ir --helpers good.glsl -o good.glsl", 1);
     assert_eq!(workspace.read("good.glsl"), HELPER);
+}
+
+#[test]
+fn reflection_tells_where_a_guest_keeps_its_handles_and_addresses() {
+    let workspace = Workspace::with(&[]);
+    workspace.write("a.ir", include_bytes!("../library/text/guest.ir"));
+    let printed = printed(&workspace, "translate a.ir --emit reflection");
+    let reflection: Value = serde_json::from_str(&printed).unwrap();
+    let all = |key: &str| {
+        let resources = reflection["resources"].as_array().unwrap().iter();
+        Value::from_iter(resources.filter_map(|resource| resource.get(key).cloned()))
+    };
+    assert_eq!(all("handle"), json!([{ "word": { "slot": 1, "offset": 0x20 } }]));
+    assert_eq!(all("located_by"), json!([{ "slot": 0, "offset": 0x110 }]));
+    assert_eq!(reflection["subgroup_size_needed"], 32);
 }

@@ -1,6 +1,6 @@
 //! Reflection as JSON. What does not apply is left out.
 
-use glslgen::{Binding, Resource, Shader, Varying};
+use glslgen::{Binding, ConstantWord, HandleSource, Resource, Shader, Varying};
 use serde_json::{Value, json};
 
 const FORMAT_VERSION: u32 = 1;
@@ -20,6 +20,7 @@ pub fn reflection(shader: &Shader) -> Value {
         "entry_point": reflection.entry_point(),
         "extensions": Value::from_iter(reflection.extensions()),
         "workgroup_size": reflection.workgroup_size(),
+        "subgroup_size_needed": reflection.subgroup_size_needed(),
         "origin_upper_left": reflection.has_upper_left_origin().then_some(true),
         "input_primitive": reflection.input_primitive().map(|primitive| primitive.qualifier()),
         "output_primitive": reflection.output_primitive().map(|primitive| primitive.qualifier()),
@@ -44,6 +45,18 @@ fn without_nulls(mut object: Value) -> Value {
 
 fn binding(binding: Option<Binding>) -> Value {
     binding.map_or(Value::Null, |binding| json!({ "set": binding.set, "slot": binding.slot }))
+}
+
+fn constant_word(word: ConstantWord) -> Value {
+    json!({ "slot": word.slot, "offset": word.offset })
+}
+
+fn handle(source: HandleSource) -> Value {
+    without_nulls(json!({
+        "word": constant_word(source.word()),
+        "second_word": source.second_word().map(constant_word),
+        "stride": source.stride(),
+    }))
 }
 
 /// `UniformBuffer` as `uniform_buffer`.
@@ -80,6 +93,9 @@ fn resource(resource: Resource<'_>) -> Value {
         "size": resource.size(),
         "members": resource.size().map(|_| Value::from_iter(members)),
         "sampler": sampler,
+        "handle": resource.handle().map(handle),
+        "located_by": resource.located_by().map(constant_word),
+        "handle_table": resource.is_handle_table().then_some(true),
         "read": resource.is_read(),
         "written": resource.is_written(),
         "atomic": resource.has_atomics(),

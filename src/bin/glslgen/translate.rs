@@ -2,10 +2,11 @@
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 use std::{fmt, fs, thread};
 
+use glslgen::builder::Helpers;
 use glslgen::{Diagnostic, Options, Request, Shader, Translator};
 use rayon::prelude::*;
 
@@ -46,15 +47,13 @@ fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
     });
     options.separable = arguments.separable;
     let convert = converter(arguments)?;
-    let helpers = read_helpers(arguments)?;
+    let helpers = arguments.helpers.iter().map(|path| read_helpers(path));
+    let helpers = helpers.collect::<Result<Vec<_>, _>>()?;
     let new_translator = || {
         let mut translator = Translator::new(options.clone());
-        let added =
-            helpers.iter().try_for_each(|(name, source)| translator.add_helpers(name, source));
-        added.map(|()| translator)
+        helpers.iter().for_each(|file| translator.add_helpers(file));
+        translator
     };
-    // A bad helper file is reported once, and not for each input.
-    new_translator()?;
     let jobs = files::list_jobs(arguments);
     let threads =
         arguments.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
@@ -62,9 +61,8 @@ fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
         .num_threads(threads.min(jobs.len()))
         .stack_size(STACK_BYTES)
         .build()?;
-    let translate = |translator: &mut Result<Translator, glslgen::Error>, job: &Job| {
-        translate_one(translator.as_mut().map_err(|error| error.clone())?, &convert, job)
-    };
+    let translate =
+        |translator: &mut Translator, job: &Job| translate_one(translator, &convert, job);
     let outcomes: Vec<_> =
         pool.install(|| jobs.par_iter().map_init(new_translator, translate).collect());
     // In the order of the inputs, whichever thread finished first.
@@ -80,13 +78,10 @@ fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
     Ok(outcomes.iter().all(Result::is_ok))
 }
 
-/// The name and the source of each helper file.
-fn read_helpers(arguments: &Translate) -> Result<Vec<(String, String)>, Failure> {
-    let read = |path: &PathBuf| match fs::read_to_string(path) {
-        Ok(source) => Ok((path.file_name().unwrap_or_default().display().to_string(), source)),
-        Err(error) => Err(format!("{}: {error}", path.display()).into()),
-    };
-    arguments.helpers.iter().map(read).collect()
+fn read_helpers(path: &Path) -> Result<Helpers, Failure> {
+    let source =
+        fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(Helpers::read(&path.file_name().unwrap_or_default().to_string_lossy(), &source)?)
 }
 
 fn converter(arguments: &Translate) -> Result<Converter, Failure> {

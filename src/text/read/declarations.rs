@@ -14,7 +14,7 @@ const DECLARATIONS: [&str; 10] = [
     "entry",
 ];
 /// Each one is compared with all before it.
-const MOST_BUFFERS: usize = 1 << 12;
+const MOST_BUFFERS: usize = 256;
 
 impl<'a> Reader<'a> {
     pub(super) fn declaration(&mut self) -> Result<()> {
@@ -134,9 +134,7 @@ impl<'a> Reader<'a> {
         let slot = if space.has_slots() { self.argument()? } else { 0 };
         let is_new = self.m.buffers.iter().all(|it| (it.space, it.slot) != (space, slot));
         ensure!(is_new, "this memory is declared twice");
-        if self.m.buffers.len() == MOST_BUFFERS {
-            refuse!(Limit, "the module has over {MOST_BUFFERS} buffers");
-        }
+
         let mut buffer =
             Buffer { space, slot, name, size: None, memory: Memory::empty(), located_by: None };
         while let Some(word) = self.next_word() {
@@ -155,6 +153,21 @@ impl<'a> Reader<'a> {
             }
         }
         self.m.buffers.push(buffer);
+        self.check_buffer_count()
+    }
+
+    /// Declares the buffer that a `Bytes` place names, as the passes that `prepared` skips would.
+    pub(super) fn declare_buffer_of(&mut self, place: Value) -> Result<()> {
+        if let Some(slot) = self.m.slot_of(place).filter(|_| self.is_prepared) {
+            self.m.buffer(self.m.bytes(place).space, slot);
+        }
+        self.check_buffer_count()
+    }
+
+    fn check_buffer_count(&self) -> Result<()> {
+        if self.m.buffers.len() > MOST_BUFFERS {
+            refuse!(Limit, "the shader has over {MOST_BUFFERS} buffers");
+        }
         Ok(())
     }
 

@@ -189,6 +189,7 @@ impl<'a> Reader<'a> {
     fn handle_part(&mut self) -> Result<HandlePart> {
         let word = self.constant_word()?;
         let rotation = if self.eat("rotate") { self.argument()? } else { 0 };
+        ensure!(rotation < 32, "a rotation is below 32");
         let mask = if self.eat("mask") { self.argument()? } else { u32::MAX };
         Ok(HandlePart { word, rotation, mask })
     }

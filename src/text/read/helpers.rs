@@ -31,7 +31,16 @@ impl<'a> Reader<'a> {
             source.extend([lexer::verbatim_in(self.take().text), "\n"]);
         }
         self.m.position = word.position;
-        self.m.add_helper_file(&lexer::name_in(word.text)?, &source)
+        let name = lexer::name_in(word.text)?;
+        // The caller may have given the same file, without its last line end.
+        if self
+            .m
+            .helper_files()
+            .any(|file| file.name == name && file.source.lines().eq(source.lines()))
+        {
+            return Ok(());
+        }
+        self.m.add_helper_file(&name, &source)
     }
 
     pub(super) fn call_helper(

@@ -6,7 +6,7 @@ use super::syntax::{Expression, Form, Guess, is_generic};
 use super::values::lanes;
 use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{
-    Bytes, Effect, Image, ImageKind, Lanes, Module, Op, Operand, Passing, Rounding, Space,
+    Bytes, Effect, Image, ImageKind, Lanes, Memory, Module, Op, Operand, Passing, Rounding, Space,
     TextureArgs, Type, Value,
 };
 use crate::text::lexer::{self, Token};
@@ -221,6 +221,14 @@ impl<'a> Reader<'a> {
                 *immediate = lanes(word)?.0;
                 rest
             }
+            Op::Handle if parts.len() == 2 => {
+                let (word, rest) = split_word(parts, 1, "`coherent`")?;
+                *immediate =
+                    lookup("property of a handle", word, &[("coherent", Memory::COHERENT)])?
+                        .bits()
+                        .into();
+                rest
+            }
             Op::Print => {
                 let (word, rest) = split_word(parts, 0, "a quoted format")?;
                 ensure!(word.text.starts_with('"'), "print starts with a quoted format");
@@ -268,6 +276,10 @@ impl<'a> Reader<'a> {
         };
         match (op, args) {
             (Op::Zero, []) => self.m.zero(ty),
+            (Op::Bytes, _) => {
+                let place = self.m.emit(op, ty, args, immediate)?;
+                self.declare_buffer_of(place).map(|()| place)
+            }
             (Op::StoreLanes, &[place, value]) => self.store_lanes(place, Lanes(immediate), value),
             (Op::Construct, _) if self.m.is_opaque(ty) => {
                 refuse!(Invalid, "a texture cannot be a value")

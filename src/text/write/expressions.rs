@@ -3,7 +3,8 @@
 use super::Writer;
 use super::names::spelled;
 use crate::ir::{
-    Flags, Inst, Lanes, Name, Op, Scalar, TextureArgs, Type, Value, half_to_f32, sign_extend,
+    Bytes, Flags, Inst, Lanes, Memory, Name, Op, Scalar, TextureArgs, Type, Value, half_to_f32,
+    sign_extend,
 };
 use crate::text::lexer;
 use crate::text::words::{self, ATTRIBUTES, INFIXES, LANES, PREFIXES, ROUNDINGS, SPACES, word_for};
@@ -176,11 +177,13 @@ impl Writer<'_> {
             Op::Swizzle | Op::StoreLanes => parts.insert(1, lanes_text(m.lanes(value))),
             Op::Print => parts.insert(0, lexer::quoted(m.text(Name(inst.immediate as u32)))),
             Op::Attribute => parts.insert(0, word_for(ATTRIBUTES, m.attributes(value)).into()),
+            Op::Handle => {
+                parts.extend(words::flag_words(Memory::from_bits_truncate(inst.immediate as u8)))
+            }
             Op::Bytes => {
-                let bytes = m.bytes(value);
-                parts.insert(0, word_for(SPACES, bytes.space).into());
-                let narrow =
-                    bytes.narrow.and_then(|bits| Scalar::integer(bits, inst.ty.is_signed()));
+                let Bytes { space, narrow } = m.bytes(value);
+                parts.insert(0, word_for(SPACES, space).into());
+                let narrow = narrow.and_then(|bits| Scalar::integer(bits, inst.ty.is_signed()));
                 ty = narrow.map(|scalar| Type::vector(scalar, 1)).or(ty);
             }
             op if op.is_texture() || op == Op::Texel => {

@@ -1,5 +1,6 @@
 //! What a wrong text is told, and where.
 
+use glslgen::builder::Helpers;
 use glslgen::{Error, ErrorKind, Request, Target};
 
 use super::{compute, translator};
@@ -130,7 +131,9 @@ fn an_error_from_a_pass_shows_its_line_too() {
 #[test]
 fn a_wrong_call_of_a_helper_shows_the_signature() {
     let mut translator = translator(Target::OpenGl);
-    translator.add_helpers("twice.glsl", "uint twice(uint x) { return 2u * x; }").unwrap();
+    translator.add_helpers(
+        &Helpers::read("twice.glsl", "uint twice(uint x) { return 2u * x; }").unwrap(),
+    );
     let error = translator.translate(compute("data[0] = call twice(1, 2)").as_bytes()).unwrap_err();
     assert!(error.to_string().contains("`uint twice(uint x)` in twice.glsl"), "{error}");
     assert_eq!((error.position(), error.column()), (Some(4), Some(16)));
