@@ -13,13 +13,13 @@ impl Flow {
         if pairs.len() == 0 {
             return None;
         }
-        let (order, number_of) = self.reverse_postorder();
-        let dominators = self.dominators(&order, &number_of);
+        let (number_of, parents, edges) = self.search();
+        let (dominators, count) = (dominators(&parents, edges), parents.len());
         // Each block's descendants get the numbers right after its own.
-        let mut sizes = vec![1; order.len()];
-        (1..order.len()).rev().for_each(|node| sizes[dominators[node]] += sizes[node]);
-        let (mut starts, mut next_free) = (vec![0; order.len()], vec![1; order.len()]);
-        for node in 1..order.len() {
+        let mut sizes = vec![1; count];
+        (1..count).rev().for_each(|node| sizes[dominators[node]] += sizes[node]);
+        let (mut starts, mut next_free) = (vec![0; count], vec![1; count]);
+        for node in 1..count {
             starts[node] = next_free[dominators[node]];
             next_free[dominators[node]] += sizes[node];
             next_free[node] = starts[node] + 1;
@@ -33,42 +33,119 @@ impl Flow {
         })
     }
 
-    fn reverse_postorder(&self) -> (Vec<BlockId>, Vec<usize>) {
+    /// Numbers the blocks in preorder. Returns each block's number, each number's parent in the
+    /// search, and the edges as a target and a source.
+    fn search(&self) -> (Vec<usize>, Vec<usize>, Vec<(usize, usize)>) {
         let mut number_of = vec![UNREACHED; self.graph.blocks.len()];
-        let (mut order, mut stack) = (Vec::new(), vec![(BlockId(0), 0)]);
-        number_of[0] = 0;
-        while let Some((block, next)) = stack.pop() {
-            let Some(edge) = self.graph.edges_of(block).get(next) else {
-                order.push(block);
-                continue;
-            };
-            stack.push((block, next + 1));
-            if std::mem::replace(&mut number_of[edge.target.0 as usize], 0) == UNREACHED {
-                stack.push((edge.target, 0));
+        let (mut parents, mut edges, mut stack) = (Vec::new(), Vec::new(), vec![(BlockId(0), 0)]);
+        while let Some((block, source)) = stack.pop() {
+            let number = &mut number_of[block.0 as usize];
+            if *number == UNREACHED {
+                *number = parents.len();
+                parents.push(source);
+                stack.extend(self.graph.edges_of(block).iter().map(|edge| (edge.target, *number)));
             }
+            edges.push((*number, source));
         }
-        order.reverse();
-        order.iter().enumerate().for_each(|(node, block)| number_of[block.0 as usize] = node);
-        (order, number_of)
+        (number_of, parents, edges)
     }
+}
 
-    /// Cooper, Harvey and Kennedy's iteration, which needs no reducible graph.
-    fn dominators(&self, order: &[BlockId], number_of: &[usize]) -> Vec<usize> {
-        let mut dominators = vec![UNREACHED; order.len()];
-        dominators[0] = 0;
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for (node, &block) in order.iter().enumerate() {
-                for edge in self.graph.edges_of(block) {
-                    let target = number_of[edge.target.0 as usize];
-                    let (mut a, mut b) = (node, dominators[target]);
-                    while b != UNREACHED && a != b {
-                        (a, b) = (a.min(b), dominators[a.max(b)]);
+/// Lengauer and Tarjan's method, which needs no reducible graph and is almost linear on any.
+fn dominators(parents: &[usize], mut edges: Vec<(usize, usize)>) -> Vec<usize> {
+    let count = parents.len();
+    let mut forest = Forest {
+        ancestors: parents.to_vec(),
+        semidominators: (0..count).collect(),
+        least: (0..count).collect(),
+        path: Vec::new(),
+    };
+    // For each node, a list of those whose semidominator it is.
+    let (mut first, mut next) = (vec![UNREACHED; count], vec![UNREACHED; count]);
+    let mut dominators = vec![0; count];
+    edges.sort_unstable();
+    for node in (0..count).rev() {
+        let mut waiting = first[node];
+        while waiting != UNREACHED {
+            let least = forest.least_up_to(node, waiting);
+            dominators[waiting] = if forest.semidominators[least] < node { least } else { node };
+            waiting = next[waiting];
+        }
+        let mut own = node;
+        while let Some((_, source)) = edges.pop_if(|edge| edge.0 == node) {
+            let least = forest.least_up_to(node, source);
+            own = own.min(forest.semidominators[least]);
+        }
+        forest.semidominators[node] = own;
+        next[node] = std::mem::replace(&mut first[own], node);
+    }
+    for node in 1..count {
+        if dominators[node] != forest.semidominators[node] {
+            dominators[node] = dominators[dominators[node]];
+        }
+    }
+    dominators
+}
+
+/// The tree of the search, with paths shortened as they are climbed.
+struct Forest {
+    ancestors: Vec<usize>,
+    semidominators: Vec<usize>,
+    /// The node with the least semidominator from each one up to, but without, its ancestor.
+    least: Vec<usize>,
+    path: Vec<usize>,
+}
+
+impl Forest {
+    /// The same among the ancestors of `node` that come after `limit`.
+    fn least_up_to(&mut self, limit: usize, node: usize) -> usize {
+        let mut top = node;
+        while self.ancestors[top] > limit {
+            self.path.push(top);
+            top = self.ancestors[top];
+        }
+        while let Some(below) = self.path.pop() {
+            let above = self.ancestors[below];
+            if self.semidominators[self.least[above]] < self.semidominators[self.least[below]] {
+                self.least[below] = self.least[above];
+            }
+            self.ancestors[below] = self.ancestors[above];
+        }
+        self.least[node]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Block, BlockId, Edge, Flow};
+
+    #[test]
+    fn a_block_dominates_what_cannot_be_reached_without_it() {
+        const COUNT: u32 = 9;
+        for seed in 0..500u32 {
+            let target = |edge: u32| {
+                let mixed = (seed * 32 + edge).wrapping_mul(0x9e37_79b9);
+                BlockId((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) / 0x1_0000 % COUNT)
+            };
+            let mut flow = Flow::default();
+            for block in 0..COUNT {
+                let edges = [0, 1].map(|it| Edge { target: target(2 * block + it), label: 0 });
+                let edges = flow.graph.add_edges(edges);
+                flow.graph.add(Block { edges, ..Block::default() });
+            }
+            for first in flow.graph.ids() {
+                let (mut reached, mut pending) = (Vec::new(), vec![BlockId(0)]);
+                while let Some(block) = pending.pop() {
+                    if block != first && !reached.contains(&block) {
+                        reached.push(block);
+                        pending.extend(flow.graph.edges_of(block).iter().map(|edge| edge.target));
                     }
-                    has_changed |= std::mem::replace(&mut dominators[target], a) != a;
+                }
+                for second in flow.graph.ids() {
+                    let found = flow.first_not_dominated([[first, second]].into_iter());
+                    assert_eq!(found.is_some(), reached.contains(&second), "seed {seed}");
                 }
             }
         }
-        dominators
     }
 }

@@ -2,6 +2,7 @@
 //! checked methods, and leave control flow to this.
 
 mod bypass;
+mod dominance;
 mod moves;
 mod simplify;
 mod structurise;
