@@ -81,6 +81,7 @@ impl Case {
         }
         for target in TARGETS.into_iter().filter(|&target| self.venue(target) != Venue::Absent) {
             let stages = self.translate(target);
+            self.check_text_form(target, &stages[0]);
             if after {
                 reference = interpret(
                     &stages[0].lowered,
@@ -101,6 +102,17 @@ impl Case {
                 Venue::TranslatedOnly(_) | Venue::Interpreter | Venue::Absent => {}
             }
         }
+    }
+
+    /// As text IR the module gives the same GLSL, and after the passes it can still be read.
+    fn check_text_form(&self, target: Target, stage: &Translation) {
+        let mut translator = Translator::new(self.options_for(target));
+        let text = self.modules[0].to_text();
+        let copy = translator.translate_with(text.as_bytes(), &self.request);
+        let copy = copy.unwrap_or_else(|error| panic!("{text}\n{error}"));
+        assert_eq!(copy.glsl(), stage.shader.glsl(), "the text IR does not read back:\n{text}");
+        let text = crate::text::write_as(&stage.lowered, true);
+        translator.read(text.as_bytes()).unwrap_or_else(|error| panic!("{text}\n{error}"));
     }
 
     fn judge(&self, observed: &Observed, reference: Option<&Observed>) {
