@@ -1,5 +1,6 @@
 //! Repeatable random numbers, and the loop over seeds.
 
+use std::ops::Range;
 use std::panic::{RefUnwindSafe, catch_unwind};
 
 /// SplitMix64.
@@ -34,8 +35,8 @@ impl Random {
     }
 }
 
-/// Runs `GLSLGEN_TEST_SEEDS` seeds from `GLSLGEN_TEST_FIRST_SEED`, and names all that fail.
-pub fn for_each_seed(default_count: u64, test: impl Fn(u64) + RefUnwindSafe) {
+/// `GLSLGEN_TEST_SEEDS` seeds from `GLSLGEN_TEST_FIRST_SEED`.
+pub fn seeds(default_count: u64) -> Range<u64> {
     let setting = |name, default| match std::env::var(name) {
         Ok(text) => text.parse().unwrap_or_else(|_| panic!("{name} is `{text}`, not a number")),
         Err(_) => default,
@@ -43,6 +44,12 @@ pub fn for_each_seed(default_count: u64, test: impl Fn(u64) + RefUnwindSafe) {
     let first = setting("GLSLGEN_TEST_FIRST_SEED", 0);
     let seeds = first..first + setting("GLSLGEN_TEST_SEEDS", default_count);
     assert!(!seeds.is_empty(), "GLSLGEN_TEST_SEEDS is 0");
+    seeds
+}
+
+/// Names all the seeds that fail.
+pub fn for_each_seed(default_count: u64, test: impl Fn(u64) + RefUnwindSafe) {
+    let seeds = seeds(default_count);
     let failed = Vec::from_iter(seeds.filter(|&seed| catch_unwind(|| test(seed)).is_err()));
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
 }
