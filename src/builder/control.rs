@@ -51,7 +51,7 @@ impl Builder {
 
     /// Puts a label here. The code before runs on into it.
     pub fn place(&self, label: Label) {
-        self.act("place", |s| {
+        self.join("place", |s| {
             let block = s.block_of(label)?;
             let is_placed = std::mem::replace(&mut s.labels[label.index as usize].is_placed, true);
             ensure!(!is_placed, "a label is placed twice");
@@ -105,17 +105,17 @@ impl Builder {
 
     /// Starts the second arm of the open `if`.
     pub fn begin_else(&self) {
-        self.act("begin_else", |s| s.body.nesting.begin_else(&s.m));
+        self.join("begin_else", |s| s.body.nesting.begin_else(&s.m));
     }
 
     /// Closes the open `if`.
     pub fn end_if(&self) {
-        self.act("end_if", |s| s.end_statement("if"));
+        self.join("end_if", |s| s.end_statement("if"));
     }
 
     /// Opens a loop, which runs until something leaves it.
     pub fn begin_loop(&self) {
-        self.act("begin_loop", |s| {
+        self.join("begin_loop", |s| {
             s.body.statements.push((Statement::Loop, s.m.position));
             s.body.nesting.begin_loop(&s.m)
         });
@@ -123,7 +123,7 @@ impl Builder {
 
     /// Closes the open loop.
     pub fn end_loop(&self) {
-        self.act("end_loop", |s| s.end_statement("loop"));
+        self.join("end_loop", |s| s.end_statement("loop"));
     }
 
     /// Opens a `switch` on a 32-bit integer.
@@ -139,17 +139,17 @@ impl Builder {
 
     /// Starts the case for the selector's bits. The case before falls into it.
     pub fn case(&self, bits: u32) {
-        self.act("case", |s| s.body.nesting.begin_case(&s.m, [Some(bits)]));
+        self.join("case", |s| s.body.nesting.begin_case(&s.m, [Some(bits)]));
     }
 
     /// Starts the case for all other values.
     pub fn default_case(&self) {
-        self.act("default_case", |s| s.body.nesting.begin_case(&s.m, [None]));
+        self.join("default_case", |s| s.body.nesting.begin_case(&s.m, [None]));
     }
 
     /// Closes the open `switch`.
     pub fn end_switch(&self) {
-        self.act("end_switch", |s| s.end_statement("switch"));
+        self.join("end_switch", |s| s.end_statement("switch"));
     }
 
     /// Leaves the innermost loop or `switch`.
@@ -218,6 +218,14 @@ impl State {
             };
             return Err(error.in_call("jump", label.first_use));
         }
-        Ok(())
+        let pairs = self.body.far_uses.iter().map(|far| far.0);
+        match self.body.nesting.flow.first_not_dominated(pairs) {
+            None => Ok(()),
+            Some(index) => Err(error!(
+                Invalid,
+                "a value is used where it may not have been computed: keep it in a register or a variable"
+            )
+            .in_call("an operand", self.body.far_uses[index].1)),
+        }
     }
 }

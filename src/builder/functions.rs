@@ -103,7 +103,7 @@ impl Builder {
     /// What follows, up to [`end_function`](Self::end_function), is the function's body. It may
     /// interrupt another function at any point.
     pub fn begin_function(&self, function: Function) {
-        self.act("begin_function", |s| {
+        self.join("begin_function", |s| {
             s.check_builder(function.builder)?;
             let before =
                 std::mem::replace(&mut s.definitions[function.id.index()], Definition::Begun);
@@ -127,7 +127,7 @@ impl Builder {
     /// Goes back to the function that was interrupted. Running off the end returns, with 0 if the
     /// function has a result.
     pub fn end_function(&self) {
-        self.act("end_function", |s| {
+        self.join("end_function", |s| {
             let Some(mut resumed) = s.interrupted.pop() else {
                 refuse!(Invalid, "no function is begun; `finish` ends the entry point")
             };
@@ -216,6 +216,7 @@ impl State {
             });
         }
         let result = call(&mut self.m, &args)?;
+        self.stretch += 1;
         for (place, copy) in copies {
             let value = self.m.load(copy)?;
             self.assign_value(place, value)?;

@@ -33,7 +33,8 @@ pub struct Variable(pub(super) Handle);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Register {
     pub(super) builder: u32,
-    pub(super) inst: ir::Value,
+    /// Into the builder's registers.
+    pub(super) index: u32,
     /// The bits of the `Lanes`; 0 after a selection that the register does not have.
     pub(super) lanes: u16,
     pub(super) is_predicate: bool,
@@ -166,7 +167,7 @@ blanks! {
     Handle = Self { builder: 0, inst: ir::Value(0), function: FunctionId(0), block: 0 };
     Value = Self(Handle::BLANK);
     Variable = Self(Handle::BLANK);
-    Register = Self { builder: 0, inst: ir::Value(0), lanes: 0, is_predicate: false };
+    Register = Self { builder: 0, index: 0, lanes: 0, is_predicate: false };
     Label = Self { builder: 0, index: 0 };
     Function = Self { builder: 0, id: FunctionId(0) };
     Texture = Self { image: Handle::BLANK, sampler: None };

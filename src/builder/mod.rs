@@ -78,6 +78,9 @@ struct State {
     finished_code: Vec<ir::Value>,
     definitions: Vec<functions::Definition>,
     labels: Vec<control::LabelState>,
+    registers: Vec<operands::RegisterState>,
+    /// Counts the places where paths may meet, or a function may change registers.
+    stretch: u32,
     textures: textures::Declared,
     error: Option<Error>,
 }
@@ -103,6 +106,8 @@ impl Builder {
             finished_code: Vec::new(),
             definitions: vec![functions::Definition::Begun],
             labels: Vec::new(),
+            registers: Vec::new(),
+            stretch: 1,
             textures: textures::Declared::default(),
             error: None,
         }));
@@ -152,6 +157,12 @@ impl Builder {
     #[inline]
     fn act<T>(&self, call: &str, work: impl FnOnce(&mut State) -> Result<T>) {
         self.run(call, |s| work(s).map(drop))
+    }
+
+    /// A call after which the registers may hold what another path has put there.
+    #[inline]
+    fn join<T>(&self, call: &str, work: impl FnOnce(&mut State) -> Result<T>) {
+        self.act(call, |s| work(s).map(|_| s.stretch += 1))
     }
 
     #[inline]

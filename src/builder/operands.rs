@@ -5,6 +5,19 @@ use super::handles::{Given, Handle, Operand, Register};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{self, Op, Scalar, Type};
 
+#[derive(Debug, Clone, Copy)]
+pub(super) struct RegisterState {
+    pub inst: ir::Value,
+    /// What it holds during this stretch of code. There is no stretch 0.
+    pub stretch: u32,
+    pub value: ir::Value,
+}
+
+#[inline]
+fn is_word(ty: Type) -> bool {
+    ty == Type::FLOAT || ty == Type::UINT || ty == Type::INT
+}
+
 impl State {
     #[inline]
     pub(super) fn handle(&self, inst: ir::Value) -> Handle {
@@ -37,7 +50,7 @@ impl State {
     pub(super) fn register(&self, register: Register) -> Result<ir::Value> {
         self.check_builder(register.builder)?;
         ensure!(register.lanes != 0, "a selection of components that the register does not have");
-        Ok(register.inst)
+        Ok(self.registers[register.index as usize].inst)
     }
 
     /// The kind of scalar that an operand has of itself.
@@ -101,7 +114,25 @@ impl State {
     #[inline]
     pub(super) fn read(&mut self, register: Register, scalar: Scalar) -> Result<ir::Value> {
         let (inst, lanes) = (self.register(register)?, register.lanes());
-        self.m.emit(Op::Read, Type::vector(scalar, lanes.count()), &[inst], lanes.0)
+        let (ty, known) =
+            (Type::vector(scalar, lanes.count()), &self.registers[register.index as usize]);
+        if known.stretch == self.stretch && is_word(ty) {
+            return self.m.bitcast(known.value, ty);
+        }
+        let value = self.m.emit(Op::Read, ty, &[inst], lanes.0)?;
+        if is_word(ty) {
+            self.remember(register, value);
+        }
+        Ok(value)
+    }
+
+    /// Spares the next reads of a scalar register their instructions, for as long as only one path
+    /// leads on from here. A truth is read again, so that `if`s on one predicate can be told.
+    #[inline]
+    pub(super) fn remember(&mut self, register: Register, value: ir::Value) {
+        let known = &mut self.registers[register.index as usize];
+        let is_plain = self.m.ty(known.inst).is_scalar() && is_word(self.m.ty(value));
+        (known.stretch, known.value) = (if is_plain { self.stretch } else { 0 }, value);
     }
 
     /// An operand where nothing calls for a type. A register gives its bits.

@@ -1,6 +1,7 @@
 //! Registers, variables, and the parts of vectors and arrays.
 
 use super::handles::{Given, Operand, Place, Register, Value, Variable};
+use super::operands::RegisterState;
 use super::{Builder, State, Type};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{self, Global, Lanes, Name, Op, Scalar};
@@ -174,7 +175,13 @@ impl State {
         ensure!((1..=4).contains(&components), "a register of {components} components");
         let inst = self.m.add(Op::Register, ir::Type::UINT.with_rows(components), &[], 0);
         let lanes = Lanes::range(0, components).0 as u16;
-        Ok(Register { builder: self.id, inst, lanes, is_predicate })
+        self.registers.push(RegisterState { inst, stretch: 0, value: inst });
+        Ok(Register {
+            builder: self.id,
+            index: self.registers.len() as u32 - 1,
+            lanes,
+            is_predicate,
+        })
     }
 
     /// The index, if it is a literal.
@@ -196,6 +203,7 @@ impl State {
                     false => self.any_value(value)?,
                 };
                 let value = self.spread(value, lanes.count())?;
+                self.remember(register, value);
                 self.m.emit(Op::Write, ir::Type::VOID, &[inst, value], lanes.0)
             }
             Given::Variable(handle) => {

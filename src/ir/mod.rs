@@ -6,6 +6,7 @@
 //! [`validate`] lists the rules.
 
 mod builtin;
+mod compact;
 mod composite;
 mod constant;
 mod emit;

@@ -73,14 +73,17 @@ struct Context<'a> {
 
 type Pass = fn(&mut Context<'_>) -> Result<()>;
 
-const PASSES: &[(&str, Pass)] = &[
+/// These come first. None of them needs the counts of uses, so dead code can wait.
+const GUEST_PASSES: &[(&str, Pass)] = &[
     ("loop_guard", loop_guard::run),
-    ("texture_types", guest::texture_types),
     ("guest", guest::run),
     ("handle_tables", guest::handle_tables),
     ("texel_offsets", guest::texel_offsets),
     ("warps", warps::run),
     ("guest_arithmetic", guest_arithmetic::run),
+];
+
+const PASSES: &[(&str, Pass)] = &[
     ("initializers", initializers::run),
     ("arguments", arguments::run),
     ("tidy", tidy::run),
@@ -120,6 +123,14 @@ pub(crate) fn run(
     let context = &mut Context { m, host, options, request, scratch, diagnostics };
     entry::select(context, request)?;
     prepare::check(context.m, "reading");
+    if context.m.globals.iter().any(|global| global.handle.is_some()) {
+        context.prune()?;
+        guest::texture_types(context)?;
+    }
+    for (name, pass) in GUEST_PASSES {
+        pass(context)?;
+        prepare::check(context.m, name);
+    }
     for (name, pass) in PASSES {
         context.prune()?;
         pass(context)?;

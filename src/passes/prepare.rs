@@ -25,6 +25,7 @@ pub(crate) fn prepare(m: &mut Module) -> Result<()> {
         CallOrder::default().update(m)?;
     }
     Nesting::default().simplify(m)?;
+    m.compact();
     check(m, "structuring again");
     Ok(())
 }

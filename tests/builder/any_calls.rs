@@ -2,16 +2,29 @@
 //! must compile.
 
 use glslgen::builder::{
-    Atomic, Builder, Function, Label, Operand, Parameter, Place, Sampling, Shuffle, Source, Type, Variable,
+    Atomic, Builder, Function, Label, Operand, Parameter, Place, Sampling, Shuffle, Source, Type,
+    Variable,
 };
-use glslgen::{Dimension, Options, Primitive, Request, Rounding, Stage, Target, TextureType, Translator};
+use glslgen::{
+    Dimension, Options, Primitive, Request, Rounding, Stage, Target, TextureType, Translator,
+};
 
 use crate::random::{Random, for_each_seed};
 use crate::support::compile;
 
 const TYPES: [Type; 12] = [
-    Type::BOOL, Type::INT, Type::UINT, Type::UINT, Type::FLOAT, Type::FLOAT, Type::VEC2, Type::UVEC4, Type::DOUBLE,
-    Type::INT64, Type::INT8, Type::FLOAT.array(2),
+    Type::BOOL,
+    Type::INT,
+    Type::UINT,
+    Type::UINT,
+    Type::FLOAT,
+    Type::FLOAT,
+    Type::VEC2,
+    Type::UVEC4,
+    Type::DOUBLE,
+    Type::INT64,
+    Type::INT8,
+    Type::FLOAT.array(2),
 ];
 
 struct Caller {
@@ -40,7 +53,15 @@ impl Caller {
         b.begin_function(function);
         b.set(registers[0], b.add(registers[0], b.parameter(0)));
         b.end_function();
-        let numbers = [0.into(), 1.into(), 5u32.into(), (-1).into(), 0.5.into(), f32::NAN.into(), true.into()];
+        let numbers = [
+            0.into(),
+            1.into(),
+            5u32.into(),
+            (-1).into(),
+            0.5.into(),
+            f32::NAN.into(),
+            true.into(),
+        ];
         Self {
             operands: registers.map(Operand::from).into_iter().chain(numbers).collect(),
             places: registers.map(Place::from).to_vec(),
@@ -55,9 +76,11 @@ impl Caller {
     fn call(&mut self, seed: u64) {
         let (b, mut random) = (&self.b, Random::new(seed));
         let [x, y, z] = [(); 3].map(|()| random.pick(&self.operands));
-        let (ty, variable, label) = (random.pick(&TYPES), random.pick(&self.variables), random.pick(&self.labels));
+        let (ty, variable, label) =
+            (random.pick(&TYPES), random.pick(&self.variables), random.pick(&self.labels));
         let number = random.below(3) as u32;
-        let texture = TextureType::new(random.pick(&[Dimension::D1, Dimension::D2, Dimension::Buffer]));
+        let texture =
+            TextureType::new(random.pick(&[Dimension::D1, Dimension::D2, Dimension::Buffer]));
         let source = random.pick(&[number.into(), Source::handle(z), Source::element(4, 2, z)]);
         let mut open = |closer: fn(&Builder)| self.closers.push(closer);
         let found = match random.below(48) {
@@ -69,7 +92,16 @@ impl Caller {
             14 => return (b.begin_loop(), open(Builder::end_loop)).0,
             15 => return (b.begin_switch(x), b.case(number), open(Builder::end_switch)).0,
             16 | 17 => return self.closers.pop().map_or((), |close| close(b)),
-            18 => return random.pick(&[Builder::begin_else, Builder::break_out, Builder::continue_loop, Builder::ret, Builder::barrier, Builder::demote])(b),
+            18 => {
+                return random.pick(&[
+                    Builder::begin_else,
+                    Builder::break_out,
+                    Builder::continue_loop,
+                    Builder::ret,
+                    Builder::barrier,
+                    Builder::demote,
+                ])(b);
+            }
             19 => return b.map_attribute(variable, 16 * number),
             20 => Err(b.variable("", ty)),
             21 => Err(b.input(number, ty)),
@@ -92,7 +124,11 @@ impl Caller {
             38 => Ok(b.insert(x, y, z)),
             39 => Ok(b.as_float(x)),
             40 => Ok(b.call(self.function, &[x])),
-            41 => Ok(b.atomic(random.pick(&[Atomic::Add, Atomic::Min, Atomic::IncrementWrap]), variable, x)),
+            41 => Ok(b.atomic(
+                random.pick(&[Atomic::Add, Atomic::Min, Atomic::IncrementWrap]),
+                variable,
+                x,
+            )),
             42 => Ok(b.sample(b.texture(source, texture), x, Sampling::new().offset(y))),
             43 => Ok(b.fetch(b.image(source, texture), x, Sampling::new())),
             44 => Ok(b.shuffle(Shuffle::Xor, x, y, z).value),
@@ -108,7 +144,11 @@ impl Caller {
     fn after(stage: Stage, calls: &[u64]) -> Builder {
         let mut caller = Self::new(stage);
         for (index, &seed) in calls.iter().enumerate() {
-            caller.labels.get(index / 8).filter(|_| index % 8 == 7).inspect(|&&label| caller.b.place(label));
+            caller
+                .labels
+                .get(index / 8)
+                .filter(|_| index % 8 == 7)
+                .inspect(|&&label| caller.b.place(label));
             caller.call(seed);
         }
         caller.closers.iter().rev().for_each(|close| close(&caller.b));
@@ -119,7 +159,13 @@ impl Caller {
 
 #[test]
 fn what_is_accepted_compiles() {
-    let stages = [Stage::Vertex, Stage::TessellationControl, Stage::Geometry, Stage::Fragment, Stage::Compute];
+    let stages = [
+        Stage::Vertex,
+        Stage::TessellationControl,
+        Stage::Geometry,
+        Stage::Fragment,
+        Stage::Compute,
+    ];
     let compiled = std::sync::atomic::AtomicUsize::new(0);
     for_each_seed(40, |seed| {
         let mut random = Random::new(seed);
@@ -133,7 +179,9 @@ fn what_is_accepted_compiles() {
         }
         let module = Caller::after(stage, &calls).finish().unwrap();
         drop(Translator::new(Options::default()).emit(&module, &Request::new()));
-        if let Ok(shader) = Translator::new(Options::new(Target::Vulkan)).emit(&module, &Request::new()) {
+        if let Ok(shader) =
+            Translator::new(Options::new(Target::Vulkan)).emit(&module, &Request::new())
+        {
             compile(&shader);
             compiled.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         }

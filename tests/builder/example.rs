@@ -53,5 +53,8 @@ fn the_readme_shows_its_output() {
 #[test]
 fn its_errors_name_the_address() {
     let error = build("mov r0, 1\nfadd r0.xy, r0.xyz, 1.0").unwrap_err();
-    assert_eq!(error.to_string(), "f32x3 does not fit 2 of a register's 32-bit components (set at 0x1)");
+    assert_eq!(
+        error.to_string(),
+        "f32x3 does not fit 2 of a register's 32-bit components (set at 0x1)"
+    );
 }

@@ -25,9 +25,18 @@ fn types() {
     refused(|b| _ = b.add(b.get(1), 0.5), "f32 where i32 is needed (add at 0x40)");
     refused(|b| _ = b.add(b.get(1), 1u64 << 40), "1099511627776 does not fit i32 (add at 0x40)");
     refused(|b| b.jump_if(1, b.label()), "i32 where bool is needed (jump_if at 0x40)");
-    refused(|b| _ = b.variable("", Type::FLOAT.vector(5)), "a vector of 5 components (variable at 0x40)");
-    refused(|b| _ = b.extract(b.constant(Type::VEC2, 0), 2), "f32x2 has no part 2 (extract at 0x40)");
-    refused(|b| _ = b.variable("", Type::INT8), "8-bit integers are only for memory and conversions (variable at 0x40)");
+    refused(
+        |b| _ = b.variable("", Type::FLOAT.vector(5)),
+        "a vector of 5 components (variable at 0x40)",
+    );
+    refused(
+        |b| _ = b.extract(b.constant(Type::VEC2, 0), 2),
+        "f32x2 has no part 2 (extract at 0x40)",
+    );
+    refused(
+        |b| _ = b.variable("", Type::INT8),
+        "8-bit integers are only for memory and conversions (variable at 0x40)",
+    );
 }
 
 #[test]
@@ -44,20 +53,35 @@ fn registers() {
         |b| b.set(b.vector_register(2).mask(0b100), 1),
         "a selection of components that the register does not have (set at 0x40)",
     );
-    refused(|b| b.set(b.vector_register(2).swizzle(&[1, 1]), 1), "a write mask names a component twice (set at 0x40)");
-    refused(|b| b.set(Builder::new(Stage::Fragment).register(), 1), "a handle from another builder (set at 0x40)");
+    refused(
+        |b| b.set(b.vector_register(2).swizzle(&[1, 1]), 1),
+        "a write mask names a component twice (set at 0x40)",
+    );
+    refused(
+        |b| b.set(Builder::new(Stage::Fragment).register(), 1),
+        "a handle from another builder (set at 0x40)",
+    );
 }
 
 #[test]
 fn control_flow() {
     refused(|b| b.jump(b.label_for(0x80)), "the label for 0x80 is never placed (jump at 0x40)");
-    refused(|b| [b.label(); 2].into_iter().for_each(|it| b.place(it)), "a label is placed twice (place at 0x40)");
+    refused(
+        |b| [b.label(); 2].into_iter().for_each(|it| b.place(it)),
+        "a label is placed twice (place at 0x40)",
+    );
     refused(|b| b.begin_loop(), "this loop is never ended (begin_loop at 0x40)");
     refused(|b| b.end_if(), "no if is open (end_if at 0x40)");
-    refused(|b| b.when(true, || b.begin_loop()), "the innermost open statement is a loop (end_if at 0x40)");
+    refused(
+        |b| b.when(true, || b.begin_loop()),
+        "the innermost open statement is a loop (end_if at 0x40)",
+    );
     refused(|b| b.break_out(), "a break outside a loop or switch (break_out at 0x40)");
     refused(|b| b.case(1), "a case without its switch (case at 0x40)");
-    refused(|b| b.jump_table(0, &[(1, b.label()); 2], b.label()), "a label is given twice (jump_table at 0x40)");
+    refused(
+        |b| b.jump_table(0, &[(1, b.label()); 2], b.label()),
+        "a label is given twice (jump_table at 0x40)",
+    );
 }
 
 #[test]
@@ -69,18 +93,27 @@ fn a_value_that_may_not_have_been_computed() {
         b.place(after);
         b.neg(root);
     };
-    refused(skipped, "a value is used where it may not have been computed: keep it in a register or a variable (an operand at 0x40)");
+    refused(
+        skipped,
+        "a value is used where it may not have been computed: keep it in a register or a variable (an operand at 0x40)",
+    );
 }
 
 #[test]
 fn functions() {
     let declare = |b: &Builder| b.function("f", &[Parameter::output("x", Type::INT)], None);
-    refused(|b| _ = b.call(declare(b), &[]), "0 arguments for the 1 parameters of \"f\" (call at 0x40)");
+    refused(
+        |b| _ = b.call(declare(b), &[]),
+        "0 arguments for the 1 parameters of \"f\" (call at 0x40)",
+    );
     refused(
         |b| _ = b.call(declare(b), &[1.into()]),
         "argument 0 is written, so it must be a variable or a register (call at 0x40)",
     );
-    refused(|b| _ = b.call(declare(b), &[b.register().into()]), "the function \"f\" is never defined (call at 0x40)");
+    refused(
+        |b| _ = b.call(declare(b), &[b.register().into()]),
+        "the function \"f\" is never defined (call at 0x40)",
+    );
     let inside = |body: fn(&Builder, glslgen::builder::Function, glslgen::builder::Variable)| {
         move |b: &Builder| {
             let (function, local) = (declare(b), b.variable("", Type::INT));
@@ -90,36 +123,61 @@ fn functions() {
             b.end_function();
         }
     };
-    refused(inside(|b, _, local| b.set(local, 1)), "a value or variable of another function (set at 0x40)");
-    refused(inside(|b, f, _| _ = b.call(f, &[b.parameter(0).into()])), "the function \"f\" calls itself (call at 0x40)");
+    refused(
+        inside(|b, _, local| b.set(local, 1)),
+        "a value or variable of another function (set at 0x40)",
+    );
+    refused(
+        inside(|b, f, _| _ = b.call(f, &[b.parameter(0).into()])),
+        "the function \"f\" calls itself (call at 0x40)",
+    );
     refused(inside(|b, _, _| b.ret_value(1u32)), "u32 where void is needed (ret_value at 0x40)");
 }
 
 #[test]
 fn resources_and_stages() {
-    refused(|b| b.set(b.input(0, Type::INT), 1), "a write to \"\", which can only be read (set at 0x40)");
+    refused(
+        |b| b.set(b.input(0, Type::INT), 1),
+        "a write to \"\", which can only be read (set at 0x40)",
+    );
     refused(|b| _ = b.output(0, Type::VEC4), "it was declared as f32 before (output at 0x40)");
     refused(|b| b.barrier(), "a fragment shader cannot do this (barrier at 0x40)");
-    refused(|b| _ = b.builtin_input(Builtin::VertexId), "gl_VertexIndex is no input of a fragment shader (builtin_input at 0x40)");
+    refused(
+        |b| _ = b.builtin_input(Builtin::VertexId),
+        "gl_VertexIndex is no input of a fragment shader (builtin_input at 0x40)",
+    );
     refused(
         |b| _ = b.atomic(Atomic::Add, b.local_memory(0, Type::UINT), 1),
         "an atomic on memory that no other invocation can reach (atomic at 0x40)",
     );
     refused(
-        |b| _ = b.sample(b.texture(0, TextureType::new(Dimension::D3)), b.constant(Type::VEC2, 0), Sampling::new()),
+        |b| {
+            _ = b.sample(
+                b.texture(0, TextureType::new(Dimension::D3)),
+                b.constant(Type::VEC2, 0),
+                Sampling::new(),
+            )
+        },
         "f32x2 where f32x3 is needed (sample at 0x40)",
     );
 }
 
 #[test]
 fn a_wrong_call_of_a_helper_shows_its_signature() {
-    let helpers = Helpers::read("fog.glsl", "float fog(float depth, int steps) { return depth * float(steps); }").unwrap();
+    let helpers = Helpers::read(
+        "fog.glsl",
+        "float fog(float depth, int steps) { return depth * float(steps); }",
+    )
+    .unwrap();
     let wrong = |b: &Builder| {
         b.add_helpers(&helpers);
         b.call_helper("fog", &[b.register().into(), 2.into()]);
         b.call_helper("fog", &[true.into()]);
     };
-    refused(wrong, "fog(bool) does not fit `float fog(float depth, int steps)` in fog.glsl (call_helper at 0x40)");
+    refused(
+        wrong,
+        "fog(bool) does not fit `float fog(float depth, int steps)` in fog.glsl (call_helper at 0x40)",
+    );
 }
 
 #[test]

@@ -17,13 +17,24 @@ struct Machine {
 #[track_caller]
 fn reads(code: impl FnOnce(&Builder, &Machine), wanted: &str) {
     let b = Builder::new(Stage::Vertex);
-    let varyings = [b.input(0, Type::FLOAT), b.input(1, Type::INT), b.output(0, Type::FLOAT), b.output(1, Type::INT)];
-    varyings.into_iter().zip(["x", "n", "f", "k"]).for_each(|(varying, name)| b.name(varying, name));
+    let varyings = [
+        b.input(0, Type::FLOAT),
+        b.input(1, Type::INT),
+        b.output(0, Type::FLOAT),
+        b.output(1, Type::INT),
+    ];
+    varyings
+        .into_iter()
+        .zip(["x", "n", "f", "k"])
+        .for_each(|(varying, name)| b.name(varying, name));
     let [x, n, f, k] = varyings;
     code(&b, &Machine { r: [(); 4].map(|()| b.register()), p: b.predicate(), x, n, f, k });
     let module = b.finish().unwrap();
-    let shader = Translator::new(Options::new(glslgen::Target::Vulkan)).emit(&module, &Request::new()).unwrap();
-    let body = shader.glsl().split_once("void main() {").unwrap().1.trim_end().strip_suffix('}').unwrap();
+    let shader = Translator::new(Options::new(glslgen::Target::Vulkan))
+        .emit(&module, &Request::new())
+        .unwrap();
+    let body =
+        shader.glsl().split_once("void main() {").unwrap().1.trim_end().strip_suffix('}').unwrap();
     assert_eq!(Vec::from_iter(body.split_whitespace()).join(" "), wanted);
 }
 
@@ -138,7 +149,13 @@ fn components_become_vectors() {
         |b, m| {
             let (input, output) = (b.input(2, Type::VEC4), b.output(2, Type::VEC4));
             for (index, register) in (0..).zip(m.r) {
-                b.set(register, b.mul(b.element(input, index), b.as_float(b.constant_memory(0, 4 * index, Type::UINT))));
+                b.set(
+                    register,
+                    b.mul(
+                        b.element(input, index),
+                        b.as_float(b.constant_memory(0, 4 * index, Type::UINT)),
+                    ),
+                );
             }
             (0..).zip(m.r).for_each(|(index, register)| b.set(b.element(output, index), register));
         },

@@ -5,5 +5,8 @@ mod arithmetic;
 mod flow;
 mod guest;
 mod kit;
+#[path = "../compute/random.rs"]
+mod random;
+mod registers;
 mod rows;
 mod warps;

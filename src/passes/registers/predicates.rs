@@ -7,15 +7,18 @@ use crate::ir::{Edit, Effect, Flags, Module, Op, Rewriter, Table, Type, Value};
 pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
     let mut walk = Walk::default();
     walk.notes.reset(m.insts.len());
-    for value in m.all_code().filter(|&value| m[value].op == Op::Else) {
-        walk.notes[m.arg(value, 0)].has_else = true;
+    for pair in m.order.iter().flat_map(|&function| m.body(function).windows(2)) {
+        if m[pair[0]].op == Op::Else && m[pair[1]].op != Op::End {
+            walk.notes[m.arg(pair[0], 0)].has_else = true;
+            walk.notes[pair[0]].has_else = true;
+        }
     }
     rewriter.run(m, |m, value| walk.visit(m, value))
 }
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Note {
-    /// For an `If`.
+    /// For an `If` and its `Else`: there is code in the second arm.
     has_else: bool,
     /// For an `If` or a register: when it was opened, or written last.
     time: u32,
@@ -37,6 +40,7 @@ impl Walk {
         self.time += 1;
         match m[value].op {
             Op::If => return Ok(self.open_if(m, value)),
+            Op::Else if !self.notes[value].has_else => return Ok(Edit::Drop),
             Op::Read if m.ty(value) == Type::BOOL => {
                 self.notes[value].time = self.time;
                 return Ok(self.earlier_read(m, value).map_or(Edit::Keep, Edit::Replace));

@@ -110,14 +110,30 @@ fn flags_of_a_sum() {
         let operands = edges.map(|bits| (bits, s.uint(bits)));
         let truths = [0, 1].map(|bit| (bit, s.uint(bit)));
         for (at, &(x, left)) in operands.iter().enumerate() {
-            for (&(y, right), (carry, carry_in)) in operands[at..].iter().flat_map(|y| truths.map(|it| (y, it))) {
+            for (&(y, right), (carry, carry_in)) in
+                operands[at..].iter().flat_map(|y| truths.map(|it| (y, it)))
+            {
                 let unsigned = u64::from(x) + u64::from(y) + u64::from(carry);
                 let signed = i64::from(x as i32) + i64::from(y as i32) + i64::from(carry);
-                let flags = [unsigned as u32 == 0, (unsigned as i32) < 0, unsigned >> 32 != 0, i32::try_from(signed).is_err()];
+                let flags = [
+                    unsigned as u32 == 0,
+                    (unsigned as i32) < 0,
+                    unsigned >> 32 != 0,
+                    i32::try_from(signed).is_err(),
+                ];
                 let sum = s.b.add_with_flags(left, right, s.b.as_bool(carry_in));
                 let found = [sum.zero, sum.sign, sum.carry, sum.overflow];
-                let packed = |b: &Builder| found.iter().fold(sum.value, |all, &flag| b.add(b.mul(all, 3), b.select(flag, 1u32, 0u32)));
-                s.expect(packed, flags.iter().fold(unsigned as u32, |all, &flag| all.wrapping_mul(3).wrapping_add(flag.into())));
+                let packed = |b: &Builder| {
+                    found.iter().fold(sum.value, |all, &flag| {
+                        b.add(b.mul(all, 3), b.select(flag, 1u32, 0u32))
+                    })
+                };
+                s.expect(
+                    packed,
+                    flags.iter().fold(unsigned as u32, |all, &flag| {
+                        all.wrapping_mul(3).wrapping_add(flag.into())
+                    }),
+                );
             }
         }
     });
@@ -203,7 +219,10 @@ fn float_modes() {
     check(|s| {
         let (one, tiny, infinity) = (s.float(1.0), s.float(1e-10), s.float(f32::INFINITY));
         let (zero, denormal, near) = (s.float(0.0), s.float(-1e-40), s.float(1.0 + f32::EPSILON));
-        s.expect_float(|b| b.fused_fma(near, near, -1.0 - 2.0 * f32::EPSILON), f32::EPSILON * f32::EPSILON);
+        s.expect_float(
+            |b| b.fused_fma(near, near, -1.0 - 2.0 * f32::EPSILON),
+            f32::EPSILON * f32::EPSILON,
+        );
         s.b.set_float_mode(mode(|mode| mode.rounding = Rounding::Up));
         s.expect_float(|b| b.add(one, tiny), 1f32.next_up());
         s.expect_float(|b| b.mul(near, near), 1.0 + 3.0 * f32::EPSILON);
@@ -224,7 +243,8 @@ fn float_modes() {
 #[test]
 fn conversions() {
     check(|s| {
-        let (x, large, nan, odd) = (s.float(-2.5), s.float(3e9), s.float(f32::NAN), s.int(0x0100_0181));
+        let (x, large, nan, odd) =
+            (s.float(-2.5), s.float(3e9), s.float(f32::NAN), s.int(0x0100_0181));
         s.expect(|b| b.convert(x, Type::INT), -2i32 as u32);
         s.expect(|b| b.convert(odd, Type::INT8), -127i32 as u32);
         s.expect(|b| b.convert(odd, Type::UINT16), 0x181);
@@ -239,13 +259,19 @@ fn conversions() {
         s.expect_float(|b| b.convert_exactly(odd, Type::FLOAT, Rounding::Up), 0x0100_0182 as f32);
 
         let halves = s.uint(0xc000_3e00);
-        s.expect(|b| b.pack_halves(b.mul(b.unpack_halves(halves), 2.0), Rounding::Zero), 0xc400_4200);
+        s.expect(
+            |b| b.pack_halves(b.mul(b.unpack_halves(halves), 2.0), Rounding::Zero),
+            0xc400_4200,
+        );
         s.expect(|b| b.fma_halves(halves, halves, halves), 0x4000_4380);
         let words = s.b.construct(Type::UVEC2, [halves, s.b.as_uint(odd)]);
         let high = |b: &Builder, wide: Value| b.extract(b.bitcast(wide, Type::UVEC2), 1);
         s.expect(|b| high(b, b.add(b.bitcast(words, Type::INT64), 1i64 << 30)), 0x0100_0182);
         s.expect(|b| high(b, b.shift_left(b.bitcast(words, Type::UINT64), 36)), 0x0003_e000);
-        s.expect(|b| high(b, b.mul(b.convert(x, Type::DOUBLE), 2.0)), ((-5f64).to_bits() >> 32) as u32);
+        s.expect(
+            |b| high(b, b.mul(b.convert(x, Type::DOUBLE), 2.0)),
+            ((-5f64).to_bits() >> 32) as u32,
+        );
     });
 }
 
@@ -253,7 +279,8 @@ fn conversions() {
 fn variables_and_composites() {
     check(|s| {
         let (two, seven) = (s.int(2), s.int(7));
-        let vector = s.b.construct(Type::IVEC4, [Operand::from(1), seven.into(), 3.into(), two.into()]);
+        let vector =
+            s.b.construct(Type::IVEC4, [Operand::from(1), seven.into(), 3.into(), two.into()]);
         s.expect(|b| b.extract(vector, two), 3);
         s.expect(|b| b.extract(b.swizzle(vector, &[3, 1]), 1), 7);
         s.expect(|b| b.extract(b.insert(vector, two, 9), 2), 9);
@@ -270,8 +297,15 @@ fn variables_and_composites() {
 fn functions() {
     check(|s| {
         let (five, b) = (s.int(5), &s.b);
-        let parameters = [Parameter::input("x", Type::INT), Parameter::output("half", Type::FLOAT), Parameter::in_out("sum", Type::INT)];
-        let (split, calls) = (b.function("split", &parameters, Some(Type::INT)), b.global_variable("calls", Type::INT));
+        let parameters = [
+            Parameter::input("x", Type::INT),
+            Parameter::output("half", Type::FLOAT),
+            Parameter::in_out("sum", Type::INT),
+        ];
+        let (split, calls) = (
+            b.function("split", &parameters, Some(Type::INT)),
+            b.global_variable("calls", Type::INT),
+        );
         let (half, sum, untouched) = (b.register(), b.variable("sum", Type::INT), b.register());
         b.set(sum, 100);
         b.set(untouched, 9.0);

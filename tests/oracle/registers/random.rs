@@ -3,8 +3,9 @@
 
 use crate::builder::{Builder, Function, Operand, Register, Type, Value};
 use crate::ir::interpret::{self, Cell, Class, Key, Setup};
-use crate::oracle::flow::random::{Random, for_each_seed};
 use crate::oracle::kit::Case;
+use crate::oracle::random::{Random, for_each_seed};
+use crate::text::write_as;
 use crate::{Options, Request, Stage, Translator, harness, ir};
 
 const LANES: u32 = 8;
@@ -31,14 +32,19 @@ impl Writer<'_> {
         let register = 1 + self.random.below(REGISTERS - 1);
         match self.random.below(8) {
             0 => self.b.constant(Type::UINT.vector(count), self.random.pick(&EDGES)).into(),
-            1 => self.b.constant_memory(0, 4 * self.random.below(9) as u32, Type::UINT.vector(count)).into(),
+            1 => self
+                .b
+                .constant_memory(0, 4 * self.random.below(9) as u32, Type::UINT.vector(count))
+                .into(),
             _ => self.read(register, count).into(),
         }
     }
 
     fn integers(&mut self, count: u32) -> [Value; 2] {
         let (b, is_signed) = (self.b, self.random.one_in(2));
-        [(); 2].map(|()| self.bits(count)).map(|x| if is_signed { b.as_int(x) } else { b.as_uint(x) })
+        [(); 2]
+            .map(|()| self.bits(count))
+            .map(|x| if is_signed { b.as_int(x) } else { b.as_uint(x) })
     }
 
     fn condition(&mut self) -> Value {
@@ -117,7 +123,8 @@ impl Writer<'_> {
             14 | 15 => {
                 let predicate = self.random.pick(&self.predicates);
                 for _ in 0..1 + self.random.below(4) {
-                    let condition = if self.random.one_in(2) { b.not(predicate) } else { b.get(predicate) };
+                    let condition =
+                        if self.random.one_in(2) { b.not(predicate) } else { b.get(predicate) };
                     b.when(condition, || self.statement(3));
                 }
             }
@@ -131,7 +138,11 @@ impl Writer<'_> {
             17 => {
                 b.begin_switch(b.bit_and(self.integers(1)[0], 3));
                 for label in 0..3 {
-                    if label == 1 && self.random.one_in(2) { b.default_case() } else { b.case(label) }
+                    if label == 1 && self.random.one_in(2) {
+                        b.default_case()
+                    } else {
+                        b.case(label)
+                    }
                     self.body(depth + 1);
                     self.random.one_in(2).then(|| b.break_out());
                 }
@@ -169,7 +180,14 @@ fn build(seed: u64) -> Builder {
     b.set_workgroup_size([LANES, 1, 1]);
     let registers = Vec::from_iter((0..REGISTERS).map(|_| b.vector_register(4)));
     let predicates = vec![b.predicate(), b.predicate()];
-    let mut writer = Writer { b: &b, random: Random::new(seed), registers, predicates, functions: Vec::new(), open_loops: 0 };
+    let mut writer = Writer {
+        b: &b,
+        random: Random::new(seed),
+        registers,
+        predicates,
+        functions: Vec::new(),
+        open_loops: 0,
+    };
     for _ in 0..writer.random.pick(&[0, 0, 1, 3]) {
         let function = b.function("", &[], None);
         b.begin_function(function);
@@ -178,7 +196,9 @@ fn build(seed: u64) -> Builder {
         writer.functions.push(function);
     }
     // The last register starts unwritten.
-    (1..REGISTERS - 1).for_each(|index| b.set(writer.registers[index], writer.own(4 * index as u32, Type::UVEC4)));
+    (1..REGISTERS - 1).for_each(|index| {
+        b.set(writer.registers[index], writer.own(4 * index as u32, Type::UVEC4))
+    });
     (0..4).for_each(|_| writer.body(0));
     for index in 0..REGISTERS {
         if !writer.random.one_in(4) {
@@ -211,9 +231,15 @@ fn in_the_interpreter() {
         assert!(wanted.iter().filter(|cell| cell.is_exact()).count() * 2 > wanted.len());
         for m in [&module.ir, translator.lower(&module, &Request::new()).unwrap()] {
             let found = interpret(m, seed);
-            let differs = |&at: &usize| wanted[at].is_exact() && wanted[at].word() != found[at].word();
+            let differs =
+                |&at: &usize| wanted[at].is_exact() && wanted[at].word() != found[at].word();
             let fault = (0..wanted.len()).find(differs);
-            assert!(fault.is_none(), "word {fault:?} of\n{}\n{}", crate::text::write(&raw), crate::text::write(m));
+            assert!(
+                fault.is_none(),
+                "word {fault:?} of\n{}\n{}",
+                write_as(&raw, true),
+                write_as(m, true)
+            );
         }
     });
 }
@@ -222,7 +248,8 @@ fn in_the_interpreter() {
 fn on_the_drivers() {
     for_each_seed(8, |seed| {
         let [constants, words] = inputs(seed);
-        let case = Case::module(build(seed).finish().unwrap()).raw(build(seed).finish_as_built().unwrap());
+        let case =
+            Case::module(build(seed).finish().unwrap()).raw(build(seed).finish_as_built().unwrap());
         case.uniform(0, &constants).storage(0, &words).check();
     });
 }
