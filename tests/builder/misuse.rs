@@ -20,7 +20,7 @@ fn refused(misuse: impl FnOnce(&Builder), wanted: &str) {
 
 #[test]
 fn types() {
-    refused(|b| _ = b.add(b.get(1), b.get(1.0)), "f32 where i32 is needed (add at 0x40)");
+    refused(|b| _ = b.add(b.get(1), b.get(1.0)), "i32 where f32 is needed (add at 0x40)");
     refused(|b| _ = b.sqrt(b.get(4)), "sqrt of i32 (sqrt at 0x40)");
     refused(|b| _ = b.add(b.get(1), 0.5), "f32 where i32 is needed (add at 0x40)");
     refused(|b| _ = b.add(b.get(1), 1u64 << 40), "1099511627776 does not fit i32 (add at 0x40)");

@@ -49,7 +49,7 @@ fn a_register_has_a_type_for_each_live_range() {
             b.when(b.less(m.x, 0.0), || b.set(m.r[0], b.add(m.r[0], 2)));
             b.set(m.k, m.r[0]);
         },
-        "float v0 = x; if (n < 0) { v0 = x * 2.0; } f = v0; int v1 = n; if (x < 0.0) { v1 = n + 2; } k = v1;",
+        "float v0 = x; if (n < 0) { v0 *= 2.0; } f = v0; int v1 = n; if (x < 0.0) { v1 += 2; } k = v1;",
     );
 }
 
@@ -59,13 +59,13 @@ fn and_for_each_component() {
         |b, m| {
             let v = b.vector_register(4);
             b.begin_loop();
-            b.set(v.mask(0b011), b.add(v.swizzle(&[1, 0]), m.x));
+            b.set(v.mask(0b011), b.add(v.swizzle(&[0, 1]), m.x));
             b.set(v.component(2), b.add(v.component(2), 1));
             b.when(b.greater(v.component(2), m.n), || b.break_out());
             b.end_loop();
             b.set(m.f, v.component(0));
         },
-        "vec2 v0 = vec2(0.0); int v1 = 0; do { v0 = v0.yx + x; v1++; } while (v1 <= n); f = v0.x;",
+        "vec2 v0 = vec2(0.0); int v1 = 0; do { v0 += x; v1++; } while (v1 <= n); f = v0.x;",
     );
 }
 
@@ -94,7 +94,7 @@ fn integers_do_not_pass_through_a_float() {
             b.set(m.f, b.mul(b.as_float(m.r[0]), m.r[0]));
             b.set(m.k, m.r[0]);
         },
-        "int v0 = n; if (x < 0.0) { v0 = floatBitsToInt(sqrt(x)); } f = intBitsToFloat(v0) * intBitsToFloat(v0); k = v0;",
+        "int v0 = n; if (x < 0.0) { v0 = floatBitsToInt(sqrt(x)); } float t0 = intBitsToFloat(v0); f = t0 * t0; k = v0;",
     );
 }
 

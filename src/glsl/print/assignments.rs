@@ -57,6 +57,7 @@ impl Printer<'_> {
     fn reads(&self, value: Value, place: Value, lanes: Option<Lanes>) -> bool {
         let m = self.m;
         let load = match (lanes, self.folded(value)) {
+            (None, _) if self.plan.form(value) == Form::Stored(place) => return true,
             (None, _) => value,
             (Some(lanes), Some(Op::Swizzle)) if m.lanes(value) == lanes => m.arg(value, 0),
             (Some(lanes), Some(Op::Extract))

@@ -13,7 +13,13 @@ pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
             walk.notes[pair[0]].has_else = true;
         }
     }
-    rewriter.run(m, |m, value| walk.visit(m, value))
+    let mut current = None;
+    rewriter.run_in_functions(m, |m, function, value| {
+        if current.replace(function) != Some(function) {
+            walk.function_start = m.code.len();
+        }
+        walk.visit(m, value)
+    })
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -29,6 +35,7 @@ struct Note {
 #[derive(Default)]
 struct Walk {
     notes: Table<Note>,
+    function_start: usize,
     time: u32,
     last_call: u32,
     any_postponed: bool,
@@ -63,14 +70,14 @@ impl Walk {
     }
 
     /// The `If` that has just ended.
-    fn last_if(m: &Module) -> Option<Value> {
-        let end = m.code.last().filter(|&&last| m[last].op == Op::End)?;
+    fn last_if(&self, m: &Module) -> Option<Value> {
+        let end = m.code[self.function_start..].last().filter(|&&last| m[last].op == Op::End)?;
         Some(m.arg(*end, 0)).filter(|&construct| m[construct].op == Op::If)
     }
 
     /// That `If`'s condition, if this read is sure to give the same.
     fn earlier_read(&self, m: &Module, read: Value) -> Option<Value> {
-        let (construct, register) = (Self::last_if(m)?, m.arg(read, 0));
+        let (construct, register) = (self.last_if(m)?, m.arg(read, 0));
         let earlier = m.arg(construct, 0);
         let is_same = m[earlier].op == Op::Read
             && m.arg(earlier, 0) == register
@@ -91,7 +98,7 @@ impl Walk {
             m[construct].flags.toggle(Flags::NEGATED);
         }
         self.notes[construct].time = self.time - 1 - u32::from(is_postponed);
-        let Some(first) = Self::last_if(m).filter(|&first| m.arg(first, 0) == condition) else {
+        let Some(first) = self.last_if(m).filter(|&first| m.arg(first, 0) == condition) else {
             return Edit::Keep;
         };
         let is_opposite = (m[first].flags ^ m[construct].flags).contains(Flags::NEGATED);

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::error::Result;
 use crate::ir::{Module, Op, Scalar, Type, Value, fold_integers, half_to_f32, sign_extend};
 
-pub(super) fn fold(m: &mut Module, value: Value) -> Result<Option<Value>> {
+pub(in crate::passes) fn fold(m: &mut Module, value: Value) -> Result<Option<Value>> {
     let (op, ty, args) = (m[value].op, m.ty(value), m.args(value));
     let is_simple = |ty: Type| ty.is_scalar_or_vector();
     if args.len() > 4 || !is_simple(ty) || !args.iter().all(|&arg| is_simple(m.ty(arg))) {

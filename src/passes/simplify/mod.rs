@@ -5,6 +5,7 @@ mod fold;
 mod integers;
 
 pub(super) use casts::{cast, is_plain_float};
+pub(super) use fold::fold;
 
 use crate::error::Result;
 use crate::ir::{Effect, Flags, Module, Op, Value};
@@ -23,7 +24,7 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
         Op::Bitcast if ty.is_numeric() && m.ty(first).is_numeric() => casts::shortcut(m, first, ty),
         Op::Construct | Op::Extract | Op::Swizzle | Op::Index => composite(m, value),
         Op::Select => casts::select(m, value),
-        _ if m.args(value).iter().all(|&arg| m[arg].is_literal()) => fold::fold(m, value),
+        _ if m.args(value).iter().all(|&arg| m[arg].is_literal()) => fold(m, value),
         _ => {
             if ty.is_vector() {
                 m.narrow_splats(value);

@@ -5,10 +5,10 @@ mod lanes;
 mod select;
 mod vectorize;
 
-use super::Context;
+use super::{Context, simplify};
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Edit, Effect, Flags, Module, Op, Scopes, Storage, Table, Usage, Value};
+use crate::ir::{Dialect, Edit, Effect, Flags, Module, Op, Scopes, Storage, Table, Usage, Value};
 
 /// What was last learned of a variable or a condition. It holds while `source` is visible.
 #[derive(Debug, Clone, Copy)]
@@ -82,7 +82,14 @@ impl Tidy<'_> {
             Op::Extract | Op::Index => narrow_load(m, value)?,
             Op::Construct | Op::Product => vectorize::simplify(m, self.usage, value)?,
             _ if op.row().effect == Effect::Structure => return self.visit_structure(m, value),
-            _ if op.row().effect == Effect::None => None,
+            // A guest's constants may have been hidden by a branch that is now decided.
+            _ if op.row().effect == Effect::None => {
+                let is_constant = m.dialect == Dialect::Guest
+                    && op.row().signature.is_some()
+                    && m[value].arg_count > 0
+                    && m.args(value).iter().all(|&arg| m[arg].is_literal());
+                if is_constant { simplify::fold(m, value)? } else { None }
+            }
             _ => {
                 self.note_writes(m, value);
                 let may_join = op == Op::Store && m[m.arg(value, 1)].op == Op::Extract;
