@@ -7,7 +7,7 @@ use super::registry::REGISTRY;
 use crate::Target::{self, OpenGl, Vulkan};
 use crate::extension::Extensions;
 use crate::harness::wants_hardware;
-use crate::ir::{Effect, Module, Op, Storage, Value};
+use crate::ir::{Effect, Module, Op, Spelling, Storage, Value};
 use crate::oracle::kit::{Case, Venue};
 use crate::support::TARGETS;
 
@@ -130,9 +130,13 @@ fn every_row_and_helper_runs_on_each_driver() {
                 ));
             }
         }
-        for function in
-            functions.iter().filter(|&it| reached.get(&(it, index)) < Some(&Reach::Nvidia))
-        {
+        let is_needed = |function: &&helpers::Function| {
+            let calls =
+                |op: &Op| matches!(op.row().spelling, Spelling::Helper(it) if it == function.name);
+            Op::ALL.into_iter().find(calls).is_none_or(|op| required(op, target) != Reach::Nothing)
+        };
+        let needed = functions.iter().filter(is_needed);
+        for function in needed.filter(|&it| reached.get(&(it, index)) < Some(&Reach::Nvidia)) {
             faults.push(format!("{target:?}: the helper {function} never runs"));
         }
     }

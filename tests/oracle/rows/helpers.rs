@@ -4,7 +4,7 @@ use std::fmt;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Function {
-    name: String,
+    pub name: String,
     /// The types of its parameters.
     params: Vec<String>,
 }
