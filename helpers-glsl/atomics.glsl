@@ -25,10 +25,12 @@ genType atomicMaxOtherSign(genType operand) {
 // atomicAdd on a float that is stored as a word.
 float atomicAddFloatBits(float operand) {
     uint expected;
-    uint found = 0u;
+    // From a guess of 0, Mesa would simplify the first sum, and 0 + -0 would be -0.
+    uint found = atomicCompSwap(MEMORY, 0u, 0u);
     do {
         expected = found;
-        uint wanted = floatBitsToUint(uintBitsToFloat(expected) + operand);
+        precise float sum = uintBitsToFloat(expected) + operand;
+        uint wanted = floatBitsToUint(sum);
         found = atomicCompSwap(MEMORY, expected, wanted);
     } while (found != expected);
     return uintBitsToFloat(found);
@@ -85,10 +87,11 @@ uint atomicDecrementWrap(uint operand) {
 // atomicAdd on the two halves in a word.
 uint atomicAddHalves(uint operand) {
     uint expected;
-    uint found = 0u;
+    // From a guess of 0, Mesa would simplify the first sum, and 0 + -0 would be -0.
+    uint found = atomicCompSwap(MEMORY, 0u, 0u);
     do {
         expected = found;
-        precise vec2 sum = unpackHalf2x16(expected) + unpackHalf2x16(operand);
+        precise vec2 sum = unpackHalves(expected) + unpackHalves(operand);
         uint wanted = packHalves(sum, 0u);
         found = atomicCompSwap(MEMORY, expected, wanted);
     } while (found != expected);

@@ -3,11 +3,10 @@ genType saturate(genType x) {
     return isnan(x) || x <= genType(0) ? genType(0) : min(x, genType(1));
 }
 
+// Clamps to 0 and 1. NaN gives 0, where clamp is undefined.
 genVector saturate(genVector x) {
-    for (int i = 0; i < x.length(); i++) {
-        x[i] = saturate(x[i]);
-    }
-    return x;
+    genVector zero = genVector(0);
+    return mix(zero, min(x, genVector(1)), greaterThan(mix(x, zero, isnan(x)), zero));
 }
 
 // A denormal becomes a zero of its sign.

@@ -4,6 +4,16 @@ uint packHalves(vec2 x, uint mode) {
     return narrowToHalf(bits.x, mode) | (narrowToHalf(bits.y, mode) << 16);
 }
 
+// unpackHalf2x16. Of a constant word, lavapipe's loses the high half and NVIDIA's the denormals.
+vec2 unpackHalves(uint word) {
+    uvec2 halves = uvec2(word, word >> 16);
+    uvec2 size = halves & 0x7fffu;
+    uvec2 bits = (size << 13) + 0x38000000u;
+    bits = mix(bits, bits | 0x7f800000u, greaterThanEqual(size, uvec2(0x7c00u)));
+    bits = mix(bits, floatBitsToUint(vec2(size) * (1.0 / 16777216.0)), lessThan(size, uvec2(0x400u)));
+    return uintBitsToFloat(bits | ((halves & 0x8000u) << 16));
+}
+
 // An inexact sum gives its odd neighbour, which then rounds to a half as the exact sum would.
 float addToOdd(float a, float b) {
     bool isFirstLarger = abs(a) >= abs(b);
@@ -17,8 +27,8 @@ float addToOdd(float a, float b) {
 
 // a * b + c on two halves in each word, rounded once. A product of halves is exact as a float.
 uint fmaHalves(uint a, uint b, uint c) {
-    precise vec2 product = unpackHalf2x16(a) * unpackHalf2x16(b);
-    vec2 addend = unpackHalf2x16(c);
+    precise vec2 product = unpackHalves(a) * unpackHalves(b);
+    vec2 addend = unpackHalves(c);
     return packHalves(vec2(addToOdd(product.x, addend.x), addToOdd(product.y, addend.y)), 0u);
 }
 

@@ -49,7 +49,7 @@ fn needs_words(context: &Context<'_>, global: &Global, ty: Type) -> bool {
     let (m, traits) = (&*context.m, context.m.traits(ty));
     let on_floats = |value| {
         m[value].op.is_atomic()
-            && m.ty(value) == Type::FLOAT
+            && m.ty(m.arg(value, 0)) == Type::FLOAT
             && m.root(m.arg(value, 0)) == global.value
     };
     let has_atomics = context.scratch.usage[global.value].atomics > 0;

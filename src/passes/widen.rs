@@ -1,6 +1,8 @@
 //! Does 8- and 16-bit arithmetic in 32 bits, for a host without those types. A value is always kept
 //! in its narrow range: an integer is extended by its sign, and a float is rounded to a half.
 
+use rustc_hash::FxHashSet;
+
 use super::Context;
 use crate::error::{Result, refuse};
 use crate::extension::Extension;
@@ -44,6 +46,12 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     }
     fold_constant_expressions(m)?;
     let old_types: Vec<Type> = m.insts.iter().map(|inst| inst.ty).collect();
+    let makes_double_of_half = |&value: &Value| {
+        m[value].op == Op::Convert
+            && m.ty(value).scalar() == Some(Scalar::F64)
+            && m.ty(m.arg(value, 0)).scalar() == Some(Scalar::F16)
+    };
+    let doubles_of_halves: FxHashSet<Value> = m.all_code().filter(makes_double_of_half).collect();
     retype(m)?;
     context.mark_changed();
     context.rewrite(|m, value| {
@@ -57,6 +65,11 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
                 && m.ty(from).is_float() != narrow.is_float()
             {
                 return cast_half(m, from, narrow).map(Edit::Replace);
+            }
+            if doubles_of_halves.contains(&value) {
+                // It changes no half, but hides an unpacked one, whose double NVIDIA gets wrong.
+                let hidden = m.op(Op::RoundToHalf, &[from])?;
+                m.set_arg(value, 0, hidden);
             }
             if m.ty(from) == m.ty(value) {
                 return bring_into_range(m, from, narrow).map(Edit::Replace);

@@ -49,6 +49,11 @@ pub(super) fn rounded(m: &mut Module, value: Value, read_as_signed: &[Value]) ->
     let is_drivers_own = m.rounding(mode) == Rounding::NearestEven
         && scalar == Scalar::F32
         && (from.is_float() || from.bits() == 32 && !is_read_both_ways);
+    if scalar == Scalar::F64 && is_unpacked_half(m, x) {
+        // It changes no half, but hides the unpacking, whose double NVIDIA gets wrong.
+        let hidden = m.op(Op::RoundToHalf, &[x])?;
+        return m.convert(hidden, scalar);
+    }
     if is_exact || is_drivers_own {
         return m.convert(x, scalar);
     }
@@ -65,6 +70,11 @@ pub(super) fn rounded(m: &mut Module, value: Value, read_as_signed: &[Value]) ->
         Scalar::F32 => m.op(Op::ToFloatRounded, &[x, mode]),
         _ => m.op(Op::ToDoubleRounded, &[x, mode]),
     })
+}
+
+fn is_unpacked_half(m: &Module, x: Value) -> bool {
+    let whole = if matches!(m[x].op, Op::Extract | Op::Swizzle) { m.arg(x, 0) } else { x };
+    m[whole].op == Op::UnpackHalf2x16
 }
 
 /// From a scalar of 32 or 64 bits.
@@ -116,6 +126,15 @@ fn clamped(m: &mut Module, x: Value, range: Bounds<i128>) -> Result<Value> {
     let (bounds, ty) = (bounds::of_integer(m, x), m.ty(x));
     match (bounds.least < range.least, bounds.most > range.most) {
         (false, false) => Ok(x),
+        (is_low, is_high) if ty.bits() == 64 => {
+            // Mesa 22.3's compiler crashes on a `clamp` of 64-bit integers between constants.
+            let ends = [(is_low, Op::Less, range.least), (is_high, Op::Greater, range.most)];
+            ends.into_iter().filter(|end| end.0).try_fold(x, |inside, (_, beyond, end)| {
+                let end = m.splat_literal(ty, end as u64);
+                let is_beyond = m.op(beyond, &[x, end])?;
+                m.select(is_beyond, end, inside)
+            })
+        }
         (true, false) => m.op_with(Op::Max, x, range.least as u64),
         (false, true) => m.op_with(Op::Min, x, range.most as u64),
         (true, true) => {
