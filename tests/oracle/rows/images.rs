@@ -150,7 +150,7 @@ fn emulated_atomics() -> Vec<Case> {
             atomic_decrement_wrap(texel(texels, i32x2(3, 0)), 9)
             atomic_add_float_bits(texel(texels, i32x2(0, 1)), 0.5)
             atomic_max_float_bits(texel(texels, i32x2(1, 1)), convert(id):f32)
-            atomic_add_halves(texel(texels, i32x2(2, 1)), 0xbc003c00 + id / 128)
+            atomic_add_halves(texel(texels, i32x2(2, 1)), 0xbc003c00)
             atomic_store_field(texel(texels, i32x2(3, 1)), id, bitcast(id % 4 * 8):i32, 2)
         }";
     let texels = Texture::new(Shape::D2, Format::R32ui, [4, 2, 1], &[0u32; 8]);

@@ -5,6 +5,8 @@ use crate::oracle::kit::Groups;
 #[rustfmt::skip]
 pub(super) const REGISTRY: &[Groups] = &[
     // Arithmetic and atomics.
+    crate::oracle::arithmetic::rows::GROUPS,
+    crate::oracle::arithmetic::contention::GROUPS,
 
     // Warps and users' helpers.
     crate::oracle::warps::shuffles::GROUPS,
