@@ -5,18 +5,23 @@ use super::counting::{Known, Passes, construct_length};
 use crate::error::Result;
 use crate::ir::{Module, Op, Span, Value};
 
+/// Each copy of a nested loop counts.
+const MOST_LOOPS: usize = 256;
+
 pub(super) fn loops_with_barriers(m: &mut Module) -> Result<()> {
     let (main, start) = (m.entry().function, m.code.len());
     // The code still to come, from its end. Loops in the copies get their turn there.
     let mut pending = Vec::from_iter(m.body(main).iter().rev().copied());
-    let mut known = Known::default();
+    let (mut known, mut unrolled) = (Known::default(), 0);
     while let Some(&value) = pending.last() {
         if m[value].op == Op::Loop {
             let length = construct_length(m, pending.iter().rev().copied());
             let code = Vec::from_iter(pending.iter().rev().take(length).copied());
-            if code.iter().any(|&value| m[value].op == Op::Barrier)
+            if unrolled < MOST_LOOPS
+                && code.iter().any(|&value| m[value].op == Op::Barrier)
                 && let Some(passes) = known.count_passes(m, &code)
             {
+                unrolled += 1;
                 let first = m.code.len();
                 unroll(m, &code, passes).map_err(|error| m.blame(value, error))?;
                 pending.truncate(pending.len() - length);

@@ -11,10 +11,11 @@
 //! An edge costs one store however far it goes, and all invocations that come to a piece by forward
 //! edges run it together. The result is again a graph, which has only plain shapes.
 
+use super::row::{Piece, Row, Stage, build_stages};
 use super::{BlockId, Exit, Graph, NodeId, Structuriser};
-use crate::builder::flow::{Block, Edge, Merge, Role};
+use crate::builder::flow::Block;
 use crate::error::Result;
-use crate::ir::{Module, Op, Span, Type, Value};
+use crate::ir::{Module, Span, Type, Value};
 
 /// A region is a list of these. Its nodes come in an order in which only back edges go back, and
 /// each of its loops is whole.
@@ -30,77 +31,6 @@ pub(super) enum Item {
     Close,
     /// Code that every invocation runs, at the top level of the function.
     Fence(Span),
-}
-
-/// A part of the row.
-#[derive(Debug, Clone, Copy)]
-enum Stage {
-    Piece(usize),
-    /// With the stage that closes it, and its first and last piece.
-    Open(usize, [usize; 2]),
-    Close(usize),
-    Fence(Span),
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Piece {
-    head: NodeId,
-    /// The head's code moves here, and edges from outside the region find a store in its place.
-    block: BlockId,
-    stage: usize,
-    is_header: bool,
-    is_in_loop: bool,
-    /// The earliest piece that leads here; `None` is outside the region.
-    source: Option<usize>,
-    /// Some invocations go past it.
-    is_tested: bool,
-}
-
-/// Where an edge leaves the region for; `None` is a return.
-type Target = Option<NodeId>;
-
-struct Row {
-    variable: Value,
-    stages: Vec<Stage>,
-    /// After the region's own, one that stands for each of `exits`.
-    pieces: Vec<Piece>,
-    exits: Vec<Target>,
-    /// The block for the first stage. The others' follow, and then the one after the row.
-    first_block: u32,
-    /// How many pieces earlier regions have.
-    base: usize,
-}
-
-impl Row {
-    fn block(&self, stage: usize) -> BlockId {
-        BlockId(self.first_block + stage as u32)
-    }
-
-    fn exit(&self, target: Target) -> usize {
-        self.pieces.len() - self.exits.len() + self.exits.partition_point(|&it| it < target)
-    }
-
-    /// Makes whoever goes to the stage end up in the piece.
-    fn choose(&self, m: &mut Module, stage: usize, piece: usize) {
-        if self.pieces[piece].stage != stage || self.pieces[piece].is_tested {
-            let number = m.int(piece as i32);
-            m.push(Op::Store, Type::VOID, &[self.variable, number], 0);
-        }
-    }
-
-    fn detour(&self, m: &mut Module, graph: &mut Graph, stage: usize, piece: usize) -> Block {
-        let start = m.code.len();
-        self.choose(m, stage, piece);
-        graph.detour(Span::new(start, m.code.len()), self.block(stage))
-    }
-
-    /// A block that goes to the first target if the variable names the piece.
-    fn test(&self, m: &mut Module, graph: &mut Graph, piece: usize, to: [BlockId; 2]) -> Block {
-        let next = m.push(Op::Load, Type::INT, &[self.variable], 0);
-        let edges = graph.add_edges(to.map(|target| Edge { target, label: piece as u32 }));
-        let code = Span::new(m.code.len() - 1, m.code.len());
-        Block { code, exit: Exit::Matches(next), edges, position: m.position, ..Block::default() }
-    }
 }
 
 impl Structuriser {
@@ -316,47 +246,4 @@ fn nodes_of(items: &[Item]) -> impl Iterator<Item = NodeId> {
         Item::Node(node) | Item::Start(node) | Item::Header(node) => Some(node),
         _ => None,
     })
-}
-
-fn build_stages(m: &mut Module, graph: &mut Graph, row: &Row) -> Result<()> {
-    let mut loops = 0;
-    for (index, &stage) in row.stages.iter().enumerate() {
-        let following = row.block(index + 1);
-        *graph.block_mut(row.block(index)) = match stage {
-            Stage::Piece(number) => {
-                let piece = row.pieces[number];
-                m.position = graph.block(piece.block).position;
-                match piece.is_tested {
-                    true => row.test(m, graph, number, [piece.block, following]),
-                    false => graph.detour(Span::default(), piece.block),
-                }
-            }
-            Stage::Open(close, [first, last]) => {
-                let (start, after) = (m.code.len(), row.block(close + 1));
-                let next = m.load(row.variable)?;
-                let mut is_inside = m.op_with(Op::LessEqual, next, last as u64)?;
-                // Only in another loop can the variable name an earlier piece.
-                if loops > 0 {
-                    let is_past_start = m.op_with(Op::GreaterEqual, next, first as u64)?;
-                    is_inside = m.op(Op::And, &[is_past_start, is_inside])?;
-                }
-                loops += 1;
-                Block {
-                    code: Span::new(start, m.code.len()),
-                    exit: Exit::Branch(is_inside),
-                    edges: graph
-                        .add_edges([following, after].map(|target| Edge { target, label: 0 })),
-                    merge: Merge::Loop(after),
-                    position: m.position,
-                    ..Block::default()
-                }
-            }
-            Stage::Close(open) => {
-                loops -= 1;
-                graph.detour(Span::default(), row.block(open))
-            }
-            Stage::Fence(code) => Block { role: Role::TopLevel, ..graph.detour(code, following) },
-        };
-    }
-    Ok(())
 }

@@ -25,6 +25,7 @@ mod jumps;
 mod merges;
 mod order;
 mod outline;
+mod row;
 mod tree;
 
 use super::{BlockId, Exit, Graph};

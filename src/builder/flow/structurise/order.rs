@@ -79,6 +79,9 @@ impl Structuriser {
     /// An edge is noted only when the walk has come back to its source, at the outermost loop then
     /// known around its target, so none is looked at again for each loop that it enters.
     pub(super) fn find_loops(&mut self, graph: &Graph) -> bool {
+        if (0..self.nodes.len()).all(|node| self.predecessors_of(node).last() < Some(&node)) {
+            return false;
+        }
         let mut is_irreducible = false;
         // A source, and the edge noted before it at the same node.
         self.pairs.clear();
