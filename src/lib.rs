@@ -87,3 +87,7 @@ mod oracle;
 #[cfg(all(test, feature = "shaderc"))]
 #[path = "../tests/support/mod.rs"]
 mod support;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/front-ends.md")]
+struct FrontEndGuide;

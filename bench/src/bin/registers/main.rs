@@ -38,27 +38,31 @@ fn main() -> Result<(), Box<dyn Error>> {
     let count: usize = inputs.iter().map(|input| count_instructions(&input.words)).sum();
     let spirv = of_files.iter().sum::<Duration>().as_secs_f64() * 1e9 / count as f64;
     println!("SPIR-V: {} files, {count} instructions, {spirv:.0} ns for each", inputs.len());
-    println!(
-        "instructions   jumps   lines        ms  ns each  to SPIR-V  peak bytes  growth of time, bytes"
-    );
     let mut before = None;
     for (code, best) in programs.iter().zip(of_programs) {
         let jumps = code.iter().filter(|it| matches!(it.action, Action::Jump(_))).count();
         let lines = translate(&mut translator, code)?.glsl().lines().count();
-        let bytes = allocations::peak_bytes(|| {
-            drop(translate(&mut Translator::new(Options::default()), code))
-        });
-        let (length, seconds) = (code.len(), best.as_secs_f64());
-        let each = seconds * 1e9 / length as f64;
-        print!(
-            "{length:12}{jumps:8}{lines:8}{:10.2}{each:9.0}{:10.2}x{bytes:12}",
-            seconds * 1e3,
-            each / spirv
-        );
-        if let Some((time, memory)) = before.replace((seconds, bytes as f64)) {
-            print!("{:15.1}x{:6.1}x", seconds / time, bytes as f64 / memory);
+        let mut fresh = Translator::new(Options::default());
+        let bytes = allocations::peak_bytes(|| drop(translate(&mut fresh, code)));
+        let seconds = best.as_secs_f64();
+        println!("\n{} instructions, {jumps} of them jumps, to {lines} lines", code.len());
+        println!("  {:.2} ms, with at most {bytes} bytes in use", seconds * 1e3);
+        let steps = code.iter().map(Instruction::steps).sum();
+        for (count, what) in [(code.len(), "instructions"), (steps, "loads, operations and stores")]
+        {
+            let each = seconds * 1e9 / count as f64;
+            println!(
+                "  {each:.0} ns for each of its {count} {what}: {:.1} times SPIR-V's",
+                each / spirv
+            );
         }
-        println!();
+        if let Some((time, memory)) = before.replace((seconds, bytes as f64)) {
+            println!(
+                "  {:.1} times the time and {:.1} times the bytes of the one before",
+                seconds / time,
+                bytes as f64 / memory
+            );
+        }
     }
     Ok(())
 }

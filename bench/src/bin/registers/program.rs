@@ -39,6 +39,34 @@ pub struct Instruction {
     pub is_target: bool,
 }
 
+impl Instruction {
+    /// The instructions that SPIR-V needs for it at least: the operation, a load for each register
+    /// or predicate, an access chain and a load for each constant or input, and a store.
+    pub fn steps(&self) -> usize {
+        let loads = |sources: &[Source]| -> usize {
+            let each = sources.iter().map(|source| match source {
+                Source::Immediate(_) => 0,
+                Source::Register(_) => 1,
+                Source::Constant(_) => 2,
+            });
+            each.sum()
+        };
+        let own = match self.action {
+            Action::Move(_, x) => loads(&[x]) + 1,
+            Action::InverseRoot(_, x) | Action::Truncate(_, x) => loads(&[x]) + 2,
+            Action::Add(_, sources)
+            | Action::Multiply(_, sources)
+            | Action::SetLess(_, sources) => loads(&sources) + 2,
+            Action::Fma(_, sources) => loads(&sources) + 2,
+            Action::LoadConstant(..) => 4,
+            Action::Sample(..) => 9,
+            Action::Jump(_) => 1,
+            _ => 3,
+        };
+        own + 2 * usize::from(self.predicate.is_some())
+    }
+}
+
 struct Writer {
     code: Vec<Instruction>,
     random: u64,
