@@ -98,7 +98,7 @@ builtins! {
     Position = Position,
     /// `float`.
     PointSize = PointSize,
-    /// An array of this many `float`s, at most 8.
+    /// An array of this many `float`s, at most 8 with the cull distances.
     ClipDistances(count: u32) = ClipDistance[count],
     /// The same.
     CullDistances(count: u32) = CullDistance[count],
@@ -244,7 +244,7 @@ impl Builder {
     /// A fragment input, or a component of one, at the centroid of what is covered.
     pub fn at_centroid(&self, input: Variable) -> Value {
         self.compute("at_centroid", |s| {
-            s.inst(input.0).and_then(|input| s.emit(Op::AtCentroid, &[input]))
+            s.interpolant(input).and_then(|input| s.emit(Op::AtCentroid, &[input]))
         })
     }
 
@@ -260,13 +260,20 @@ impl Builder {
 
     fn interpolate(&self, call: &str, op: Op, input: Variable, at: Operand, ty: ir::Type) -> Value {
         self.compute(call, |s| {
-            let args = [s.inst(input.0)?, s.typed(at, ty)?];
+            let args = [s.interpolant(input)?, s.typed(at, ty)?];
             s.emit(op, &args)
         })
     }
 }
 
 impl State {
+    fn interpolant(&mut self, input: Variable) -> Result<ir::Value> {
+        let place = self.inst(input.0)?;
+        let has_location = self.m.global_of(place).is_some_and(|it| it.varying.builtin.is_none());
+        ensure!(has_location, "only an input at a location can be interpolated");
+        Ok(place)
+    }
+
     fn generic(&mut self, storage: Storage, at: Location, ty: Type) -> Result<ir::Value> {
         let Location { location, component, index, stream, qualifiers } = at;
         let varying = Varying {
@@ -298,7 +305,21 @@ impl State {
             let direction = if is_input { "input" } else { "output" };
             refuse!(Unsupported, "{} is no {direction} of a {} shader", row.name, self.stage);
         }
-        ensure!(length.is_none_or(|length| length <= 8), "more than 8 distances");
+        let is_distance = |it| matches!(it, ir::Builtin::ClipDistance | ir::Builtin::CullDistance);
+        if is_distance(builtin) {
+            let is_other = |it: &&Global| {
+                it.storage == storage
+                    && it.varying.builtin.is_some_and(|it| it != builtin && is_distance(it))
+            };
+            let others = self
+                .m
+                .globals
+                .iter()
+                .find(is_other)
+                .and_then(|other| self.m.dimensions(self.m.ty(other.value)).last()?.count());
+            let total = length.unwrap_or(0).saturating_add(others.unwrap_or(0));
+            ensure!(total <= 8, "more than 8 clip and cull distances");
+        }
         let ty =
             length.map_or(Ok(row.ty), |length| self.m.array_type(row.ty, Length::Fixed(length)))?;
         let mut varying = Varying { builtin: Some(builtin), ..Varying::default() };

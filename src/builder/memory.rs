@@ -145,7 +145,12 @@ impl Builder {
     /// 32-bit size in bytes are at this word. Addresses that cannot be traced are searched for in it.
     pub fn declare_global_buffer(&self, slot: u32, located_by: ConstantWord) {
         self.act("declare_global_buffer", |s| {
-            s.declare_buffer(Space::Storage, slot, "", None)?.located_by = Some(located_by);
+            let is_word = located_by.offset % 4 == 0 && located_by.offset < 1 << 16;
+            ensure!(is_word, "{:#x} is no offset of a constant buffer's word", located_by.offset);
+            let buffer = s.declare_buffer(Space::Storage, slot, "", None)?;
+            let earlier = buffer.located_by.replace(located_by).unwrap_or(located_by);
+            ensure!(earlier == located_by, "slot {slot} is another piece of global memory already");
+            s.m.buffer(Space::Constant, located_by.slot);
             Ok(())
         });
     }

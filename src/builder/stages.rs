@@ -55,6 +55,7 @@ impl Builder {
     /// States how often a geometry shader runs for each primitive.
     pub fn set_invocations(&self, count: u32) {
         self.set_modes("set_invocations", Stages::GEOMETRY, |modes| {
+            ensure!((1..=32).contains(&count), "{count} invocations, where 1 to 32 can run");
             modes.invocations = Some(count);
             Ok(())
         });
@@ -72,6 +73,9 @@ impl Builder {
     /// States how patches are divided. Without a winding the tessellator gives points.
     pub fn set_tessellation(&self, domain: Primitive, spacing: Spacing, winding: Option<Winding>) {
         self.set_modes("set_tessellation", Stages::TESSELLATION, |modes| {
+            let is_domain =
+                matches!(domain, Primitive::Triangles | Primitive::Quads | Primitive::Isolines);
+            ensure!(is_domain, "{} are no domain", domain.qualifier());
             (modes.input, modes.spacing, modes.winding) = (Some(domain), Some(spacing), winding);
             modes.flags.set(ModeFlags::POINT_MODE, winding.is_none());
             Ok(())

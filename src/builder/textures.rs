@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Builder, Operand, Place, State, Texture, Type, Value, Variable};
-use crate::TextureType;
 use crate::error::{Result, ensure};
 use crate::ir::{
     self, Binding, Flags, Global, Image, ImageKind, Length, Memory, Name, Op, Storage, TextureArgs,
 };
+use crate::{Stage, TextureType};
 
 /// The textures, images and samplers that have slots, by slot and type.
 pub(super) type Declared = FxHashMap<(u32, ir::Type), ir::Value>;
@@ -176,6 +176,12 @@ impl Builder {
 
     /// Four filtered components, or the outcome of a comparison. The coordinate has the layer last.
     pub fn sample(&self, texture: Texture, coordinate: impl Into<Operand>, how: Sampling) -> Value {
+        // Only a fragment has an implicit level above 0.
+        let is_first = self.0.borrow().stage != Stage::Fragment && how.gradients.is_none();
+        let how = match how.lod {
+            None if is_first => Sampling { lod: how.min_lod, min_lod: None, ..how },
+            _ => how,
+        };
         let is_explicit = how.lod.is_some() || how.gradients.is_some();
         let op = if is_explicit { Op::SampleExplicit } else { Op::Sample };
         self.access("sample", op, texture, Some(coordinate.into()), how, None)
@@ -225,15 +231,26 @@ impl Builder {
     /// The size of a level as an `ivec3`: the axes, then the layers, then 1 for what is missing.
     /// The level is ignored where there is only one.
     pub fn texture_size(&self, texture: Texture, level: impl Into<Operand>) -> Value {
-        let size = self.access(
-            "texture_size",
-            Op::QuerySize,
-            texture,
-            None,
-            Sampling::new().lod(level),
-            None,
-        );
-        self.compute("texture_size", |s| s.m.resize(size.0.inst, 3, 1))
+        let how = Sampling::new().lod(level);
+        let query = |axis| self.access("texture_size", Op::QuerySize, texture, None, how, axis);
+        let size = query(None);
+        // The state may give a handle's texture more axes than the code took it to have.
+        let is_open = |axis: u32| {
+            let s = self.0.borrow();
+            s.error.is_none()
+                && s.m[texture.image.inst].op == Op::Handle
+                && axis >= s.m.ty(size.0.inst).rows()
+        };
+        let further = [1, 2].into_iter().filter(|&axis| is_open(axis));
+        let parts =
+            Vec::from_iter([size].into_iter().chain(further.map(|axis| query(Some(axis.into())))));
+        self.compute("texture_size", |s| match parts[..] {
+            [size] => s.m.resize(size.0.inst, 3, 1),
+            _ => s.m.construct(
+                ir::Type::INT.with_rows(3),
+                &Vec::from_iter(parts.iter().map(|it| it.0.inst)),
+            ),
+        })
     }
 
     /// The number of levels, as an `int`.
@@ -258,7 +275,7 @@ impl Builder {
         )
     }
 
-    /// `extra` is a gather's component or the texel to store.
+    /// `extra` is a gather's component, a size's axis or the texel to store.
     fn access(
         &self,
         call: &str,
@@ -339,7 +356,7 @@ impl State {
             Op::Fetch if image.has_levels() => how.lod.or(Some(0.into())),
             _ => how.lod,
         };
-        let (component, value) = if op == Op::Gather { (extra, None) } else { (None, extra) };
+        let (component, value) = if op == Op::ImageStore { (None, extra) } else { (extra, None) };
         let operands = [
             (&mut args.coordinate, coordinate, unit.with_rows(count)),
             (&mut args.reference, how.reference, T::FLOAT),

@@ -11,11 +11,21 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     {
         return Ok(());
     }
+    spread(context, 0)?;
+    if context.m.may_use(Op::Pair) { spread(context, 1) } else { Ok(()) }
+}
+
+/// `operand` is 0 for a resource, and 1 for the sampler that is paired with one.
+fn spread(context: &mut Context<'_>, operand: usize) -> Result<()> {
     context.rewrite(|m, value| {
         let Some(&first) = m.args(value).first().filter(|_| !m[value].op.is_place()) else {
             return Ok(Edit::Keep);
         };
-        let place = if m[first].op == Op::Texel { m.arg(first, 0) } else { first };
+        let place = match (m[first].op, operand) {
+            (Op::Pair, _) | (Op::Texel, 0) => m.arg(first, operand),
+            (_, 0) => first,
+            _ => return Ok(Edit::Keep),
+        };
         if !m.is_non_uniform(place) || m.element_count(m.ty(m.root(place))).is_none() {
             return Ok(Edit::Keep);
         }
@@ -56,8 +66,11 @@ impl Search {
         let mut place = m.reroot(self.place, depth, element)?;
         m[place].flags -= Flags::NON_UNIFORM;
         let first = m.arg(self.value, 0);
-        if m[first].op == Op::Texel {
-            place = m.copy_with_first(first, place);
+        if matches!(m[first].op, Op::Texel | Op::Pair) {
+            let operand = usize::from(m.arg(first, 0) != self.place);
+            let holder = m.copy_with_first(first, m.arg(first, 0));
+            m.set_arg(holder, operand, place);
+            place = holder;
         }
         // A sample needs its neighbours for derivatives, so all invocations take each one.
         let is_sparse = (1..m.args(self.value).len()).any(|index| m.writes_arg(self.value, index));

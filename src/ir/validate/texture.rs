@@ -2,7 +2,8 @@
 
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{
-    Dialect, Dim, Image, ImageKind, Length, Module, Op, Scalar, TextureArgs, Type, Value,
+    Dialect, Dim, Image, ImageFormat, ImageKind, Length, Module, Op, Scalar, TextureArgs, Type,
+    Value,
 };
 
 /// Whether an operand may be there.
@@ -54,6 +55,11 @@ impl Module {
     pub fn texture_result(&self, op: Op, args: &TextureArgs) -> Result<Type> {
         let (image, name) = (self.image_of(args.image)?, op.row().name);
         ensure!(supports(image, op), "{name} does not apply to this type of texture or image");
+        if let Some(format) = image.format.filter(|_| op == Op::Texel) {
+            use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
+            let is_word = matches!(format, R32f | R32i | R32ui | R64i | R64ui);
+            ensure!(is_word, "an image of {} has no atomics", format.qualifier());
+        }
         let samples = matches!(op, Op::Sample | Op::SampleExplicit);
         let filters = samples || op == Op::Gather;
         let addresses = matches!(op, Op::Fetch | Op::ImageLoad | Op::ImageStore | Op::Texel);
@@ -73,6 +79,8 @@ impl Module {
             _ => Need::No,
         };
         let gradients = must(op == Op::SampleExplicit && args.lod.is_none());
+        // A guest can ask for one axis of a size, which is 1 if the texture turns out to lack it.
+        let takes_axis = op == Op::QuerySize && self.dialect == Dialect::Guest;
         let operands = [
             ("coordinate", args.coordinate, must(has_coordinate), coordinate),
             ("divisor", args.divisor, may(samples && flat && !image.arrayed), Type::FLOAT),
@@ -87,7 +95,7 @@ impl Module {
             (
                 "component",
                 args.component,
-                may(op == Op::Gather && args.reference.is_none()),
+                may(op == Op::Gather && args.reference.is_none() || takes_axis),
                 Type::INT,
             ),
             ("texel", args.value, must(op == Op::ImageStore), image.texel_type()),
@@ -114,6 +122,7 @@ impl Module {
         ensure!(known, "{name} needs a constant offset or component");
 
         let result = match op {
+            Op::QuerySize if args.component.is_some() => Type::INT,
             Op::QuerySize => image.size_type(),
             Op::QueryLevels | Op::QuerySamples => Type::INT,
             Op::QueryLod => Type::VEC2,

@@ -1,10 +1,12 @@
 //! Where a buffer or an attribute is chosen at run time, a function chooses it: one for each kind
 //! of access, however often the shader makes it.
 
-use super::attributes;
+use super::{attributes, constants, vertex_in_range};
 use crate::diagnostic::Code;
 use crate::error::{Result, error};
-use crate::ir::{Buffer, Bytes, Edit, FunctionId, Module, Op, Passing, Space, Span, Type, Value};
+use crate::ir::{
+    Attributes, Buffer, Bytes, Edit, FunctionId, Module, Op, Passing, Space, Span, Type, Value,
+};
 use crate::passes::Context;
 
 /// The instruction's operation, and its place's operation, immediate, type and number of operands.
@@ -73,7 +75,12 @@ pub(super) fn run(
     context.rewrite(|m, user| {
         let Some(kind) = kind(m, user) else { return Ok(Edit::Keep) };
         let function = functions.iter().find(|known| known.0 == kind).map(|known| known.1);
-        let args = [m.args(m.arg(user, 0)), &m.args(user)[1..]].concat();
+        let place = m.arg(user, 0);
+        let mut args = [m.args(place), &m.args(user)[1..]].concat();
+        if (kind.1, kind.4) == (Op::Attribute, 2) {
+            let is_input = !m.attributes(place).contains(Attributes::OUTPUT);
+            args[1] = vertex_in_range(m, is_input, args[1]);
+        }
         m.call(function.unwrap_or_default(), &args).map(Edit::Replace)
     })?;
     Ok(true)
@@ -151,10 +158,18 @@ fn by_slot(m: &mut Module, accessor: &Accessor, space: Space) -> Result<()> {
     let place = m.arg(accessor.user, 0);
     let buffers =
         m.buffers.iter().filter(|buffer| buffer.space == space && buffer.located_by.is_none());
-    let mut slots = Vec::from_iter(buffers.map(|buffer| (buffer.slot, buffer.slot)));
-    slots.sort_unstable();
-    switch(m, accessor.at[0], slots, |m, slot| {
-        m.bytes_in(m.bytes(place), slot, accessor.at[1], m.ty(place))
+    let mut slots = Vec::from_iter(buffers.map(|buffer| (buffer.slot, *buffer)));
+    slots.sort_unstable_by_key(|slot| slot.0);
+    switch(m, accessor.at[0], slots, |m, buffer| {
+        let mut offset = accessor.at[1];
+        if space == Space::Constant {
+            // NVIDIA's OpenGL inlines the call, and refuses an offset that only another buffer has.
+            let ty = m.ty(place);
+            let width = m.bytes(place).narrow.unwrap_or(ty.rows() * ty.bits()) / 8;
+            let end = constants::size_of(buffer).next_multiple_of(16).max(16);
+            offset = m.op_with(Op::Min, offset, (end - width).into())?;
+        }
+        m.bytes_in(m.bytes(place), buffer.slot, offset, m.ty(place))
             .and_then(|place| accessor.perform(m, place))
     })
 }

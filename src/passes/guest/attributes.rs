@@ -77,13 +77,20 @@ impl Map {
             }
         };
         // A store to a component by its number may write the others too, which are not this
-        // invocation's alone in a control shader.
-        let can_index =
-            accessor.operands.is_empty() || m.entry().stage != Stage::TessellationControl;
+        // invocation's alone in a control shader. And NVIDIA's Vulkan ignores that number on the
+        // position.
+        let is_shared =
+            !accessor.operands.is_empty() && m.entry().stage == Stage::TessellationControl;
+        let can_index = |m: &Module, word: AttributeWord| {
+            let builtin = m.as_global(word.varying).and_then(|it| it.varying.builtin);
+            !is_shared && builtin != Some(Builtin::Position)
+        };
         let rows = self.words(m, place).chunk_by(|a, b| a.address / 16 == b.address / 16);
         switch(m, row, rows.map(|words| (words[0].address / 16, words)), |m, words| match *words {
             [first, _, _, last]
-                if can_index && first.varying == last.varying && last.component == Some(3) =>
+                if can_index(m, first)
+                    && first.varying == last.varying
+                    && last.component == Some(3) =>
             {
                 perform(m, first, Some(component))
             }

@@ -21,6 +21,10 @@ pub(super) struct Constants {
     offsets: Option<Vec<u32>>,
 }
 
+pub(super) fn size_of(buffer: Buffer) -> u32 {
+    buffer.size.unwrap_or(LARGEST).min(LARGEST)
+}
+
 /// Bits that are wanted in two types stay integers.
 fn reconcile(earlier: Option<Scalar>, wanted: Scalar) -> Option<Scalar> {
     Some(if earlier.is_none_or(|earlier| earlier == wanted) { wanted } else { Scalar::U32 })
@@ -28,7 +32,7 @@ fn reconcile(earlier: Option<Scalar>, wanted: Scalar) -> Option<Scalar> {
 
 impl Constants {
     pub fn declare(m: &mut Module, buffer: Buffer, loads: &[Value]) -> Result<Self> {
-        let size = buffer.size.unwrap_or(LARGEST).min(LARGEST);
+        let size = size_of(buffer);
         let (mut rows, mut common, mut is_indexed) =
             (BTreeMap::<u32, [Option<Scalar>; 4]>::new(), None, false);
         for place in loads.iter().map(|&load| m.arg(load, 0)) {

@@ -11,8 +11,9 @@ mod vectors;
 mod words;
 
 use super::Context;
+use super::simplify::cast;
 use crate::Stage;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::ir::{Builtin, Dialect, Edit, Module, Op, Primitive, Qualifiers, Storage, Value};
 use memory::Buffers;
 use vectors::Vectors;
@@ -29,6 +30,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let attributes = attributes::Map::of(context.m)?;
     let buffers = Buffers::declare(context, &attributes)?;
     let (stage, negates_y) = (context.stage(), context.request.state.negate_y);
+    let lacks_streams =
+        !context.host.is_vulkan() && context.m.entry().modes.output != Some(Primitive::Points);
     let mut vectors = Vectors::new(stage);
     context.scratch.rewriter.run_in_functions(context.m, |m, function, value| {
         vectors.pass(m, function, value);
@@ -37,6 +40,16 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             (Op::Bytes | Op::Attribute, _) => Ok(Edit::Drop),
             (_, Op::Bytes) => buffers.access(m, &mut vectors, value),
             (_, Op::Attribute) => attributes.access(m, &mut vectors, value),
+            // Memory and attributes have their own types only now.
+            (Op::Bitcast, Op::Bitcast) if m.ty(value).is_numeric() => {
+                cast(m, m.arg(value, 0), m.ty(value)).map(Edit::Replace)
+            }
+            (Op::EmitStreamVertex | Op::EndStreamPrimitive, _) if lacks_streams => {
+                refuse!(
+                    Unsupported,
+                    "on OpenGL only a shader that emits points has several streams"
+                )
+            }
             (Op::Access, _) => Ok(keep_to_vertices(m, value)),
             (Op::Load, Op::Access) => {
                 Ok(vectors.load_input(m, m.arg(value, 0))?.map_or(Edit::Keep, Edit::Replace))
@@ -65,21 +78,27 @@ fn invocation_info(m: &mut Module) -> Result<Value> {
     }
 }
 
-/// GLSL refuses a constant index past the last vertex, which only dead code can have.
 #[inline]
 fn keep_to_vertices(m: &mut Module, place: Value) -> Edit {
     let arrayed =
         m.global_of(place).filter(|global| global.varying.qualifiers.contains(Qualifiers::ARRAYED));
-    let count = arrayed.and_then(|global| match (global.storage, m.entry().stage) {
-        (Storage::Input, Stage::Geometry) => m.entry().modes.input?.vertex_count(),
-        (Storage::Output, _) => m.entry().modes.vertices,
-        _ => None,
-    });
-    if let Some(count) = count
-        && m.literal_bits(m.arg(place, 1)).is_some_and(|vertex| vertex >= count.into())
-    {
-        let last = m.int(count as i32 - 1);
-        m.set_arg(place, 1, last);
+    if let Some(is_input) = arrayed.map(|global| global.storage == Storage::Input) {
+        let vertex = vertex_in_range(m, is_input, m.arg(place, 1));
+        m.set_arg(place, 1, vertex);
     }
     Edit::Keep
+}
+
+/// GLSL refuses a constant index past the last vertex, which only dead code can have.
+fn vertex_in_range(m: &mut Module, is_input: bool, vertex: Value) -> Value {
+    let modes = &m.entry().modes;
+    let count = match (is_input, m.entry().stage) {
+        (true, Stage::Geometry) => modes.input.and_then(Primitive::vertex_count),
+        (false, Stage::TessellationControl) => modes.vertices,
+        _ => None,
+    };
+    match count.filter(|&count| m.literal_bits(vertex).is_some_and(|it| it >= count.into())) {
+        Some(count) => m.literal(m.ty(vertex), count.saturating_sub(1).into()),
+        None => vertex,
+    }
 }

@@ -1,6 +1,7 @@
 //! Texel offsets that GLSL cannot take: those known only at run time or beyond its range, and a
 //! fetch's from a buffer or a multisampled texture.
 
+use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::ir::{Dialect, Dim, Edit, Module, Op, Scalar, TextureArgs, Value};
@@ -31,7 +32,7 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
     })?;
     if is_approximate {
         let message = "a sample's texel offset is not a constant from -8 to 7, so it is added to the coordinate: \
-            in texels of the explicit level, or else of level 0";
+            in texels of the nearest level, which is not exact where two levels are blended";
         context.report(Code::OffsetApproximated, message);
     }
     Ok(())
@@ -67,26 +68,61 @@ fn shifted(m: &mut Module, op: Op, args: TextureArgs, shift: Value) -> Result<Va
 }
 
 fn in_coordinates(m: &mut Module, args: TextureArgs, offset: Value) -> Result<Value> {
-    let (image, mut shift) = (m.image_of(args.image)?, m.convert(offset, Scalar::F32)?);
-    if image.has_levels() {
+    let mut shift = m.convert(offset, Scalar::F32)?;
+    if m.image_of(args.image)?.has_levels() {
         let mut level = m.int(0);
-        if let Some(lod) = args.lod {
-            let wanted = m.op(Op::RoundEven, &[lod]).and_then(|lod| m.convert(lod, Scalar::I32))?;
+        if let Some(lod) = level_of_detail(m, args)? {
             let levels = m.texture(
                 Op::QueryLevels,
                 TextureArgs { image: args.image, ..TextureArgs::default() },
             )?;
             let last = m.op_with(Op::Subtract, levels, 1)?;
-            level = m.op(Op::Clamp, &[wanted, level, last])?;
+            let range = [lod, m.float(0.0), m.convert(last, Scalar::F32)?];
+            let nearest = m.op(Op::Clamp, &range).and_then(|lod| m.op(Op::RoundEven, &[lod]))?;
+            level = m.convert(nearest, Scalar::I32)?;
         }
-        let size = m.texture(
-            Op::QuerySize,
-            TextureArgs { image: args.image, lod: Some(level), ..TextureArgs::default() },
-        )?;
-        let size = m.leading(size, image.axes()).and_then(|size| m.convert(size, Scalar::F32))?;
-        shift = m.op(Op::Divide, &[shift, size])?;
+        shift = extent(m, args, level).and_then(|size| m.op(Op::Divide, &[shift, size]))?;
     }
     args.divisor.map_or(Ok(shift), |divisor| m.op(Op::Multiply, &[shift, divisor]))
+}
+
+/// The texels along each axis of a level, as floats.
+fn extent(m: &mut Module, args: TextureArgs, level: Value) -> Result<Value> {
+    let query = TextureArgs { image: args.image, lod: Some(level), ..TextureArgs::default() };
+    let (axes, size) = (m.image_of(args.image)?.axes(), m.texture(Op::QuerySize, query)?);
+    m.leading(size, axes).and_then(|size| m.convert(size, Scalar::F32))
+}
+
+/// The level that a sample takes, unless that is the first.
+fn level_of_detail(m: &mut Module, args: TextureArgs) -> Result<Option<Value>> {
+    let mut lod = match (args.lod, args.dx.zip(args.dy), args.coordinate) {
+        (Some(lod), ..) => return Ok(Some(lod).filter(|&lod| !m.is_zero(lod))),
+        (_, Some((dx, dy)), _) => {
+            let first = m.int(0);
+            let size = extent(m, args, first)?;
+            let mut texels =
+                |change| m.op(Op::Multiply, &[change, size]).and_then(|it| m.op(Op::Length, &[it]));
+            let steps = [texels(dx)?, texels(dy)?];
+            let (longer, one) = (m.op(Op::Max, &steps)?, m.float(1.0));
+            m.op(Op::Max, &[longer, one]).and_then(|step| m.op(Op::Log2, &[step]))?
+        }
+        (.., Some(coordinate)) if m.entry().stage == Stage::Fragment => {
+            let mut at = m.leading(coordinate, m.image_of(args.image)?.axes())?;
+            if let Some(divisor) = args.divisor {
+                at = m.op(Op::Divide, &[at, divisor])?;
+            }
+            let query =
+                TextureArgs { image: args.image, coordinate: Some(at), ..TextureArgs::default() };
+            // The first component has the sampler's limits, which come after a bias.
+            m.texture(Op::QueryLod, query)
+                .and_then(|it| m.extract(it, args.bias.is_some().into()))?
+        }
+        _ => return Ok(args.min_lod),
+    };
+    for (op, operand) in [(Op::Add, args.bias), (Op::Max, args.min_lod)] {
+        lod = operand.map_or(Ok(lod), |operand| m.op(op, &[lod, operand]))?;
+    }
+    Ok(Some(lod))
 }
 
 /// Each of four offsets gives the last texel of a gather of its own.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::moves::{DEPTH, Moves, STEPS, Step, Word};
 use crate::ConstantWord;
 use crate::error::Result;
-use crate::ir::{Bytes, Edit, Module, Op, Rewriter, Space, Value};
+use crate::ir::{Bytes, Edit, Effect, Module, Op, Rewriter, Space, Value};
 use crate::passes::simplify::make;
 
 /// The constant words of which one is added into a word on every path; `None` if there is none.
@@ -105,8 +105,8 @@ impl Tracer<'_> {
             found
         });
         let mut bases = low.unwrap_or_default();
-        let is_short = self.m[address].op == Op::Construct
-            && self.m[self.m.lane_source(address, 1).0].is_literal();
+        let is_short =
+            self.m[address].op == Op::Construct && self.m.is_zero(self.m.lane_source(address, 1).0);
         let has_high = |base: &ConstantWord| {
             let next = ConstantWord { offset: base.offset.wrapping_add(4), ..*base };
             !is_loaded && high.as_ref().is_some_and(|high| high.contains(&next))
@@ -156,7 +156,12 @@ impl Tracer<'_> {
         let terms = match m[value].op {
             Op::Add | Op::BitOr => m.args(value),
             Op::Subtract | Op::BitAnd => &m.args(value)[..1],
-            _ => return None,
+            op => {
+                // A texture, an atomic or another lane can give a pointer too.
+                self.meets_memory |=
+                    op.row().effect != Effect::None || matches!(op, Op::Extract | Op::Index);
+                return None;
+            }
         };
         let terms =
             terms.iter().filter(|&&term| m.ty(term) == m.ty(value) && m.ty(term).is_integer());

@@ -35,7 +35,7 @@ pub(super) fn trace(m: &Module, moves: &Moves, handle: Value) -> Option<Traced> 
     }
     // The element's number takes the same way as the handle, which one integer can only do alone.
     let is_alone = |&value: &Value| match m[value].op {
-        Op::Param => false,
+        Op::Param | Op::Call => false,
         Op::Load => m.ty(value).is_scalar() || m[m.arg(value, 0)].op == Op::Bytes,
         _ => m.ty(value).is_scalar(),
     };
@@ -46,7 +46,17 @@ pub(super) fn trace(m: &Module, moves: &Moves, handle: Value) -> Option<Traced> 
 impl Tracer<'_> {
     fn trace(&mut self, word: Word, depth: u32) -> Option<Vec<HandleSource>> {
         (self.steps, _) = (self.steps.checked_sub(1)?, depth.checked_sub(1)?);
+        let start = self.path.len();
         self.path.push(word.0);
+        let sources = self.step(word, depth)?;
+        // A plain word that is ORed with an array's has no element's number to carry.
+        if sources.first().is_some_and(|source| source.stride == 0) {
+            self.path.truncate(start);
+        }
+        Some(sources)
+    }
+
+    fn step(&mut self, word: Word, depth: u32) -> Option<Vec<HandleSource>> {
         match self.moves.step(self.m, word) {
             Step::Constant(word, stride) => {
                 let first = HandlePart { word, rotation: 0, mask: u32::MAX };

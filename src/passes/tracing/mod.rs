@@ -2,6 +2,7 @@
 //! from, so that the caller can bind what they name.
 
 mod addresses;
+mod choices;
 mod handles;
 mod moves;
 mod textures;

@@ -14,7 +14,7 @@ pub(super) const STEPS: u32 = 2048;
 
 /// Where a word comes from.
 pub(super) enum Step {
-    /// The same bits as these. Only a choice or a variable has several.
+    /// The same bits as these. Only a choice or a call has several.
     Same(Vec<Word>),
     /// The same, by way of a variable, which may lead back to itself.
     Variable(Word, Vec<Word>),
@@ -30,11 +30,17 @@ pub(super) struct Moves {
     /// For each variable and parameter: what is put into it, and into which components.
     stores: FxHashMap<Value, Vec<(Value, Lanes)>>,
     unknown: FxHashSet<Value>,
+    /// By function: what it returns.
+    results: Vec<Vec<Value>>,
 }
 
 impl Moves {
     pub fn find(m: &Module) -> Self {
-        let mut moves = Self::default();
+        let mut moves = Self { results: vec![Vec::new(); m.functions.len()], ..Self::default() };
+        for &function in &m.order {
+            let returns = m.body(function).iter().filter(|&&value| m[value].op == Op::Return);
+            moves.results[function.index()].extend(returns.flat_map(|&value| m.args(value)));
+        }
         let whole = |place: Value| Lanes::range(0, m.ty(place).rows());
         for value in m.all_code() {
             for (index, &arg) in m.args(value).iter().enumerate() {
@@ -78,6 +84,9 @@ impl Moves {
             Op::Swizzle => vec![(args[0], m.lanes(value).get(word))],
             Op::Extract => vec![(args[0], inst.immediate as u32)],
             Op::Select => vec![(args[1], word), (args[2], word)],
+            Op::Call => {
+                self.results[m.callee(value).index()].iter().map(|&result| (result, word)).collect()
+            }
             Op::Load => return self.load(m, args[0], word),
             _ => return Step::Computed,
         })

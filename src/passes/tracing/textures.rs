@@ -3,23 +3,21 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::choices::{Choice, choose};
 use super::handles::{Traced, trace};
 use super::moves::Moves;
 use crate::HandleSource;
 use crate::error::Result;
-use crate::handles::HandlePart;
 use crate::ir::{
-    Binding, Edit, Effect, Flags, Global, ImageKind, Length, Memory, Module, Name, Op, Rewriter,
-    Space, Storage, Type, Value,
+    Binding, Edit, Flags, Global, ImageKind, Length, Memory, Module, Name, Op, Rewriter, Space,
+    Storage, Type, Value,
 };
 use crate::passes::simplify::make;
 
 pub(super) fn run(m: &mut Module, moves: &Moves, rewriter: &mut Rewriter) -> Result<()> {
     let mut traced: IndexMap<Value, Traced, FxBuildHasher> = IndexMap::default();
     for place in m.all_code().filter(|&value| m[value].op == Op::Handle) {
-        let found = trace(m, moves, m.arg(place, 0));
-        let is_usable = |found: &Traced| found.sources.len() == 1 || m.ty(place) != Type::SAMPLER;
-        traced.extend(found.filter(is_usable).map(|found| (place, found)));
+        traced.extend(trace(m, moves, m.arg(place, 0)).map(|found| (place, found)));
     }
     let globals = declare(m, &traced)?;
     let mut elements = Elements {
@@ -39,13 +37,17 @@ pub(super) fn run(m: &mut Module, moves: &Moves, rewriter: &mut Rewriter) -> Res
             m.set_flag(element, Flags::NON_UNIFORM);
             return Ok(Edit::Replace(element));
         }
-        if let Some(handle) = m.image_used_by(value)
-            && let Some(Traced { sources, .. }) = traced.get(&handle)
-        {
-            let choices = Vec::from_iter(
-                sources.iter().map(|&source| (source, globals[&(source, m.ty(handle))])),
-            );
-            return choose(m, value, m.arg(handle, 0), &choices);
+        if let Some(image) = m.image_used_by(value) {
+            let pair = Some(m.arg(value, 0)).filter(|&first| m[first].op == Op::Pair);
+            let choice = |place: Value| {
+                let sources = traced.get(&place)?.sources.iter();
+                let options = sources.map(|&source| (source, globals[&(source, m.ty(place))]));
+                Some(Choice { handle: m.arg(place, 0), options: options.collect() })
+            };
+            let (image, sampler) = (choice(image), pair.and_then(|pair| choice(m.arg(pair, 1))));
+            if image.is_some() || sampler.is_some() {
+                return choose(m, value, image, sampler);
+            }
         }
         elements.follow(m, value).map(|()| Edit::Keep)
     })
@@ -173,52 +175,4 @@ impl Elements {
         self.numbers.extend(number.map(|number| (value, number)));
         Ok(())
     }
-}
-
-/// Does an operation on whichever of several textures the handle turns out to name.
-fn choose(
-    m: &mut Module,
-    user: Value,
-    handle: Value,
-    choices: &[(HandleSource, Value)],
-) -> Result<Edit> {
-    let result = (m.ty(user) != Type::VOID).then(|| m.add_local(Name::NONE, m.ty(user)));
-    // A sample needs its neighbours for derivatives, so all invocations take each one.
-    let is_sparse = m.writes_arg(user, m.args(user).len() - 1);
-    let runs_for_all = m[user].op.row().effect == Effect::Converges && !is_sparse;
-    let early = Vec::from_iter(
-        choices.iter().map(|choice| runs_for_all.then(|| m.copy_with_image(user, choice.1))),
-    );
-    let mut open = Vec::new();
-    for (index, (&(source, global), early)) in choices.iter().zip(early).enumerate() {
-        let is_last = index + 1 == choices.len();
-        if !is_last {
-            let candidate = compute(m, source)?;
-            let matches = m.op(Op::Equal, &[handle, candidate])?;
-            open.push(m.open_if(matches, false)?);
-        }
-        let done = early.unwrap_or_else(|| m.copy_with_image(user, global));
-        result.map(|result| m.store(result, done)).transpose()?;
-        open.last().filter(|_| !is_last).inspect(|&&construct| _ = m.mark(Op::Else, construct));
-    }
-    open.into_iter().rev().for_each(|construct| _ = m.mark(Op::End, construct));
-    result.map_or(Ok(Edit::Drop), |result| m.load(result).map(Edit::Replace))
-}
-
-fn compute(m: &mut Module, source: HandleSource) -> Result<Value> {
-    let bits = |m: &mut Module, part: HandlePart| {
-        let word = m.load_constant(part.word, 0)?;
-        let (left, right) = (m.int(part.rotation as i32), m.int(32 - part.rotation as i32));
-        let mut rotated = make(m, Op::ShiftLeft, &[word, left])?;
-        if part.rotation != 0 {
-            let low = m.op(Op::ShiftRight, &[word, right])?;
-            rotated = m.op(Op::BitOr, &[rotated, low])?;
-        }
-        let mask = m.uint(part.mask);
-        make(m, Op::BitAnd, &[rotated, mask])
-    };
-    let first = bits(m, source.first)?;
-    source.second.map_or(Ok(first), |part| {
-        bits(m, part).and_then(|second| m.op(Op::BitOr, &[first, second]))
-    })
 }
