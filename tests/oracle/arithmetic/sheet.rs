@@ -18,6 +18,8 @@ use crate::{Target, passes};
 const CHECKS_IN_A_SHADER: usize = 40;
 
 pub type Operand = (Scalar, Domain);
+/// An operand with its position, which picks its values.
+type Input = (usize, Operand);
 type Emit = dyn Fn(&mut Module, &[Value]) -> Result<Vec<Value>>;
 type Meaning = dyn Fn(&[Lanes]) -> Vec<Expected>;
 
@@ -208,7 +210,7 @@ impl Sheet {
     }
 
     /// The words of all operands, and where each starts, in vectors.
-    fn inputs(&self) -> (Vec<u32>, Vec<((usize, Operand), usize)>) {
+    fn inputs(&self) -> (Vec<u32>, Vec<(Input, usize)>) {
         let (mut words, mut starts) = (Vec::new(), Vec::<(_, _)>::new());
         for key in self.checks.iter().flat_map(|it| it.operands.iter().copied().enumerate()) {
             if starts.iter().all(|start| start.0 != key) {
