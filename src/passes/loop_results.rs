@@ -144,6 +144,8 @@ impl Scratch {
     fn is_at_risk(&mut self, m: &Module, start: u32) -> bool {
         let (construct, mut arm) = (m.code[start as usize], start);
         let Facts { position: end, exits, outermost, .. } = self.facts[construct];
+        // On the way round by a `continue` the old value lives on beside the new.
+        let mut is_continued = false;
         self.written.clear();
         for at in start + 1..end {
             let value = m.code[at as usize];
@@ -155,6 +157,7 @@ impl Scratch {
                 }
                 Op::Return => break,
                 Op::Break if m.arg(value, 0) == construct => break,
+                Op::Continue => is_continued |= m.arg(value, 0) == construct,
                 // What it writes is not known here.
                 Op::Call if m.function(m.callee(value)).effects.contains(Effects::WRITES) => {
                     return true;
@@ -170,7 +173,7 @@ impl Scratch {
             let comes_round = outermost < start && facts.first_read.is_some_and(|first| first < at);
             let is_read = m[variable].op != Op::Local || facts.position > end || comes_round;
             let differs_between_exits = at > arm && exits > 1;
-            is_read && !differs_between_exits && !facts.is_updated_in_place
+            is_read && !differs_between_exits && (is_continued || !facts.is_updated_in_place)
         })
     }
 

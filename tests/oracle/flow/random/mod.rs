@@ -53,6 +53,12 @@ fn on_drivers() {
     });
 }
 
+/// It has a sum in a loop with a `continue`, which Mesa does not hold in one register.
+#[test]
+fn a_batch_that_once_failed_on_drivers() {
+    for_each_batch(1880..1882, 24, |batch, module| case(batch, module).not_interpreted().check());
+}
+
 /// With registers, without them, and after the passes.
 #[test]
 fn in_the_interpreter() {
