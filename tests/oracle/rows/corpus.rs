@@ -132,9 +132,9 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "needs a folder of SPIR-V files in GLSLGEN_TEST_CORPUS"]
+#[ignore = "needs a folder of SPIR-V files in GLSLGEN_CORPUS"]
 fn the_passes_keep_the_results() {
-    let folder = std::env::var("GLSLGEN_TEST_CORPUS").expect("set GLSLGEN_TEST_CORPUS");
+    let folder = std::env::var("GLSLGEN_CORPUS").expect("set GLSLGEN_CORPUS");
     let (mut compared, mut faults) = (0, Vec::new());
     for path in
         files(folder.as_ref()).into_iter().filter(|path| path.extension() == Some("spv".as_ref()))
