@@ -70,6 +70,7 @@ pub(crate) struct ResourceData {
 pub(crate) struct SamplerData {
     pub name: Span,
     pub binding: Option<Binding>,
+    pub handle: Option<HandleSource>,
     pub element: Option<u32>,
     pub count: u32,
 }
@@ -289,6 +290,8 @@ view! {
         name -> &'a str = data.text(it.name);
         /// Where the source has it.
         source_binding -> Option<Binding> = it.binding;
+        /// For a guest's sampler: where its handle is.
+        handle -> Option<HandleSource> = it.handle;
         /// Which element of an array of samplers it is, if the code always takes the same.
         element -> Option<u32> = it.element;
         /// How many samplers each texture is paired with. Unit `u` of the resource then has texture

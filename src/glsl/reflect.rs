@@ -100,6 +100,7 @@ fn resource(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mu
         sampler: sampler.map(|(sampler, element)| SamplerData {
             name: data.add_text(m.name_of(sampler)),
             binding: m.as_global(sampler).and_then(|sampler| sampler.source_binding),
+            handle: m.as_global(sampler).and_then(|sampler| sampler.handle),
             element,
             count: if element.is_some() { 1 } else { m.element_count(m.ty(sampler)).unwrap_or(1) },
         }),

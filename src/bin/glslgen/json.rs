@@ -75,6 +75,7 @@ fn resource(resource: Resource<'_>) -> Value {
         without_nulls(json!({
             "name": sampler.name(),
             "source_binding": binding(sampler.source_binding()),
+            "handle": sampler.handle().map(handle),
             "element": sampler.element(),
             "count": sampler.count(),
         }))

@@ -123,7 +123,11 @@ impl Machine<'_> {
             let (ty, vertices) = self.without_vertices(global);
             let size = values::size(m, ty);
             let component = global.address.and_then(|first| (address & !3).checked_sub(first));
-            let component = component.map(|bytes| bytes as usize / 4).filter(|&index| index < size);
+            // Each element of an array at a location starts 16 bytes after the last.
+            let rows = m.innermost(ty).rows() as usize;
+            let stride = if global.varying.builtin.is_some() { rows } else { 4 };
+            let word = component.map(|bytes| bytes as usize / 4).filter(|at| at % stride < rows);
+            let component = word.map(|at| at / stride * rows + at % stride).filter(|&at| at < size);
             let Some(component) =
                 component.filter(|_| is_patch == space.contains(Attributes::PATCH))
             else {

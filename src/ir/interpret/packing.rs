@@ -68,7 +68,7 @@ pub(super) fn evaluate(op: Op, args: &[&[Cell]]) -> Option<Data> {
             let half = |&part| floats::convert(Op::ConvertRounded, F32, F16, &[part, args[1][0]]);
             vec![pack(first.iter().map(half), 16)]
         }
-        Op::UnpackHalf2x16 => unpack(first[0], 2, 16)
+        Op::UnpackHalf2x16 | Op::UnpackHalves => unpack(first[0], 2, 16)
             .map(|half| Cell::of_float(half.float(F16), F32).computed_from(&[half]))
             .collect(),
         Op::FmaHalves => vec![by_halves(&[first[0], args[1][0], args[2][0]], |halves| {

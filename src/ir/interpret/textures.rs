@@ -94,7 +94,11 @@ impl Machine<'_> {
                 let extent = |axis: usize| {
                     size.map_or(Cell::UNDEFINED, |it| Cell::exact(it[axis] / faces[axis]))
                 };
-                axes(image).map(extent)[..self.m.ty(value).rows() as usize].to_vec()
+                let size = &axes(image).map(extent)[..image.size_type().rows() as usize];
+                match args.component.map(|axis| self.data(lane, axis)[0].bits as usize) {
+                    Some(axis) => vec![*size.get(axis).unwrap_or(&Cell::exact(1u32))],
+                    None => size.to_vec(),
+                }
             }
             Op::QueryLevels => vec![Cell::exact(texture.levels.len() as u32)],
             Op::QuerySamples => vec![Cell::exact(texture.samples)],

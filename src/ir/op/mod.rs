@@ -278,7 +278,7 @@ operations! {
     Step = row("step", FLOATS, &[Spread, Same], Same).call("step");
     SmoothStep = row("smoothstep", FLOATS, &[Spread, Spread, Same], Same).call("smoothstep").inexact().undefined("the edges are not ascending");
     Fma = row("fma", FLOATS, THREE, Same).call("fma").inexact();
-    Modf = row("modf", FLOATS, &[Same, Out], Same).call("modf").effect(Writes);
+    Modf = row("modf", FLOATS, &[Same, Out], Same).call("modf").effect(Writes).undefined("x is infinite");
     Frexp = row("frexp", FLOATS, &[Same, OutInts], Same).call("frexp").effect(Writes).undefined("x is not finite");
     Ldexp = row("ldexp", FLOATS, &[Same, Many(I32)], Same).call("ldexp").undefined("the result overflows");
     /// The nearest 16-bit float, with denormals flushed.
@@ -331,6 +331,8 @@ operations! {
     ToHalfRounded = row("to_half_rounded", WIDE_FLOAT, &[Same, ROUNDING], UINT).helper("toHalfRounded");
     /// Two floats as the halves of a word, with a `Rounding`.
     PackHalves = fixed("pack_halves", &[VEC2, ROUNDING], UINT).helper("packHalves");
+    /// The halves of a word as floats. Unlike GLSL's, it keeps a denormal on every driver.
+    UnpackHalves = fixed("unpack_halves", &[UINT], VEC2).helper("unpackHalves");
     /// Of three words that each hold two halves, rounded once to the nearest.
     FmaHalves = fixed("fma_halves", &[UINT, UINT, UINT], UINT).helper("fmaHalves");
 

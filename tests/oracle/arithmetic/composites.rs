@@ -80,9 +80,11 @@ pub fn packing() -> Sheet {
         let pairs = low.into_iter().flat_map(|low| high.map(|high| Expected::Halves([low, high])));
         vec![Expected::either(pairs)]
     });
-    sheet.whole("unpack_half2x16", &[(U32, HalfPairs)], of_sizes(Op::UnpackHalf2x16, [1]), |x| {
-        halves(x[0][0]).map(|half| Number::float(F32, half.f())).to_vec()
-    });
+    for op in [Op::UnpackHalf2x16, Op::UnpackHalves] {
+        sheet.whole(op.row().name, &[(U32, HalfPairs)], of_sizes(op, [1]), |x| {
+            halves(x[0][0]).map(|half| Number::float(F32, half.f())).to_vec()
+        });
+    }
     let words = |bits: i128| vec![Number::new(U32, bits), Number::new(U32, bits >> 32)];
     let wide = [(F64, Op::PackDouble, Op::UnpackDouble), (U64, Op::PackUint64, Op::UnpackUint64)];
     for (kind, pack, unpack) in wide {

@@ -69,7 +69,11 @@ impl Case {
             let found = self.resource(key_of(element))?.clone();
             let sampler = resource.sampler().and_then(|sampler| {
                 let element = sampler.element().unwrap_or(element % samplers);
-                self.resource(key(Class::Texture, sampler.source_binding(), element))
+                let read = |word| self.constant_word(word);
+                self.resource(match sampler.handle() {
+                    Some(source) => Key::new(Class::Handle, source.resolve(element, read)),
+                    None => key(Class::Texture, sampler.source_binding(), element),
+                })
             });
             let fitted = match (found, resource.kind(), sampler) {
                 (Resource::Texture(texture), _, Some(Resource::Sampler(sampler))) => {

@@ -17,6 +17,14 @@ pub(super) const REGISTRY: &[Groups] = &[
     crate::oracle::warps::user_helpers::GROUPS,
 
     // A guest's registers, memory, attributes and handles.
+    crate::oracle::guest::memory::GROUPS,
+    crate::oracle::guest::atomics::GROUPS,
+    crate::oracle::guest::addresses::GROUPS,
+    crate::oracle::guest::attributes::GROUPS,
+    crate::oracle::guest::builtins::GROUPS,
+    crate::oracle::guest::handles::GROUPS,
+    crate::oracle::guest::tables::GROUPS,
+    crate::oracle::guest::textures::GROUPS,
 
     // All other rows.
     super::barriers::GROUPS,
