@@ -145,7 +145,7 @@ impl Builder {
     /// 32-bit size in bytes are at this word. Addresses that cannot be traced are searched for in it.
     pub fn declare_global_buffer(&self, slot: u32, located_by: ConstantWord) {
         self.act("declare_global_buffer", |s| {
-            let is_word = located_by.offset % 4 == 0 && located_by.offset < 1 << 16;
+            let is_word = located_by.offset.is_multiple_of(4) && located_by.offset < 1 << 16;
             ensure!(is_word, "{:#x} is no offset of a constant buffer's word", located_by.offset);
             let buffer = s.declare_buffer(Space::Storage, slot, "", None)?;
             let earlier = buffer.located_by.replace(located_by).unwrap_or(located_by);

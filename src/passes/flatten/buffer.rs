@@ -169,7 +169,7 @@ impl Buffer {
     }
 
     pub fn atomic(&self, m: &mut Module, value: Value, offset: Offset) -> Result<Value> {
-        let ty = m.ty(value);
+        let ty = m.ty(m.arg(value, 0));
         if ty.bits() != 32 {
             refuse!(
                 Unsupported,

@@ -6,6 +6,7 @@ mod constants;
 mod handle_tables;
 mod memory;
 mod offsets;
+mod texture_rules;
 mod texture_types;
 mod vectors;
 mod words;
@@ -27,6 +28,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if context.m.dialect != Dialect::Guest && !context.m.may_use_any(&ops) {
         return Ok(());
     }
+    texture_rules::run(context)?;
     let attributes = attributes::Map::of(context.m)?;
     let buffers = Buffers::declare(context, &attributes)?;
     let (stage, negates_y) = (context.stage(), context.request.state.negate_y);

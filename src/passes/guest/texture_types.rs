@@ -3,45 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, error, refuse};
-use crate::extension::Extension;
-use crate::ir::{
-    Dialect, Dim, Edit, Image, ImageKind, Length, Module, Name, Op, TextureArgs, Value,
-};
+use crate::ir::{Dim, Edit, Image, ImageKind, Length, Module, Name, Op, TextureArgs, Value};
 use crate::passes::Context;
 
 pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
-    retype(context)?;
-    context.prune()?;
-    let m = &*context.m;
-    if m.dialect != Dialect::Guest {
-        return Ok(());
-    }
-    let is_wide = |ty| m.as_image(m.innermost(ty)).is_some_and(|image| image.scalar.bits() == 64);
-    if !context.host.has(Extension::ImageInt64)
-        && let Some(image) = context.used_globals().find(|global| is_wide(m.ty(global.value)))
-    {
-        let error = error!(Unsupported, "a 64-bit image needs {}", Extension::ImageInt64.name());
-        return Err(m.blame(image.value, error));
-    }
-    if !m.may_use(Op::QuerySize) {
-        return Ok(());
-    }
-    context.rewrite(|m, value| match m[value].op {
-        Op::QuerySize => one_axis(m, m.texture_args(value)),
-        _ => Ok(Edit::Keep),
-    })
-}
-
-fn one_axis(m: &mut Module, args: TextureArgs) -> Result<Edit> {
-    let Some(axis) = args.component else { return Ok(Edit::Keep) };
-    let size = m.texture(Op::QuerySize, TextureArgs { component: None, ..args })?;
-    match m.literal_bits(axis).filter(|&axis| axis < m.ty(size).rows().into()) {
-        Some(axis) => m.component(size, axis as u32).map(Edit::Replace),
-        None => Ok(Edit::Replace(m.int(1))),
-    }
-}
-
-fn retype(context: &mut Context<'_>) -> Result<()> {
     if context.m.globals.iter().all(|global| global.handle.is_none()) {
         return Ok(());
     }

@@ -53,13 +53,15 @@ pub(super) fn run(m: &mut Module, moves: &Moves, rewriter: &mut Rewriter) -> Res
     })
 }
 
+/// A name, qualifiers, and an array's length if that is known.
+type Wishes = (Name, Memory, Option<u32>);
+
 /// A global for each source and type, in the slots after those that the shader names.
 fn declare(
     m: &mut Module,
     traced: &IndexMap<Value, Traced, FxBuildHasher>,
 ) -> Result<FxHashMap<(HandleSource, Type), Value>> {
-    let mut wanted: IndexMap<(HandleSource, Type), (Name, Memory, Option<u32>), FxBuildHasher> =
-        IndexMap::default();
+    let mut wanted: IndexMap<(HandleSource, Type), Wishes, FxBuildHasher> = IndexMap::default();
     for (&place, Traced { sources, path }) in traced {
         for &source in sources {
             let (name, memory, length) = wanted.entry((source, m.ty(place))).or_insert((

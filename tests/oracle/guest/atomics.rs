@@ -193,3 +193,16 @@ fn under_contention() -> Vec<Case> {
         case.bind(image, row_image(Format::R32ui, &[0])).expect_in(image, Want::all(&[32f32]));
     vec![case.expect(0, &[64f32.to_bits(), -20i32 as u32, 128 % 10])]
 }
+
+/// No layout of OpenGL's has the block's offsets, so it is declared as words.
+#[test]
+fn on_the_bits_of_a_word_in_a_flattened_block() {
+    let source = "glslgen 1
+        storage_buffer data: { total: u32, rest: u32x2 } layout(scalar) binding(0)
+        entry compute main workgroup(1) {
+            atomic_add_float_bits(data.total, 0.5)
+            atomic_store_field(data.rest[1], 0xab, 8, 8)
+        }";
+    let case = Case::text(source).storage(0, &[1f32.to_bits(), 2, 3]);
+    case.expect(0, &[1.5f32.to_bits(), 2, 0xab03]).on(crate::Target::Vulkan, Venue::Absent).check();
+}

@@ -234,7 +234,8 @@ fn odd_requests() {
     fn put(b: &Builder, at: Location, ty: Type) {
         b.set(b.output(at, ty), b.undefined(ty));
     }
-    let requests: &[(Stage, fn(&Builder))] = &[
+    type Odd = (Stage, fn(&Builder));
+    let requests: &[Odd] = &[
         (Compute, |b| b.set(b.storage_memory(u32::MAX, u32::MAX, Type::UVEC4), 1)),
         (Compute, |b| keep(b, b.get(b.constant_memory(0, u32::MAX, Type::UVEC4)))),
         (Compute, |b| keep(b, b.get(b.constant_memory(unknown(b, 0), 0xfffc, Type::UVEC4)))),

@@ -2,9 +2,9 @@
 
 use super::scaffold::*;
 use crate::builder::{Atomic, Sampling, Source, Type};
-use crate::harness::{Format, Resource};
+use crate::harness::{Format, Resource, Shape};
 use crate::ir::interpret::{Class, Key};
-use crate::oracle::kit::{Case, Venue, register};
+use crate::oracle::kit::{Case, Venue, check_all, register};
 use crate::{Builder, ErrorKind, Host, ImageFormat, Request, Stage, Target};
 
 register!(textures, images);
@@ -56,6 +56,17 @@ fn images() -> Vec<Case> {
     let elements =
         [10f32, 11.0, 12.0].map(|first| row_image(Format::R32f, &[first, 0.0, 0.0, 0.0, 0.0]));
     on_each_target(case.expect(0, &[12f32, 10.0, 12.0, 11.0]), elements.into())
+}
+
+/// The axes that a handle's texture lacks are asked for apart, also where no state can add them.
+#[test]
+fn the_size_of_an_untraced_texture_has_three_axes() {
+    let case = looking_up(|b, source| {
+        let size = b.texture_size(b.texture(source, PLANE), 0);
+        b.convert(b.add(b.extract(size, 0), b.mul(b.extract(size, 2), 10)), Type::FLOAT)
+    });
+    let elements = [2, 3, 4].map(|width| numbered(Shape::D2, [width, 5, 1], 1));
+    check_all(&on_each_target(case.expect(0, &[14f32, 12.0, 14.0, 13.0]), elements.into()));
 }
 
 fn untraced(b: &Builder) {
