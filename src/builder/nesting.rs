@@ -103,11 +103,6 @@ impl Nesting {
         self.begin_new_block(m).map(drop)
     }
 
-    /// How many constructs are open. That number names the next one to be opened.
-    pub fn depth(&self) -> usize {
-        self.open.len()
-    }
-
     pub fn begin_if(&mut self, m: &Module, condition: Value, wanted: bool) -> Result<()> {
         let [first, second, after] = [(); 3].map(|()| self.flow.new_block());
         self.flow.set_merge(Merge::Selection(after));

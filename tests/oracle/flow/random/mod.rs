@@ -2,17 +2,14 @@
 //! `GLSLGEN_TEST_SEEDS` and `GLSLGEN_TEST_FIRST_SEED` choose others than the usual few.
 
 mod build;
-#[path = "../../../compute/random.rs"]
-#[expect(dead_code, reason = "the seeds are run in batches here")]
-mod numbers;
 mod program;
 
 use std::ops::Range;
 use std::panic::catch_unwind;
 
 use crate::oracle::kit::{Case, Venue};
+use crate::oracle::random::{Random, seeds};
 use crate::{Module, Target};
-use numbers::Random;
 use program::{Program, SLOTS, TABLE};
 
 const LANES: usize = 16;
@@ -48,9 +45,7 @@ fn for_each_batch(seeds: Range<u64>, size: usize, check: fn(&[Program], Module))
 /// In larger batches a driver takes longer for each block.
 #[test]
 fn on_drivers() {
-    for_each_batch(numbers::seeds(24), 24, |batch, module| {
-        case(batch, module).not_interpreted().check()
-    });
+    for_each_batch(seeds(24), 24, |batch, module| case(batch, module).not_interpreted().check());
 }
 
 /// It has a sum in a loop with a `continue`, which Mesa does not hold in one register.
@@ -62,7 +57,7 @@ fn a_batch_that_once_failed_on_drivers() {
 /// With registers, without them, and after the passes.
 #[test]
 fn in_the_interpreter() {
-    for_each_batch(numbers::seeds(80), 6, |batch, module| {
+    for_each_batch(seeds(80), 6, |batch, module| {
         assert_eq!(super::emit(&module).unwrap().diagnostics(), []);
         let raw = build::build(batch).finish_as_built().unwrap();
         let case = case(batch, module).raw(raw).on_both(Venue::Interpreter);

@@ -1,6 +1,6 @@
 //! Random programs of a small register machine, and what walking one gives.
 
-use super::numbers::Random;
+use crate::oracle::random::Random;
 
 /// Registers that hold any bits.
 pub const WORDS: usize = 5;
