@@ -1,8 +1,9 @@
 //! Each predicated instruction arrives as an `if` of its own. Neighbours on one predicate become
-//! one `if`, or its two arms.
+//! one `if`, or its two arms. Arms may run in either order, so what the other invocations can see
+//! or change stays ahead of them in an `if` of its own.
 
 use crate::error::Result;
-use crate::ir::{Edit, Effect, Flags, Module, Op, Rewriter, Table, Type, Value};
+use crate::ir::{Edit, Effect, Flags, Module, Op, Rewriter, Space, Storage, Table, Type, Value};
 
 pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
     let mut walk = Walk::default();
@@ -22,6 +23,23 @@ pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
     })
 }
 
+/// Its order among the instructions of other invocations can matter.
+#[inline]
+fn meets_others(m: &Module, value: Value) -> bool {
+    match m[value].op {
+        Op::Read | Op::Write => false,
+        Op::Load | Op::Store | Op::StoreLanes => {
+            let place = m.arg(value, 0);
+            match m[m.root(place)].op {
+                Op::Bytes => !matches!(m.bytes(place).space, Space::Constant | Space::Local),
+                Op::Deref => true,
+                _ => matches!(m.storage_of(place), Some(Storage::Shared | Storage::StorageBuffer)),
+            }
+        }
+        op => op == Op::ImageLoad || matches!(op.row().effect, Effect::Writes | Effect::Orders),
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 struct Note {
     /// For an `If` and its `Else`: there is code in the second arm.
@@ -38,6 +56,7 @@ struct Walk {
     function_start: usize,
     time: u32,
     last_call: u32,
+    last_shared: u32,
     any_postponed: bool,
 }
 
@@ -45,6 +64,9 @@ impl Walk {
     #[inline]
     fn visit(&mut self, m: &mut Module, value: Value) -> Result<Edit> {
         self.time += 1;
+        if meets_others(m, value) {
+            self.last_shared = self.time;
+        }
         match m[value].op {
             Op::If => return Ok(self.open_if(m, value)),
             Op::Else if !self.notes[value].has_else => return Ok(Edit::Drop),
@@ -105,6 +127,9 @@ impl Walk {
         let leaves = m[m.code[m.code.len() - 2]].op.row().effect == Effect::Leaves;
         let first_has_else = self.notes[first].has_else;
         if leaves || self.notes[construct].has_else || first_has_else && !is_opposite {
+            return Edit::Keep;
+        }
+        if is_opposite && self.last_shared > self.notes[first].time {
             return Edit::Keep;
         }
         m.code.pop();

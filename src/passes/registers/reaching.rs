@@ -1,5 +1,7 @@
 //! Which definition each read of a register sees, in one walk over the structured code.
 
+mod coarse;
+
 use std::ops::Range;
 
 use super::writes::{Slot, Touches};
@@ -51,21 +53,33 @@ pub(super) struct Reaching {
 
 impl Reaching {
     pub fn find(m: &Module) -> Self {
-        let touches = Touches::find(m);
-        let mut walk =
-            Walk { m, touches: &touches, found: Self::default(), state: State::default() };
-        walk.found.firsts.reset(m.insts.len());
-        walk.found.add(Source::Unwritten, 0);
+        // Each call and each way out of a construct costs as much as it has slots to hand on.
+        let budget = (1 << 18) + 64 * m.code.len();
+        let touches = Touches::find(m, budget);
+        let found = Self::exact(m, &touches, budget).unwrap_or_else(|| Self::coarse(m, &touches));
+        Self { slots: touches.slots, ..found }
+    }
+
+    fn new(m: &Module) -> Self {
+        let mut found = Self::default();
+        found.firsts.reset(m.insts.len());
+        found.add(Source::Unwritten, 0);
+        found
+    }
+
+    /// `None` if it would take more than the budget.
+    fn exact(m: &Module, touches: &Touches, budget: usize) -> Option<Self> {
+        let work_left = budget.checked_sub(touches.work)?;
+        let mut walk = Walk { m, touches, found: Self::new(m), state: State::default(), work_left };
         walk.state.slots.resize(touches.slots.len(), SlotState::default());
         walk.state.scopes.reset();
         let calls = m.all_code().filter(|&value| m.may_use(Op::Call) && m[value].op == Op::Call);
         let mut is_called = vec![false; m.functions.len()];
         calls.for_each(|call| is_called[m.callee(call).index()] = true);
         for &function in &m.order {
-            walk.function(function, is_called[function.index()]);
+            walk.function(function, is_called[function.index()])?;
         }
-        let found = walk.found;
-        Self { slots: touches.slots, ..found }
+        Some(walk.found)
     }
 
     #[inline]
@@ -163,10 +177,11 @@ struct Walk<'a> {
     touches: &'a Touches,
     found: Reaching,
     state: State,
+    work_left: usize,
 }
 
 impl Walk<'_> {
-    fn function(&mut self, function: FunctionId, is_called: bool) {
+    fn function(&mut self, function: FunctionId, is_called: bool) -> Option<()> {
         let m = self.m;
         self.state.scopes.begin_function(m);
         self.begin_arm(0);
@@ -188,12 +203,16 @@ impl Walk<'_> {
                 }
                 _ => {}
             }
+            if self.work_left == 0 {
+                return None;
+            }
             self.state.is_reached &= m[value].op.row().effect != Effect::Leaves;
             self.state.scopes.pass(m, value);
         }
         if is_called {
             self.pass_back(function);
         }
+        Some(())
     }
 
     #[inline]
@@ -235,6 +254,7 @@ impl Walk<'_> {
     }
 
     fn pass_back(&mut self, function: FunctionId) {
+        self.work_left = self.work_left.saturating_sub(self.touches.of_function(function).len());
         for touch in self.touches.of_function(function).iter().filter(|touch| touch.writes) {
             let passed = self.passed(touch.slot);
             self.found.link(passed, self.state.slots[touch.slot].current);
@@ -332,6 +352,7 @@ impl Walk<'_> {
         let open = &mut open[depth];
         let arrivals = if at_end { &mut open.at_end } else { &mut open.at_next_arm };
         arrivals.count += 1;
+        self.work_left = self.work_left.saturating_sub(trail.len() - open.trail);
         for &(slot, ..) in &trail[open.trail..] {
             if std::mem::replace(&mut slots[slot].stamp, stamp) != stamp {
                 arrivals.changes.push((slot, slots[slot].current));

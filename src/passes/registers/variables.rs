@@ -5,7 +5,7 @@
 
 use super::liveness::{Liveness, Sets};
 use super::reaching::{DefId, Reaching, Source};
-use crate::ir::{Global, Module, Op, Scalar, Type, Value};
+use crate::ir::{Global, Module, Op, Scalar, Table, Type, Value};
 use crate::passes::simplify::is_plain_float;
 
 /// What some bits are, apart from the instructions that only move them.
@@ -54,6 +54,9 @@ struct Election<'a> {
     reaching: &'a Reaching,
     /// By definition: what a write gives it.
     origins: Vec<Origin>,
+    /// For an instruction that only moves bits: the place of its components in `moved`, plus one.
+    first_moved: Table<u32>,
+    moved: Vec<Origin>,
     /// By definition, until they are summed up by class.
     votes: Vec<Votes>,
     /// Webs that are copied to one another, and so get one type.
@@ -125,7 +128,10 @@ impl<'a> Election<'a> {
     ) -> Vec<Scalar> {
         let count = reaching.defs.len();
         let (origins, votes) = (vec![Origin::Literal(0); count], vec![Votes::default(); count]);
-        let mut election = Self { m, reaching, origins, votes, classes: liveness.webs.clone() };
+        let (mut first_moved, moved) = (Table::default(), Vec::new());
+        first_moved.reset(m.insts.len());
+        let classes = liveness.webs.clone();
+        let mut election = Self { m, reaching, origins, first_moved, moved, votes, classes };
         for value in m.all_code().filter(|&value| liveness.is_live(m, value)) {
             match m[value].op {
                 Op::Write => election.write(value, liveness),
@@ -134,7 +140,8 @@ impl<'a> Election<'a> {
                         election.consume(election.seen(value, lane), None);
                     }
                 }
-                op if only_moves(op) && m.ty(value).is_scalar_or_vector() => {}
+                Op::Read => {}
+                op if only_moves(op) && m.ty(value).is_scalar_or_vector() => election.note(value),
                 _ => election.operands(value),
             }
         }
@@ -185,6 +192,15 @@ impl<'a> Election<'a> {
         }
     }
 
+    /// Spares its users the way back, which may be a long chain of casts.
+    fn note(&mut self, value: Value) {
+        let first = self.moved.len() as u32 + 1;
+        for lane in 0..self.m.ty(value).rows() {
+            self.moved.push(self.origin(value, lane));
+        }
+        self.first_moved[value] = first;
+    }
+
     #[inline]
     fn operands(&mut self, user: Value) {
         let m = self.m;
@@ -222,6 +238,9 @@ impl<'a> Election<'a> {
     fn origin(&self, mut value: Value, mut lane: u32) -> Origin {
         let m = self.m;
         loop {
+            if let Some(first) = self.first_moved[value].checked_sub(1) {
+                return self.moved[(first + lane) as usize];
+            }
             let scalar = m.ty(value).scalar().unwrap_or(Scalar::U32);
             let is_of_vector = || m.ty(m.arg(value, 0)).is_vector();
             (value, lane) = match m[value].op {

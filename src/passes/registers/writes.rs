@@ -22,10 +22,12 @@ pub(super) struct Touches {
     lists: Vec<Touch>,
     /// By slot: where it was last put into `lists`, plus one.
     listed_at: Vec<usize>,
+    /// The entries that calls and loops have taken. Past the budget the lists are not complete.
+    pub work: usize,
 }
 
 impl Touches {
-    pub fn find(m: &Module) -> Self {
+    pub fn find(m: &Module, budget: usize) -> Self {
         let mut found = Self::default();
         found.numbers.reset(m.insts.len());
         found.of_functions.resize(m.functions.len(), Span::default());
@@ -42,12 +44,18 @@ impl Touches {
                             pending.extend(m.lanes(value).iter().map(touch));
                         }
                     }
-                    Op::Call => pending.extend(found.of_function(m.callee(value))),
+                    _ if found.work > budget => {}
+                    Op::Call => {
+                        let touches = found.of_function(m.callee(value));
+                        pending.extend(touches);
+                        found.work += touches.len();
+                    }
                     Op::Loop => loop_starts.push(pending.len()),
                     Op::End if m[m.arg(value, 0)].op == Op::Loop => {
                         let list = found.list(&mut pending, loop_starts.pop().unwrap_or(0));
                         found.numbers[m.arg(value, 0)] = found.of_loops.len() as u32;
                         found.of_loops.push(list);
+                        found.work += list.len();
                     }
                     _ => {}
                 }

@@ -22,7 +22,7 @@ pub(in crate::passes) fn fold(m: &mut Module, value: Value) -> Result<Option<Val
         let folded = match op {
             Op::PackDouble | Op::PackUint64 => Some(x[0] | bits_of(args[0], 1) << 32),
             Op::UnpackDouble | Op::UnpackUint64 => Some(x[0] >> (32 * lane)),
-            Op::UnpackHalf2x16 => {
+            Op::UnpackHalf2x16 | Op::UnpackHalves => {
                 let half = half_to_f32((x[0] >> (16 * lane)) as u16);
                 (!half.is_nan()).then(|| half.to_bits().into())
             }

@@ -89,6 +89,21 @@ impl Writer<'_> {
         .into()
     }
 
+    fn wide_result(&mut self) -> Value {
+        let (b, ty) = (self.b, self.random.pick(&[Type::INT64, Type::UINT64]));
+        let [x, y] = [(); 2].map(|()| b.bitcast(self.bits(2), ty));
+        let number = self.random.pick(&[0, 1, -1, -4, 1 << 32, i64::MIN]);
+        match self.random.below(7) {
+            0 => b.sub(b.add(x, number), self.random.pick(&[4, -4])),
+            1 => b.shift_right(x, self.bits(1)),
+            2 => b.shift_left_clamped(x, self.random.pick(&[0, 31, 32, 63, 64, -1])),
+            3 => b.bit_and(b.bit_not(b.select(self.condition(), b.constant(ty, -1), 0)), y),
+            4 => b.select(b.less(x, y), x, number),
+            5 => b.convert(self.integers(1)[0], ty),
+            _ => b.mul(b.neg(x), number),
+        }
+    }
+
     fn float_result(&mut self, count: u32) -> Operand {
         let b = self.b;
         let [x, y] = [(); 2].map(|()| self.read(0, count)).map(|it| b.as_float(it));
@@ -109,7 +124,7 @@ impl Writer<'_> {
 
     fn statement(&mut self, depth: u32) {
         let (b, mask) = (self.b, self.random.pick(&[1, 2, 4, 8, 1, 3, 7, 15, 15, 5, 12]));
-        match self.random.below(if depth < 3 { 20 } else { 14 }) {
+        match self.random.below(if depth < 3 { 22 } else { 14 }) {
             0..7 => {
                 let register = self.random.pick(&self.registers[1..]);
                 b.set(register.mask(mask), self.integer_result(u32::count_ones(mask)));
@@ -148,6 +163,25 @@ impl Writer<'_> {
                 }
                 b.end_switch();
             }
+            19 => {
+                let (again, after, counter) = (b.label(), b.label(), b.register());
+                b.set(counter, 0);
+                b.place(again);
+                self.body(depth + 1);
+                b.jump_if(self.condition(), after);
+                self.statement(3);
+                b.set(counter, b.add(counter, 1));
+                b.jump_if(b.less(counter, 3), again);
+                self.statement(3);
+                b.place(after);
+            }
+            20 => {
+                let (wide, pair) = (self.wide_result(), self.random.pick(&[3, 5, 12]));
+                b.set(
+                    self.random.pick(&self.registers[1..]).mask(pair),
+                    b.bitcast(wide, Type::UVEC2),
+                );
+            }
             18 if depth > 0 => b.when(self.condition(), || b.ret()),
             _ => {
                 let counter = b.register();
@@ -176,7 +210,12 @@ impl Writer<'_> {
 }
 
 fn build(seed: u64) -> Builder {
+    build_after(seed, |_| {})
+}
+
+fn build_after(seed: u64, prelude: fn(&Builder)) -> Builder {
     let b = Builder::new(Stage::Compute);
+    prelude(&b);
     b.set_workgroup_size([LANES, 1, 1]);
     let registers = Vec::from_iter((0..REGISTERS).map(|_| b.vector_register(4)));
     let predicates = vec![b.predicate(), b.predicate()];
@@ -224,8 +263,27 @@ fn interpret(m: &ir::Module, seed: u64) -> Vec<Cell> {
 
 #[test]
 fn in_the_interpreter() {
-    for_each_seed(150, |seed| {
-        let (raw, module) = (build(seed).finish_as_built().unwrap(), build(seed).finish().unwrap());
+    compare(150, |_| {});
+}
+
+/// The registers are too many for so many calls to be followed one by one.
+#[test]
+fn with_a_variable_for_each_component() {
+    compare(6, |b| {
+        let function = b.function("", &[], None);
+        b.begin_function(function);
+        (0..300).for_each(|_| b.set(b.vector_register(4), 1));
+        b.end_function();
+        b.when(b.equal(b.packed_thread_id(), LANES), || {
+            (0..600).for_each(|_| _ = b.call(function, &[]));
+        });
+    });
+}
+
+fn compare(seeds: u64, prelude: fn(&Builder)) {
+    for_each_seed(seeds, |seed| {
+        let build = || build_after(seed, prelude);
+        let (raw, module) = (build().finish_as_built().unwrap(), build().finish().unwrap());
         let mut translator = Translator::new(Options::default());
         let wanted = interpret(&raw, seed);
         assert!(wanted.iter().filter(|cell| cell.is_exact()).count() * 2 > wanted.len());
