@@ -13,9 +13,10 @@ use crate::ir::{self, Flags, Op, Scalar};
 pub struct FloatMode {
     /// Each operation is rounded on its own, and keeps its place among the others.
     pub precise: bool,
-    /// Denormal operands and results of 32 bits become zeros of their sign.
+    /// Denormal operands and results of 32 bits become zeros of their sign, also in conversions.
+    /// What only moves a value, such as `set` or `select`, leaves them alone.
     pub flush_denormals: bool,
-    /// How `add`, `sub`, `mul` and `fma` round.
+    /// How `add`, `sub`, `mul`, `fma` and `fused_fma` round. Conversions state their own.
     pub rounding: Rounding,
     /// In `mul` and `fma` a zero factor gives zero even against NaN or infinity, as in Direct3D 9.
     pub zero_wins: bool,
@@ -153,12 +154,6 @@ impl Builder {
 
         /// The opposite of a truth.
         not(x) = Not;
-        /// Both of two truths hold.
-        and(x, y) = And;
-        /// Either holds.
-        or(x, y) = Or;
-        /// Just one holds.
-        xor(x, y) = NotEqual;
         /// Some component of a vector of truths holds.
         any(x) = Any;
         /// Every component holds.
@@ -192,6 +187,36 @@ impl Builder {
         find_lsb(x) = FindLsb;
         /// The number of the highest bit that is set, or clear in a negative `int`; or -1.
         find_msb(x) = FindMsb;
+    }
+
+    /// Both of two truths hold. For bits there is [`bit_and`](Self::bit_and).
+    pub fn and(&self, x: impl Into<Operand>, y: impl Into<Operand>) -> Value {
+        self.logic("and", Op::And, [x.into(), y.into()])
+    }
+
+    /// Either holds.
+    pub fn or(&self, x: impl Into<Operand>, y: impl Into<Operand>) -> Value {
+        self.logic("or", Op::Or, [x.into(), y.into()])
+    }
+
+    /// Just one holds.
+    pub fn xor(&self, x: impl Into<Operand>, y: impl Into<Operand>) -> Value {
+        self.logic("xor", Op::NotEqual, [x.into(), y.into()])
+    }
+
+    fn logic(&self, call: &str, op: Op, [x, y]: [Operand; 2]) -> Value {
+        self.compute(call, |s| {
+            let (x, y) = (s.value(x, Scalar::Bool)?, s.value(y, Scalar::Bool)?);
+            let ty = ir::Type::BOOL.with_rows(s.m.ty(x).rows().max(s.m.ty(y).rows()));
+            let (x, y) = (s.spread(x, ty.rows())?, s.spread(y, ty.rows())?);
+            s.m.expect_type(s.m.value_type(x)?, ty)?;
+            // GLSL has no `&&` or `||` of vectors.
+            match op {
+                Op::And if ty.is_vector() => s.m.select(x, y, x),
+                Op::Or if ty.is_vector() => s.m.select(x, x, y),
+                _ => s.m.op(op, &[x, y]),
+            }
+        })
     }
 
     /// The remainder of a division, with the sign of `x`. Undefined if `y` is 0.
@@ -283,7 +308,7 @@ impl State {
         mut args: [ir::Value; N],
     ) -> Result<ir::Value> {
         let is_float = args.first().is_some_and(|&first| self.m.ty(first).is_float());
-        if !is_float || self.mode == FloatMode::default() && op != Op::FmaRounded {
+        if op != Op::FmaRounded && (!is_float || self.mode == FloatMode::default()) {
             return self.emit(op, &args);
         }
         for arg in &mut args {

@@ -1,5 +1,9 @@
 //! Statements, labels and jumps. They mix freely: a jump may enter or leave any statement.
 
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+
 use super::flow::{BlockId, Exit};
 use super::nesting::Nesting;
 use super::{Builder, Label, Operand, State};
@@ -11,24 +15,35 @@ pub(super) struct LabelState {
     /// Both are set when it is first placed or jumped to.
     block: Option<BlockId>,
     function: FunctionId,
-    first_use: u32,
+    /// The method and its position.
+    first_use: (&'static str, u32),
     address: Option<u32>,
     is_placed: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+impl fmt::Display for LabelState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.address {
+            Some(address) => write!(f, "the label for {address:#x}"),
+            None => f.write_str("the label"),
+        }
+    }
+}
+
+#[derive(Debug)]
 pub(super) enum Statement {
     If,
     Loop,
-    Switch,
+    /// With its cases so far.
+    Switch(FxHashSet<u32>),
 }
 
 impl Statement {
-    fn name(self) -> &'static str {
+    fn name(&self) -> &'static str {
         match self {
             Self::If => "if",
             Self::Loop => "loop",
-            Self::Switch => "switch",
+            Self::Switch(_) => "switch",
         }
     }
 }
@@ -52,23 +67,28 @@ impl Builder {
     /// Puts a label here. The code before runs on into it.
     pub fn place(&self, label: Label) {
         self.join("place", |s| {
-            let block = s.block_of(label)?;
+            let block = s.block_of(label, "place")?;
             let is_placed = std::mem::replace(&mut s.labels[label.index as usize].is_placed, true);
-            ensure!(!is_placed, "a label is placed twice");
+            ensure!(!is_placed, "{} is placed twice", s.labels[label.index as usize]);
             s.body.nesting.place_label(&s.m, block)
         });
     }
 
     /// Goes to a label. What follows, up to the next label, never runs.
     pub fn jump(&self, label: Label) {
-        self.act("jump", |s| s.block_of(label).and_then(|block| s.body.nesting.jump(&s.m, block)));
+        self.act("jump", |s| {
+            s.block_of(label, "jump").and_then(|block| s.body.nesting.jump(&s.m, block))
+        });
     }
 
     /// Goes to a label if the condition holds. A register holds if it is not 0.
     pub fn jump_if(&self, condition: impl Into<Operand>, label: Label) {
         let condition = condition.into();
         self.act("jump_if", |s| {
-            let (condition, block) = (s.typed(condition, ir::Type::BOOL)?, s.block_of(label)?);
+            let (condition, block) =
+                (s.typed(condition, ir::Type::BOOL)?, s.block_of(label, "jump_if")?);
+            // What follows a loop takes registers from their variables, and needs no copies carried out.
+            s.stretch += u32::from(s.labels[label.index as usize].is_placed);
             s.body.nesting.jump_if(&s.m, condition, true, block)
         });
     }
@@ -78,8 +98,10 @@ impl Builder {
         let selector = selector.into();
         self.act("jump_table", |s| {
             let selector = s.value(selector, Scalar::U32)?;
+            let mut seen = FxHashSet::default();
+            cases.iter().try_for_each(|case| add_case(&mut seen, case.0))?;
             for &(number, label) in [(0, default)].iter().chain(cases) {
-                let block = s.block_of(label)?;
+                let block = s.block_of(label, "jump_table")?;
                 s.body.nesting.flow.add_edge(block, number);
             }
             s.body.nesting.leave(&s.m, Exit::Switch(selector))
@@ -132,14 +154,19 @@ impl Builder {
         self.act("begin_switch", |s| {
             let selector = s.value(selector, Scalar::I32)?;
             s.m.result_type(ir::Op::Switch, ir::Type::VOID, &[selector], 0)?;
-            s.body.statements.push((Statement::Switch, s.m.position));
+            s.body.statements.push((Statement::Switch(FxHashSet::default()), s.m.position));
             s.body.nesting.begin_switch(&s.m, selector)
         });
     }
 
     /// Starts the case for the selector's bits. The case before falls into it.
     pub fn case(&self, bits: u32) {
-        self.join("case", |s| s.body.nesting.begin_case(&s.m, [Some(bits)]));
+        self.join("case", |s| {
+            if let Some((Statement::Switch(seen), _)) = s.body.statements.last_mut() {
+                add_case(seen, bits)?;
+            }
+            s.body.nesting.begin_case(&s.m, [Some(bits)])
+        });
     }
 
     /// Starts the case for all other values.
@@ -163,27 +190,32 @@ impl Builder {
     }
 }
 
+fn add_case(seen: &mut FxHashSet<u32>, bits: u32) -> Result<()> {
+    ensure!(seen.insert(bits), "the case {bits} is given twice");
+    Ok(())
+}
+
 impl State {
     fn add_label(&mut self, address: Option<u32>) -> Label {
         let function = self.function();
         self.labels.push(LabelState {
             block: None,
             function,
-            first_use: 0,
+            first_use: ("", 0),
             address,
             is_placed: false,
         });
         Label { builder: self.id, index: self.labels.len() as u32 - 1 }
     }
 
-    fn block_of(&mut self, label: Label) -> Result<BlockId> {
+    fn block_of(&mut self, label: Label, call: &'static str) -> Result<BlockId> {
         self.check_builder(label.builder)?;
         let (function, state) = (self.function(), &mut self.labels[label.index as usize]);
         if let Some(block) = state.block {
             ensure!(state.function == function, "a label of another function");
             return Ok(block);
         }
-        (state.function, state.first_use) = (function, self.m.position);
+        (state.function, state.first_use) = (function, (call, self.m.position));
         self.body.labels.push(label.index);
         Ok(*state.block.insert(self.body.nesting.flow.new_block()))
     }
@@ -197,7 +229,7 @@ impl State {
         match self.body.statements.pop() {
             Some((open, _)) if open.name() == name => self.body.nesting.end(&mut self.m),
             Some((open, _)) => {
-                refuse!(Invalid, "the innermost open statement is a {}", open.name())
+                refuse!(Invalid, "the innermost open statement needs end_{}", open.name())
             }
             None => refuse!(Invalid, "no {name} is open"),
         }
@@ -205,27 +237,16 @@ impl State {
 
     /// What can only be told at the end of a function.
     pub(super) fn check_control_flow(&self) -> Result<()> {
-        if let Some(&(statement, position)) = self.body.statements.last() {
+        if let Some(&(ref statement, position)) = self.body.statements.last() {
             let name = statement.name();
             return Err(error!(Invalid, "this {name} is never ended")
                 .in_call(&format!("begin_{name}"), position));
         }
         let mut labels = self.body.labels.iter().map(|&index| &self.labels[index as usize]);
         if let Some(label) = labels.find(|label| !label.is_placed) {
-            let error = match label.address {
-                Some(address) => error!(Invalid, "the label for {address:#x} is never placed"),
-                None => error!(Invalid, "the label is never placed"),
-            };
-            return Err(error.in_call("jump", label.first_use));
+            let (call, position) = label.first_use;
+            return Err(error!(Invalid, "{label} is never placed").in_call(call, position));
         }
-        let pairs = self.body.far_uses.iter().map(|far| far.0);
-        match self.body.nesting.flow.first_not_dominated(pairs) {
-            None => Ok(()),
-            Some(index) => Err(error!(
-                Invalid,
-                "a value is used where it may not have been computed: keep it in a register or a variable"
-            )
-            .in_call("an operand", self.body.far_uses[index].1)),
-        }
+        self.body.far_uses.check(&self.body.nesting.flow)
     }
 }

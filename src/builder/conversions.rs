@@ -31,7 +31,12 @@ impl Builder {
     fn view(&self, call: &str, x: Operand, scalar: Scalar) -> Value {
         self.compute(call, |s| match x.0 {
             Given::Register(register) => s.read(register, scalar),
-            _ => s.any_value(x).and_then(|value| s.m.reinterpret(value, scalar)),
+            _ => {
+                let value = s.any_value(x)?;
+                let ty = s.m.value_type(value)?;
+                ensure!(ty.is_numeric(), "{} where a scalar or vector is needed", s.m.describe(ty));
+                s.m.reinterpret(value, scalar)
+            }
         })
     }
 
@@ -99,12 +104,16 @@ impl Builder {
     /// [unpacked](Self::unpack_halves) halves and packing the result to the nearest is exact.
     pub fn pack_halves(&self, x: impl Into<Operand>, rounding: Rounding) -> Value {
         let given = [x.into(), (rounding as u32).into()];
-        self.compute("pack_halves", |s| s.apply(Op::PackHalves, given))
+        self.compute("pack_halves", |s| {
+            let [floats, rounding] = s.operands(Op::PackHalves, given)?;
+            let floats = s.flushed(floats)?;
+            s.emit(Op::PackHalves, &[floats, rounding])
+        })
     }
 
     operations! {
         /// The two halves of a word as a `vec2`.
-        unpack_halves(x) = UnpackHalf2x16;
+        unpack_halves(x) = UnpackHalves;
         /// `x * y + z` on words of two halves each, rounded once.
         fma_halves(x, y, z) = FmaHalves;
     }

@@ -3,12 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::control::Statement;
-use super::flow::{BlockId, Exit};
+use super::far_uses::FarUses;
+use super::flow::Exit;
 use super::handles::{Given, Handle};
 use super::nesting::Nesting;
 use super::{Builder, Function, Label, Operand, Place, State, Type, Value, Variable};
 use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{self, FunctionId, Op, Passing, Span};
+
+/// Functions that are begun and not ended. Each has tables as long as the module.
+const OPEN_LIMIT: usize = 64;
 
 /// A parameter of a function.
 #[derive(Debug, Clone, Copy)]
@@ -55,8 +59,9 @@ pub(super) struct Body {
     pub statements: Vec<(Statement, u32)>,
     pub labels: Vec<u32>,
     pub labels_by_address: FxHashMap<u32, Label>,
-    /// For each value that is used outside its block: both blocks, and the position of the use.
-    pub far_uses: Vec<([BlockId; 2], u32)>,
+    pub far_uses: FarUses,
+    /// The position of its `begin_function`.
+    begun_at: u32,
 }
 
 impl Body {
@@ -64,7 +69,16 @@ impl Body {
         let mut nesting = Nesting::default();
         nesting.flow.begin_module(&mut ir::Module::default());
         let (code, statements, labels, labels_by_address, far_uses) = Default::default();
-        Self { function, nesting, code, statements, labels, labels_by_address, far_uses }
+        Self {
+            function,
+            nesting,
+            code,
+            statements,
+            labels,
+            labels_by_address,
+            far_uses,
+            begun_at: 0,
+        }
     }
 
     /// Takes over the tables of one that has ended, which are as long as the module.
@@ -101,16 +115,23 @@ impl Builder {
     }
 
     /// What follows, up to [`end_function`](Self::end_function), is the function's body. It may
-    /// interrupt another function at any point.
+    /// interrupt another function at any point, up to 64 deep.
     pub fn begin_function(&self, function: Function) {
         self.join("begin_function", |s| {
             s.check_builder(function.builder)?;
             let before =
                 std::mem::replace(&mut s.definitions[function.id.index()], Definition::Begun);
-            ensure!(before != Definition::Begun, "a function is defined twice");
+            if before == Definition::Begun {
+                let name = s.m.quote(s.m.function(function.id).name);
+                refuse!(Invalid, "the function {name} is defined twice");
+            }
+            if s.interrupted.len() == OPEN_LIMIT {
+                refuse!(Limit, "over {OPEN_LIMIT} functions are begun and not ended");
+            }
             let body =
-                s.spare.take().map_or_else(|| Body::new(function.id), |it| it.reuse(function.id));
-            let interrupted = std::mem::replace(&mut s.body, body);
+                s.spare.pop().map_or_else(|| Body::new(function.id), |it| it.reuse(function.id));
+            let interrupted =
+                std::mem::replace(&mut s.body, Body { begun_at: s.m.position, ..body });
             s.interrupted.push(Body { code: std::mem::take(&mut s.m.code), ..interrupted });
             s.body.nesting.begin_function(&s.m)?;
             for slot in s.m.function(function.id).params.range() {
@@ -133,7 +154,7 @@ impl Builder {
             };
             s.end_body()?;
             s.m.code = std::mem::take(&mut resumed.code);
-            s.spare = Some(std::mem::replace(&mut s.body, resumed));
+            s.spare.push(std::mem::replace(&mut s.body, resumed));
             Ok(())
         });
     }
@@ -179,7 +200,9 @@ impl Builder {
     pub fn ret_value(&self, result: impl Into<Operand>) {
         let result = result.into();
         self.act("ret_value", |s| {
-            let result = s.typed(result, s.m.function(s.function()).result)?;
+            let ty = s.m.function(s.function()).result;
+            ensure!(ty != ir::Type::VOID, "the function has no result");
+            let result = s.typed(result, ty)?;
             s.body.nesting.leave(&s.m, Exit::Return(Some(result)))
         });
     }
@@ -242,6 +265,15 @@ impl State {
         self.finished_code.extend(self.m.body(function));
         self.m.functions[function.index()].body = Span::new(start, self.finished_code.len());
         Ok(())
+    }
+
+    pub(super) fn check_all_ended(&self) -> Result<()> {
+        if self.interrupted.is_empty() {
+            return Ok(());
+        }
+        let name = self.m.quote(self.m.function(self.function()).name);
+        let error = error!(Invalid, "the function {name} is never ended");
+        Err(error.in_call("begin_function", self.body.begun_at))
     }
 
     pub(super) fn check_definitions(&self) -> Result<()> {

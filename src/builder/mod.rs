@@ -24,6 +24,7 @@
 mod arithmetic;
 mod control;
 mod conversions;
+mod far_uses;
 pub(crate) mod flow;
 mod functions;
 mod handles;
@@ -52,7 +53,7 @@ pub use textures::{Sampling, Source};
 pub use types::Type;
 pub use warps::{LaneMask, Shuffle, Shuffled};
 
-use crate::error::{PositionUnit, Result, ensure};
+use crate::error::{PositionUnit, Result};
 use crate::ir::validate::CallOrder;
 use crate::ir::{self, Dialect, Entry, FunctionId};
 use crate::{Error, Module, Stage, passes};
@@ -73,7 +74,7 @@ struct State {
     /// The function being built, and those that it has interrupted.
     body: functions::Body,
     interrupted: Vec<functions::Body>,
-    spare: Option<functions::Body>,
+    spare: Vec<functions::Body>,
     /// The code of the functions that have ended.
     finished_code: Vec<ir::Value>,
     definitions: Vec<functions::Definition>,
@@ -102,7 +103,7 @@ impl Builder {
             mode: FloatMode::default(),
             body: functions::Body::new(function),
             interrupted: Vec::new(),
-            spare: None,
+            spare: Vec::new(),
             finished_code: Vec::new(),
             definitions: vec![functions::Definition::Begun],
             labels: Vec::new(),
@@ -147,7 +148,10 @@ impl Builder {
         let state = &mut *self.0.borrow_mut();
         if state.error.is_none() {
             match work(state).and_then(|result| state.m.check_size().map(|()| result)) {
-                Ok(result) => return result,
+                Ok(result) => {
+                    state.body.far_uses.name_latest(call);
+                    return result;
+                }
                 Err(error) => state.error = Some(error.in_call(call, state.m.position)),
             }
         }
@@ -178,7 +182,7 @@ impl Builder {
 
 impl State {
     fn finish(&mut self) -> Result<()> {
-        ensure!(self.interrupted.is_empty(), "a function is begun and never ended");
+        self.check_all_ended()?;
         self.end_body()?;
         self.m.code = std::mem::take(&mut self.finished_code);
         self.check_definitions()?;

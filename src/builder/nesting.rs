@@ -32,6 +32,9 @@ enum Kind {
 struct Construct {
     kind: Kind,
     after: BlockId,
+    /// The depths of the innermost constructs, from this one outwards, to break from and to continue.
+    break_depth: Option<usize>,
+    loop_depth: Option<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -103,16 +106,26 @@ impl Nesting {
         self.begin_new_block(m).map(drop)
     }
 
+    fn open(&mut self, kind: Kind, after: BlockId) {
+        let (own, outer) = (Some(self.open.len()), self.open.last());
+        let (break_depth, loop_depth) = match kind {
+            Kind::If(_) => outer.map_or((None, None), |it| (it.break_depth, it.loop_depth)),
+            Kind::Loop { .. } => (own, own),
+            _ => (own, outer.and_then(|it| it.loop_depth)),
+        };
+        self.open.push(Construct { kind, after, break_depth, loop_depth });
+    }
+
     pub fn begin_if(&mut self, m: &Module, condition: Value, wanted: bool) -> Result<()> {
         let [first, second, after] = [(); 3].map(|()| self.flow.new_block());
         self.flow.set_merge(Merge::Selection(after));
         self.branch(m, condition, if wanted { [first, second] } else { [second, first] })?;
-        self.open.push(Construct { kind: Kind::If(Some(second)), after });
+        self.open(Kind::If(Some(second)), after);
         self.flow.begin_block(m, first)
     }
 
     pub fn begin_else(&mut self, m: &Module) -> Result<()> {
-        let Some(&mut Construct { kind: Kind::If(ref mut second @ Some(_)), after }) =
+        let Some(&mut Construct { kind: Kind::If(ref mut second @ Some(_)), after, .. }) =
             self.open.last_mut()
         else {
             refuse!(Invalid, "an else without its if")
@@ -126,7 +139,7 @@ impl Nesting {
         let [header, latch, after] = [(); 3].map(|()| self.flow.new_block());
         self.place_label(m, header)?;
         self.flow.set_merge(Merge::Loop(after));
-        self.open.push(Construct { kind: Kind::Loop { header, latch: Some(latch) }, after });
+        self.open(Kind::Loop { header, latch: Some(latch) }, after);
         // The header is a block of its own, since an `if` would give it another merge.
         let body = self.flow.new_block();
         self.place_label(m, body)
@@ -144,14 +157,14 @@ impl Nesting {
 
     pub fn begin_block(&mut self) {
         let after = self.flow.new_block();
-        self.open.push(Construct { kind: Kind::Block, after });
+        self.open(Kind::Block, after);
     }
 
     pub fn begin_switch(&mut self, m: &Module, selector: Value) -> Result<()> {
         let [test, after] = [(); 2].map(|()| self.flow.new_block());
         let position = m.position;
         let kind = Kind::Switch { test, selector, position, default: None, cases: Vec::new() };
-        self.open.push(Construct { kind, after });
+        self.open(kind, after);
         self.jump(m, test)
     }
 
@@ -183,7 +196,7 @@ impl Nesting {
             Some(Kind::Loop { latch: Some(_), .. }) => self.begin_continuing(m)?,
             _ => {}
         }
-        let Some(Construct { kind, after }) = self.open.pop() else {
+        let Some(Construct { kind, after, .. }) = self.open.pop() else {
             refuse!(Invalid, "an end without an if, loop or switch")
         };
         match kind {
@@ -205,22 +218,26 @@ impl Nesting {
 
     /// Where a `Break` goes from the construct at a depth, or else from the innermost but an `if`.
     pub fn break_target(&self, depth: Option<usize>) -> Result<BlockId> {
-        let found = self.candidates(depth).find(|it| !matches!(it.kind, Kind::If(_)));
+        let found = self.target(depth, |it| it.break_depth);
         let Some(construct) = found else { refuse!(Invalid, "a break outside a loop or switch") };
         Ok(construct.after)
     }
 
     /// The same for a `Continue`.
     pub fn continue_target(&self, depth: Option<usize>) -> Result<BlockId> {
-        match self.candidates(depth).find(|it| matches!(it.kind, Kind::Loop { .. })) {
+        match self.target(depth, |it| it.loop_depth) {
             Some(&Construct { kind: Kind::Loop { latch: Some(latch), .. }, .. }) => Ok(latch),
             Some(_) => refuse!(Invalid, "a continue in the continuing part"),
             None => refuse!(Invalid, "a continue outside a loop"),
         }
     }
 
-    fn candidates(&self, depth: Option<usize>) -> impl Iterator<Item = &Construct> {
-        let range = depth.map_or(0..self.open.len(), |depth| depth..depth + 1);
-        self.open.get(range).unwrap_or_default().iter().rev()
+    fn target(
+        &self,
+        depth: Option<usize>,
+        innermost: fn(&Construct) -> Option<usize>,
+    ) -> Option<&Construct> {
+        let found = innermost(depth.map_or(self.open.last(), |depth| self.open.get(depth))?)?;
+        depth.is_none_or(|depth| depth == found).then(|| &self.open[found])
     }
 }

@@ -18,6 +18,17 @@ fn is_word(ty: Type) -> bool {
     ty == Type::FLOAT || ty == Type::UINT || ty == Type::INT
 }
 
+const HALF_INFINITY: u32 = 0x7c00;
+
+/// The bits of the nearest half. A driver's own conversion may round towards zero.
+fn nearest_half(number: f64) -> u32 {
+    let exponent = ((number.abs().to_bits() >> 52) as i32 - 1023).clamp(-14, 16);
+    let steps = (number.abs() * 2f64.powi(10 - exponent)).round_ties_even();
+    let magnitude = (((exponent + 14) as u32) << 10).saturating_add(steps as u32);
+    let magnitude = if number.is_nan() { 0x7e00 } else { magnitude.min(HALF_INFINITY) };
+    magnitude | u32::from(number.is_sign_negative()) << 15
+}
+
 impl State {
     #[inline]
     pub(super) fn handle(&self, inst: ir::Value) -> Handle {
@@ -41,7 +52,7 @@ impl State {
         }
         ensure!(here.function == handle.function, "a value or variable of another function");
         if !inst.floats() {
-            self.body.far_uses.push(([handle.block(), here.block()], self.m.position));
+            self.body.far_uses.add([handle.block(), here.block()], self.m.position);
         }
         Ok(handle.inst)
     }
@@ -116,7 +127,9 @@ impl State {
         let (inst, lanes) = (self.register(register)?, register.lanes());
         let (ty, known) =
             (Type::vector(scalar, lanes.count()), &self.registers[register.index as usize]);
-        if known.stretch == self.stretch && is_word(ty) {
+        // A float may be carried out of a loop in a variable, which is no place for an integer's bits.
+        let keeps_bits = || ty == Type::FLOAT || self.m.ty(known.value) != Type::FLOAT;
+        if known.stretch == self.stretch && is_word(ty) && keeps_bits() {
             return self.m.bitcast(known.value, ty);
         }
         let value = self.m.emit(Op::Read, ty, &[inst], lanes.0)?;
@@ -181,14 +194,22 @@ impl State {
                 || to == Scalar::Bool
                 || from.is_float() && !to.is_float() =>
             {
-                let given = Type::vector(from, 1);
+                let given = if from.is_float() { Type::FLOAT } else { Type::vector(from, 1) };
                 return self.m.expect_type(given, ty).map(|()| ir::Value::default());
             }
             Scalar::F64 => real.to_bits(),
-            Scalar::F32 => (real as f32).to_bits().into(),
-            Scalar::F16 => {
-                let single = self.m.float(real as f32);
-                return self.m.convert(single, to);
+            Scalar::F32 | Scalar::F16 => {
+                let (bits, is_infinite) = match to {
+                    Scalar::F32 => {
+                        let single = if from.is_float() { real as f32 } else { whole as f32 };
+                        (single.to_bits(), single.is_infinite())
+                    }
+                    _ => (nearest_half(real), nearest_half(real.abs()) == HALF_INFINITY),
+                };
+                if is_infinite && real.is_finite() {
+                    refuse!(Invalid, "{real:e} does not fit {}", self.m.describe(ty));
+                }
+                bits.into()
             }
             _ => {
                 // A mask may be given with either sign.

@@ -9,12 +9,14 @@ pub struct Type {
     scalar: Scalar,
     components: u32,
     length: Option<u32>,
+    /// `array` was asked of an array, which the method that gets the type refuses.
+    is_nested: bool,
 }
 
 macro_rules! types {
     ($($name:ident $scalar:ident $components:literal $doc:literal,)*) => {$(
         #[doc = $doc]
-        pub const $name: Self = Self { scalar: Scalar::$scalar, components: $components, length: None };
+        pub const $name: Self = Self { scalar: Scalar::$scalar, components: $components, length: None, is_nested: false };
     )*};
 }
 
@@ -52,7 +54,7 @@ impl Type {
     /// An array of this scalar or vector.
     #[must_use]
     pub const fn array(self, length: u32) -> Self {
-        Self { length: Some(length), ..self }
+        Self { length: Some(length), is_nested: self.length.is_some(), ..self }
     }
 
     /// The type of a value, and its bits in memory if those are fewer.
@@ -74,6 +76,7 @@ impl Type {
     }
 
     pub(super) fn intern(self, m: &mut ir::Module) -> Result<ir::Type> {
+        ensure!(!self.is_nested, "an array of arrays");
         let element = Self { length: None, ..self }.numeric()?;
         self.length.map_or(Ok(element), |length| m.array_type(element, Length::Fixed(length)))
     }

@@ -2,8 +2,8 @@
 //! must compile.
 
 use glslgen::builder::{
-    Atomic, Builder, Function, Label, Operand, Parameter, Place, Sampling, Shuffle, Source, Type,
-    Variable,
+    Atomic, Builder, FloatMode, Function, Label, Operand, Parameter, Place, Sampling, Shuffle,
+    Source, Type, Variable,
 };
 use glslgen::{
     Dimension, Options, Primitive, Request, Rounding, Stage, Target, TextureType, Translator,
@@ -12,7 +12,7 @@ use glslgen::{
 use crate::random::{Random, for_each_seed};
 use crate::support::compile;
 
-const TYPES: [Type; 12] = [
+const TYPES: [Type; 14] = [
     Type::BOOL,
     Type::INT,
     Type::UINT,
@@ -24,6 +24,8 @@ const TYPES: [Type; 12] = [
     Type::DOUBLE,
     Type::INT64,
     Type::INT8,
+    Type::HALF,
+    Type::BOOL.vector(2),
     Type::FLOAT.array(2),
 ];
 
@@ -83,7 +85,7 @@ impl Caller {
             TextureType::new(random.pick(&[Dimension::D1, Dimension::D2, Dimension::Buffer]));
         let source = random.pick(&[number.into(), Source::handle(z), Source::element(4, 2, z)]);
         let mut open = |closer: fn(&Builder)| self.closers.push(closer);
-        let found = match random.below(48) {
+        let found = match random.below(60) {
             0..8 => return b.set(random.pick(&self.places), x),
             8..11 => return b.set(b.storage_memory(0, y, ty), x),
             11 => return b.jump_if(x, label),
@@ -134,6 +136,24 @@ impl Caller {
             44 => Ok(b.shuffle(Shuffle::Xor, x, y, z).value),
             45 => Ok(b.clamp(x, y, z)),
             46 => Ok(b.rem(x, y)),
+            47 => {
+                let mut mode = FloatMode::default();
+                [mode.precise, mode.flush_denormals, mode.zero_wins] =
+                    [(); 3].map(|()| random.one_in(2));
+                mode.rounding = random.pick(&[Rounding::NearestEven, Rounding::Down]);
+                return b.set_float_mode(mode);
+            }
+            48 => return b.name(x, random.pick(&["a", "main", "gl_x", "é 1"])),
+            49 => Ok(b.mul(x, y)),
+            50 => Ok(b.fma(x, y, z)),
+            51 => Ok(b.sub(x, b.neg(y))),
+            52 => Ok(b.and(x, y)),
+            53 => Ok(b.as_int(x)),
+            54 => Ok(b.constant(ty, x)),
+            55 => Ok(b.swizzle(x, &[number, 0])),
+            56 => Ok(b.extract_field(x, y, z)),
+            57 => Ok(b.dot(x, y)),
+            58 => Ok(b.undefined(ty)),
             _ => Ok(b.bit_and(x, y)),
         };
         self.operands.push(found.map_or_else(Operand::from, Operand::from));

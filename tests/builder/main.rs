@@ -10,5 +10,6 @@ mod support;
 
 mod any_calls;
 mod example;
+mod large;
 mod misuse;
 mod text;

@@ -24,6 +24,19 @@ fn types() {
     refused(|b| _ = b.sqrt(b.get(4)), "sqrt of i32 (sqrt at 0x40)");
     refused(|b| _ = b.add(b.get(1), 0.5), "f32 where i32 is needed (add at 0x40)");
     refused(|b| _ = b.add(b.get(1), 1u64 << 40), "1099511627776 does not fit i32 (add at 0x40)");
+    refused(|b| _ = b.mul(b.register(), 1e39), "1e39 does not fit f32 (mul at 0x40)");
+    refused(|b| _ = b.constant(Type::HALF, 65520), "6.552e4 does not fit f16 (constant at 0x40)");
+    refused(|b| _ = b.xor(b.get(1), b.get(2)), "i32 where bool is needed (xor at 0x40)");
+    refused(|b| _ = b.xor(b.register(), 1), "i32 where bool is needed (xor at 0x40)");
+    refused(|b| _ = b.fused_fma(b.get(1), 2, 3), "fma_rounded of i32 (fused_fma at 0x40)");
+    refused(
+        |b| _ = b.variable("", Type::INT.array(2).array(3)),
+        "an array of arrays (variable at 0x40)",
+    );
+    refused(
+        |b| _ = b.as_float(b.undefined(Type::INT.array(2))),
+        "i32[2] where a scalar or vector is needed (as_float at 0x40)",
+    );
     refused(|b| b.jump_if(1, b.label()), "i32 where bool is needed (jump_if at 0x40)");
     refused(
         |b| _ = b.variable("", Type::FLOAT.vector(5)),
@@ -68,20 +81,25 @@ fn control_flow() {
     refused(|b| b.jump(b.label_for(0x80)), "the label for 0x80 is never placed (jump at 0x40)");
     refused(
         |b| [b.label(); 2].into_iter().for_each(|it| b.place(it)),
-        "a label is placed twice (place at 0x40)",
+        "the label is placed twice (place at 0x40)",
     );
     refused(|b| b.begin_loop(), "this loop is never ended (begin_loop at 0x40)");
     refused(|b| b.end_if(), "no if is open (end_if at 0x40)");
     refused(
         |b| b.when(true, || b.begin_loop()),
-        "the innermost open statement is a loop (end_if at 0x40)",
+        "the innermost open statement needs end_loop (end_if at 0x40)",
     );
     refused(|b| b.break_out(), "a break outside a loop or switch (break_out at 0x40)");
     refused(|b| b.case(1), "a case without its switch (case at 0x40)");
     refused(
         |b| b.jump_table(0, &[(1, b.label()); 2], b.label()),
-        "a label is given twice (jump_table at 0x40)",
+        "the case 1 is given twice (jump_table at 0x40)",
     );
+    refused(
+        |b| (b.begin_switch(0), b.case(1), b.case(1)).0,
+        "the case 1 is given twice (case at 0x40)",
+    );
+    refused(|b| b.jump_if(true, b.label()), "the label is never placed (jump_if at 0x40)");
 }
 
 #[test]
@@ -95,7 +113,7 @@ fn a_value_that_may_not_have_been_computed() {
     };
     refused(
         skipped,
-        "a value is used where it may not have been computed: keep it in a register or a variable (an operand at 0x40)",
+        "a value is used where it may not have been computed: keep it in a register or a variable (neg at 0x40)",
     );
 }
 
@@ -131,14 +149,26 @@ fn functions() {
         inside(|b, f, _| _ = b.call(f, &[b.parameter(0).into()])),
         "the function \"f\" calls itself (call at 0x40)",
     );
-    refused(inside(|b, _, _| b.ret_value(1u32)), "u32 where void is needed (ret_value at 0x40)");
+    refused(inside(|b, _, _| b.ret_value(1u32)), "the function has no result (ret_value at 0x40)");
+    refused(
+        |b| b.begin_function(declare(b)),
+        "the function \"f\" is never ended (begin_function at 0x40)",
+    );
+    refused(
+        inside(|b, f, _| b.begin_function(f)),
+        "the function \"f\" is defined twice (begin_function at 0x40)",
+    );
+    refused(
+        |b| (0..65).for_each(|_| b.begin_function(declare(b))),
+        "over 64 functions are begun and not ended (begin_function at 0x40)",
+    );
 }
 
 #[test]
 fn resources_and_stages() {
     refused(
         |b| b.set(b.input(0, Type::INT), 1),
-        "a write to \"\", which can only be read (set at 0x40)",
+        "a write to an input, which can only be read (set at 0x40)",
     );
     refused(|b| _ = b.output(0, Type::VEC4), "it was declared as f32 before (output at 0x40)");
     refused(|b| b.barrier(), "a fragment shader cannot do this (barrier at 0x40)");

@@ -99,6 +99,39 @@ fn integers_do_not_pass_through_a_float() {
 }
 
 #[test]
+fn nor_on_their_way_out_of_a_loop() {
+    reads(
+        |b, m| {
+            let (again, goes_on) = (b.label(), b.label());
+            b.set(m.r[0], m.n);
+            b.place(again);
+            b.when(b.less(m.x, 0.0), || b.set(m.r[0], b.sqrt(m.x)));
+            b.jump_if(b.less(m.r[0], m.x), goes_on);
+            b.set(m.k, m.r[0]);
+            b.ret();
+            b.place(goes_on);
+            b.jump(again);
+        },
+        "int v0 = n; for (uint pass = 0u; pass < 0x7fffffffu; pass++) { if (x < 0.0) { v0 = floatBitsToInt(sqrt(x)); } if (!(intBitsToFloat(v0) < x)) { break; } } k = v0;",
+    );
+}
+
+#[test]
+fn a_register_leaves_a_loop_without_a_copy() {
+    reads(
+        |b, m| {
+            let again = b.label();
+            b.set(m.r[0], 1.0);
+            b.place(again);
+            b.set(m.r[0], b.mul(m.r[0], 3.0));
+            b.jump_if(b.less(m.r[0], m.x), again);
+            b.set(m.f, m.r[0]);
+        },
+        "float v0 = 1.0; do { v0 *= 3.0; } while (v0 < x); f = v0;",
+    );
+}
+
+#[test]
 fn constants_fold_and_dead_code_goes() {
     reads(
         |b, m| {
@@ -140,6 +173,19 @@ fn predicated_instructions_share_their_if() {
             b.when(b.not(m.p), || b.set(m.f, 2));
         },
         "if (n < 0) { f = sqrt(x); } else { k = 1; f = 2.0; }",
+    );
+}
+
+#[test]
+fn memory_keeps_its_order_between_invocations() {
+    reads(
+        |b, m| {
+            let word = b.storage_memory(0, 0, Type::INT);
+            b.set(m.p, b.less(m.n, 0));
+            b.when(m.p, || b.set(word, m.n));
+            b.when(b.not(m.p), || b.set(m.k, word));
+        },
+        "bool t0 = n < 0; if (t0) { s0.words[0] = uint(n); } if (!t0) { k = int(s0.words[0]); }",
     );
 }
 

@@ -43,12 +43,12 @@ impl Module {
     pub(super) fn writable_type(&self, place: Value) -> Result<Type> {
         let ty = self.place_type(place)?;
         self.check_guest_write(place)?;
-        if self.storage_of(place).is_some_and(Storage::is_read_only) {
-            refuse!(
-                Invalid,
-                "a write to {:?}, which can only be read",
-                self.name_of(self.root(place))
-            );
+        if let Some(global) = self.global_of(place).filter(|global| global.storage.is_read_only()) {
+            let subject = match global.storage {
+                Storage::Input if !self[global.value].name.is_some() => "an input".into(),
+                _ => self.describe_global(global),
+            };
+            refuse!(Invalid, "a write to {subject}, which can only be read");
         }
         Ok(ty)
     }

@@ -204,6 +204,14 @@ fn comparisons_and_truths() {
         s.expect_truth(|b| b.and(yes, no), false);
         s.expect_truth(|b| b.or(yes, no), true);
         s.expect_truth(|b| b.xor(yes, b.not(no)), false);
+        s.expect_truth(|b| b.any(b.and(both, b.not(both))), false);
+        s.expect_truth(|b| b.extract(b.and(both, yes), 0), true);
+        s.expect_truth(|b| b.all(b.or(both, b.not(both))), true);
+        s.expect_truth(|b| b.extract(b.or(no, both), 1), false);
+        s.expect_truth(|b| b.extract(b.xor(both, true), 1), true);
+        let registers = [s.b.register(), s.b.register()];
+        registers.into_iter().zip([1, 2]).for_each(|(register, bits)| s.b.set(register, bits));
+        s.expect_truth(|b| b.xor(registers[0], registers[1]), false);
         s.expect_truth(|b| b.any(both), true);
         s.expect_truth(|b| b.all(both), false);
     });
@@ -232,6 +240,7 @@ fn float_modes() {
         s.b.set_float_mode(mode(|mode| mode.flush_denormals = true));
         s.expect_float(|b| b.neg(denormal), 0.0);
         s.expect_truth(|b| b.less(denormal, zero), false);
+        s.expect(|b| b.pack_halves(denormal, Rounding::Down), 0x8000_8000);
         s.b.set_float_mode(mode(|mode| mode.zero_wins = true));
         s.expect_float(|b| b.mul(infinity, zero), 0.0);
         s.expect_near(|b| b.fma(zero, infinity, one), 1.0);
@@ -263,6 +272,8 @@ fn conversions() {
             |b| b.pack_halves(b.mul(b.unpack_halves(halves), 2.0), Rounding::Zero),
             0xc400_4200,
         );
+        let least = s.uint(0x8001_0000);
+        s.expect_float(|b| b.extract(b.unpack_halves(least), 1), -(2f32.powi(-24)));
         s.expect(|b| b.fma_halves(halves, halves, halves), 0x4000_4380);
         let words = s.b.construct(Type::UVEC2, [halves, s.b.as_uint(odd)]);
         let high = |b: &Builder, wide: Value| b.extract(b.bitcast(wide, Type::UVEC2), 1);
@@ -272,6 +283,25 @@ fn conversions() {
             |b| high(b, b.mul(b.convert(x, Type::DOUBLE), 2.0)),
             ((-5f64).to_bits() >> 32) as u32,
         );
+    });
+}
+
+#[test]
+fn numbers_are_rounded_once_to_the_nearest() {
+    check(|s| {
+        let step = 2f64.powi(-10);
+        for (number, half) in [
+            (1.0 + 0.5 * step, 1.0),
+            (1.0 + 0.500_000_001 * step, 1.0 + step),
+            (1.0 + 1.5 * step, 1.0 + 2.0 * step),
+            (2.0 - 0.25 * step, 2.0),
+            (-65519.0, -65504.0),
+            (0.999_9 * 2f64.powi(-14), 2f64.powi(-14)),
+            (f64::INFINITY, f64::INFINITY),
+        ] {
+            s.expect_float(|b| b.convert(b.constant(Type::HALF, number), Type::FLOAT), half as f32);
+        }
+        s.expect(|b| b.constant(Type::FLOAT, (1u64 << 60) + (1 << 36) + 1), 0x5d80_0001);
     });
 }
 
