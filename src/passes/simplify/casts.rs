@@ -113,7 +113,8 @@ pub(super) fn hoist_over_move(m: &mut Module, value: Value) -> Result<Option<Val
     if !ty.is_scalar_or_vector() {
         return Ok(None);
     }
-    let Some((scalar, args)) = before_casts(m, &m.args(value).to_vec())? else { return Ok(None) };
+    let given = m.args(value).to_vec();
+    let Some((scalar, args)) = before_casts(m, &given)? else { return Ok(None) };
     let moved = rebuild(m, value, ty.with_scalar(scalar), &args)?;
     m.bitcast(moved, ty).map(Some)
 }

@@ -67,7 +67,10 @@ fn composite(m: &mut Module, value: Value) -> Result<Option<Value>> {
             casts::hoist_over_move(m, value)
         }
         _ if !m.args(value).iter().any(can_see_into) || m.traits(inst.ty).has_address => Ok(None),
-        _ => rebuild(m, value, inst.ty, &m.args(value).to_vec()).map(Some),
+        _ => {
+            let args = m.args(value).to_vec();
+            rebuild(m, value, inst.ty, &args).map(Some)
+        }
     }
 }
 
