@@ -110,7 +110,8 @@ impl Writer<'_> {
         match self.random.below(6) {
             0 => return self.read(0, count).into(),
             1 => b.convert(b.bit_and(self.integers(count)[0], 7), Type::FLOAT),
-            2 => b.min(b.abs(b.add(x, b.neg(y))), 64.0),
+            // GLSL leaves the sign of a zero open, and Mesa gives -0 for some magnitudes.
+            2 => b.min(b.add(b.abs(b.add(x, b.neg(y))), 0.25), 64.0),
             3 => b.max(b.add(x, -0.5), -64.0),
             4 => b.select(self.condition(), x, 1.5),
             _ => b.get(self.random.pick(&[0.25f32, 2.0, -3.0])),
