@@ -21,7 +21,9 @@ fn listing(m: &Module) -> Vec<String> {
     };
     let line = |&value: &_| {
         let (inst, args) = (m[value], Vec::from_iter(m.args(value).iter().map(operand)));
-        let immediate = if matches!(inst.op, Op::Call | Op::Print) { 0 } else { inst.immediate };
+        // These number a function, a string, or the order that a graph had.
+        let immediate =
+            if matches!(inst.op, Op::Call | Op::Print | Op::If) { 0 } else { inst.immediate };
         let (ty, name) = (m.describe(inst.ty), m.name_of(value));
         format!("{name} {:?} {ty} {:?} {args:?} {immediate}", inst.op, inst.flags)
     };
@@ -44,7 +46,11 @@ fn operations(m: &Module) -> Vec<Op> {
 fn tabled_use(op: Op) -> Option<String> {
     let signature = op.row().signature.filter(|_| op != Op::Discard)?;
     let scalars = Scalar::ALL.map(|scalar| Type::vector(scalar, signature.class.min_rows));
-    let generic = scalars.into_iter().find(|&ty| signature.class.has(ty)).unwrap_or_default();
+    let generic = [Type::UINT]
+        .into_iter()
+        .chain(scalars)
+        .find(|&ty| signature.class.has(ty))
+        .unwrap_or_default();
     let (mut declarations, mut operands) = (String::new(), Vec::new());
     for (index, &operand) in signature.operands.iter().enumerate() {
         let storage = match operand {
@@ -52,12 +58,14 @@ fn tabled_use(op: Op) -> Option<String> {
                 operands.push(if super::words::takes_rounding(op) { "up" } else { "1" }.into());
                 continue;
             }
+            Operand::Atomic if op.row().name.starts_with("counter_") => "counter",
             Operand::Atomic => "shared",
             Operand::Interpolant => "input",
             _ => "private",
         };
         let ty = Module::default().describe(operand.resolve(generic)).to_string();
-        declarations += &format!("{storage} x{index}: {ty}\n");
+        let location = if storage == "input" { "location(0)" } else { "" };
+        declarations += &format!("{storage} x{index}: {ty} {location}\n");
         operands.push(format!("x{index}"));
     }
     let call = format!("{}({})", op.row().name, operands.join(", "));

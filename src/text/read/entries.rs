@@ -60,7 +60,12 @@ impl<'a> Reader<'a> {
         match word.text {
             "workgroup" => modes.workgroup_size = Some(self.workgroup_size()?),
             "input" => modes.input = Some(self.primitive()?),
-            "output" => modes.output = Some(self.primitive()?),
+            "output" => {
+                let strips = [Primitive::Points, Primitive::LineStrip, Primitive::TriangleStrip];
+                let choices = strips.map(|it| (it.qualifier(), it));
+                modes.output =
+                    Some(self.inside(|reader| reader.choose("output primitive", &choices))?);
+            }
             "vertices" => modes.vertices = Some(self.argument()?),
             "invocations" => modes.invocations = Some(self.argument()?),
             text if words::set_flag(&mut modes.flags, text)

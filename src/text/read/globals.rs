@@ -250,6 +250,22 @@ impl<'a> Reader<'a> {
             storage.is_varying() || global.varying.builtin.is_none(),
             "`{kind}` cannot be a built-in"
         );
+        let is_one_array = m.dimensions(ty).count() == 1;
+        let is_indexed =
+            |handle: HandleSource| if handle.stride == 0 { inner == ty } else { is_one_array };
+        ensure!(
+            global.handle.is_none_or(is_indexed),
+            "a handle has a `stride` if it names an array, and only then"
+        );
+        let has_role = match global.role {
+            Role::Declared => true,
+            Role::Pair { .. } => m.as_image(inner).is_some(),
+            Role::LooseUniforms => storage == Storage::UniformBuffer,
+            Role::Counters => storage == Storage::StorageBuffer,
+            Role::ViewIndex => storage == Storage::Uniform && ty == Type::INT,
+            Role::HandleTable => storage.is_block() || traits.opaque,
+        };
+        ensure!(has_role, "this `{kind}` cannot have that role");
         ensure!(!global.omits_instance || inner == ty, "an array of blocks needs its instance");
         Ok(())
     }
@@ -275,6 +291,7 @@ impl<'a> Reader<'a> {
             "`{name}` is an array here, so it has to be declared, with its length and `builtin({name})`"
         );
         let varying = Varying { builtin: Some(builtin), ..Varying::default() };
-        Ok(self.m.add_global(Name::NONE, row.ty, Global { storage, varying, ..Global::default() }))
+        let name = self.m.add_name(name);
+        Ok(self.m.add_global(name, row.ty, Global { storage, varying, ..Global::default() }))
     }
 }

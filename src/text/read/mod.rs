@@ -13,6 +13,7 @@ mod helpers;
 mod layouts;
 mod literals;
 mod operations;
+mod places;
 mod statements;
 mod syntax;
 mod types;

@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
                 },
             )?;
         let has_matrix = token.text == "*" && args.iter().any(|&arg| self.m.ty(arg).is_matrix());
-        self.m.emit(if has_matrix { Op::Product } else { op }, Type::VOID, &args, 0)
+        self.emit_tabled(if has_matrix { Op::Product } else { op }, args)
     }
 
     fn special_operation(
@@ -353,6 +353,8 @@ impl<'a> Reader<'a> {
         for (&slot, &value) in slots.iter().zip(&values).skip(1) {
             *args.optional()[slot] = Some(value);
         }
+        let is_plain = args.sparse.is_none_or(|texel| self.is_own_variable(texel));
+        ensure!(is_plain, "`sparse` takes a local or private variable");
         self.m.texture(op, args)
     }
 
@@ -367,6 +369,8 @@ impl<'a> Reader<'a> {
                 false => Want::Place(Some(m.ty(param))),
             }
         })?;
+        let has_pair = args.iter().any(|&arg| self.m[arg].op == Op::Pair);
+        ensure!(!has_pair, "GLSL cannot pass a pair; pass its texture and its sampler");
         self.m.call(function, &args)
     }
 }

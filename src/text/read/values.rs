@@ -54,6 +54,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn loaded(&mut self, value: Value) -> Result<Value> {
+        let is_counter = self.m.storage_of(value) == Some(Storage::Counter);
+        ensure!(!is_counter, "a counter is read by `atomic_load`");
         if self.m[value].op.is_place() { self.m.load(value) } else { Ok(value) }
     }
 
@@ -277,25 +279,6 @@ impl<'a> Reader<'a> {
             true => self.m.emit(Op::Write, Type::VOID, &[place, value], lanes.0).map(drop),
             false => self.store_lanes(place, lanes, value).map(drop),
         }
-    }
-
-    /// Passes expect a masked store only in an invocation's own variables.
-    pub(super) fn store_lanes(
-        &mut self,
-        place: Value,
-        lanes: Lanes,
-        value: Value,
-    ) -> Result<Value> {
-        let m = &mut *self.m;
-        let mut store = m.emit(Op::StoreLanes, Type::VOID, &[place, value], lanes.0)?;
-        if m[m.root(place)].op != Op::Local && m.storage_of(place) != Some(Storage::Private) {
-            m.code.pop();
-            for (from, to) in (0..).zip(lanes.iter()) {
-                let (part, component) = (m.part(place, to)?, m.component(value, from)?);
-                store = m.store(part, component)?;
-            }
-        }
-        Ok(store)
     }
 }
 

@@ -1,8 +1,9 @@
 //! A guest's inputs and outputs get the checks that a builder makes, since no compiler has seen them.
 
 use super::Reader;
-use crate::error::{Result, refuse};
-use crate::ir::{Dialect, Entry, Global};
+use crate::Stage;
+use crate::error::{Result, ensure, refuse};
+use crate::ir::{Dialect, Entry, Global, Qualifiers, Storage};
 use crate::limits::LOCATIONS;
 
 /// Each one is compared with all the others.
@@ -37,8 +38,29 @@ impl Reader<'_> {
                 if let Some(location) = global.varying.location.filter(|&it| it >= LOCATIONS) {
                     refuse!(Limit, "location {location} is not among the first {LOCATIONS}");
                 }
+                reader.check_shape(global, stage)?;
                 reader.m.check_generic_varying(global.value, stage)
             })?;
+        }
+        Ok(())
+    }
+
+    fn check_shape(&self, global: &Global, stage: Stage) -> Result<()> {
+        let (varying, ty) = (global.varying, self.m.ty(global.value));
+        let has_vertices = varying.has_vertices(global.storage, stage)
+            || varying.qualifiers.contains(Qualifiers::PER_VERTEX);
+        let passes = varying.qualifiers.contains(Qualifiers::PASSTHROUGH);
+        ensure!(
+            !passes || stage == Stage::Geometry && global.storage == Storage::Input,
+            "only a geometry shader's input can be `passthrough`"
+        );
+        // A block that a pass has split has lost the qualifiers of its members.
+        if !self.m.is_struct(self.m.innermost(ty)) {
+            ensure!(varying.location.is_some(), "this needs a `location` or a `builtin`");
+            ensure!(
+                !has_vertices || self.m.as_array(ty).is_some(),
+                "in a {stage} shader this must be an array, with an element for each vertex"
+            );
         }
         Ok(())
     }

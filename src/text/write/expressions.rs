@@ -165,13 +165,13 @@ impl Writer<'_> {
         let mut parts: Vec<_> = args.iter().map(|&arg| self.operand(arg, in_precise).0).collect();
         let mut head = inst.op.row().name.to_string();
         let mut ty = (words::needs_type(inst.op) || inst.op == Op::Pair).then_some(inst.ty);
+        // The short form of a vector would make a constant of this instruction.
+        let would_be_constant = !inst.is_constant() && args.iter().all(|&arg| m[arg].is_constant());
         match inst.op {
             Op::Call => head = format!("call {}", self.names.functions[&m.callee(value)]),
             op if op.calls_helper() => head = format!("call {}", m.called_helper(value).name()),
-            Op::Construct if inst.ty.is_numeric() => {
-                if inst.is_constant() || args.iter().any(|&arg| !m[arg].is_constant()) {
-                    (head, ty) = (self.ty(inst.ty), None);
-                }
+            Op::Construct if inst.ty.is_numeric() && !would_be_constant => {
+                (head, ty) = (self.ty(inst.ty), None)
             }
             Op::Specialization => parts.insert(0, inst.immediate.to_string()),
             Op::Swizzle | Op::StoreLanes => parts.insert(1, lanes_text(m.lanes(value))),

@@ -101,4 +101,6 @@ fn registers_and_buffers_take_write_masks() {
             data.rest.wy = v.xz
         }";
     check(text, &[0, 1, 2, 3, 4], &[23, 1, 2f32.to_bits(), 3, 12]);
+    let carries = text.replace("v.x + v.w", "add_carry(v.x, 0xffffffff, data.rest.x)");
+    check(&carries, &[0, 5, 2, 3, 4], &[11, 1, 2f32.to_bits(), 3, 12]);
 }
