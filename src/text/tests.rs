@@ -21,9 +21,8 @@ fn listing(m: &Module) -> Vec<String> {
     };
     let line = |&value: &_| {
         let (inst, args) = (m[value], Vec::from_iter(m.args(value).iter().map(operand)));
-        // These number a function, a string, or the order that a graph had.
-        let immediate =
-            if matches!(inst.op, Op::Call | Op::Print | Op::If) { 0 } else { inst.immediate };
+        // These number a function and a string.
+        let immediate = if matches!(inst.op, Op::Call | Op::Print) { 0 } else { inst.immediate };
         let (ty, name) = (m.describe(inst.ty), m.name_of(value));
         format!("{name} {:?} {ty} {:?} {args:?} {immediate}", inst.op, inst.flags)
     };

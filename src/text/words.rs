@@ -167,6 +167,10 @@ pub(super) const INFIXES: Words<(Op, u32)> = &[
 
 pub(super) const PREFIXES: Words<Op> = &[("-", Op::Negate), ("!", Op::Not), ("~", Op::BitNot)];
 
+/// The immediate of an `If` that a jump became: which arm the source had first. A pass that
+/// structures the function again follows it.
+pub(super) const ORDERS: Words<u64> = &[("in_order", 1), ("reversed", 2)];
+
 pub(super) const LANES: &str = "xyzw";
 
 /// `f32`, `f32x3` with its rows, or `f32x2x3` with its columns and rows.

@@ -11,6 +11,7 @@ use crate::builder::flow::{BlockId, Exit};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{FunctionId, Op, Span, Type, Value};
 use crate::text::lexer::{Kind, Token};
+use crate::text::words::{ORDERS, meaning_of};
 
 /// The validator compares each label with those before it, and each exit with all that is open.
 const MOST_CASES: usize = 1 << 14;
@@ -121,6 +122,11 @@ impl<'a> Reader<'a> {
             (true, _, Some(selector)) => self.nesting.begin_switch(self.m, selector)?,
             (true, Op::Loop, _) => self.nesting.begin_loop(self.m)?,
             (true, ..) => self.nesting.begin_block(),
+        }
+        if let Some(order) = meaning_of(ORDERS, self.peek().text).filter(|_| op == Op::If) {
+            self.take();
+            ensure!(!self.body.is_graph, "a function with `goto` has the order of its text");
+            self.m[construct].immediate = order;
         }
         self.body.open.push(Open {
             op,

@@ -115,8 +115,13 @@ impl Writer<'_> {
         let operand = |index: usize| self.operand(args[index], false).0;
         let prefix = label.map(|label| format!("{label}: ")).unwrap_or_default();
         match inst.op {
-            Op::If if inst.flags.contains(Flags::NEGATED) => format!("unless {} {{", operand(0)),
-            Op::If | Op::Switch => format!("{prefix}{keyword} {} {{", operand(0)),
+            Op::If => {
+                let keyword = if inst.flags.contains(Flags::NEGATED) { "unless" } else { keyword };
+                let order = words::ORDERS.iter().find(|order| order.1 == inst.immediate);
+                let order = order.map(|order| format!(" {}", order.0)).unwrap_or_default();
+                format!("{keyword} {}{order} {{", operand(0))
+            }
+            Op::Switch => format!("{prefix}{keyword} {} {{", operand(0)),
             Op::Loop | Op::Block => format!("{prefix}{keyword} {{"),
             Op::Else | Op::Continuing => format!("}} {keyword} {{"),
             Op::End => "}".into(),
