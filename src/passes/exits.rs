@@ -19,7 +19,7 @@ pub(super) struct Scratch {
     flags: Table<[Option<Value>; 2]>,
     /// The exits under way, each with the construct that it has reached.
     under_way: Vec<(Value, Exit)>,
-    pub depths: super::guard_chains::Depths,
+    pub depths: super::call_depth::Depths,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod atomics;
 mod bindings;
 mod buffers;
 mod builtins;
+mod call_depth;
 mod capture;
 mod constant_indices;
 mod control_outputs;
@@ -13,7 +14,6 @@ mod entry;
 mod exits;
 mod flatten;
 mod freeze;
-mod guard_chains;
 mod guest;
 mod guest_arithmetic;
 mod initializers;
@@ -106,7 +106,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("demote", demote::run),
     ("placement", placement::run),
     ("stage_rules", stage_rules::run),
-    ("guard_chains", guard_chains::run),
+    ("call_depth", call_depth::run),
     ("exits", exits::run),
     ("loop_results", loop_results::run),
     ("bindings", bindings::run),
