@@ -34,6 +34,8 @@ pub struct Host {
     pub(crate) ignores_capture_of_builtins: bool,
     /// A load of shared memory is moved past `barrier()` alone (Mesa 22.3's OpenGL).
     pub(crate) moves_loads_past_barriers: bool,
+    /// A store is dropped for a later one, though a `discard` lies between (Mesa 22.3's OpenGL).
+    pub(crate) drops_stores_before_discard: bool,
     /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
     pub(crate) loses_stores_through_instances: bool,
     /// An output that is never written is not there to link with (NVIDIA 580's OpenGL).
@@ -61,6 +63,7 @@ impl Host {
             redeclares_per_vertex: !opengl,
             ignores_capture_of_builtins: opengl,
             moves_loads_past_barriers: opengl,
+            drops_stores_before_discard: opengl,
             drops_unwritten_outputs: opengl,
             loses_stores_through_instances: opengl,
             loses_values_of_last_pass: true,

@@ -73,7 +73,7 @@ struct Context<'a> {
 
 type Pass = fn(&mut Context<'_>) -> Result<()>;
 
-/// These come first. None of them needs the counts of uses, so dead code can wait.
+/// These come first. None of them needs the counts of uses, so what they leave dead can wait.
 const GUEST_PASSES: &[(&str, Pass)] = &[
     ("loop_guard", loop_guard::run),
     ("guest", guest::run),
@@ -123,10 +123,8 @@ pub(crate) fn run(
     let context = &mut Context { m, host, options, request, scratch, diagnostics };
     entry::select(context, request)?;
     prepare::check(context.m, "reading");
-    if context.m.globals.iter().any(|global| global.handle.is_some()) {
-        context.prune()?;
-        guest::texture_types(context)?;
-    }
+    context.prune()?;
+    guest::texture_types(context)?;
     for (name, pass) in GUEST_PASSES {
         pass(context)?;
         prepare::check(context.m, name);

@@ -5,7 +5,7 @@ use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::extension::Extension;
-use crate::ir::{Edit, Module, Op, Storage};
+use crate::ir::{Edit, Global, Module, Op, Storage};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let stage = context.stage();
@@ -36,6 +36,19 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             }
             Ok(Edit::Keep)
         })?;
+    }
+    if context.host.drops_stores_before_discard && context.m.may_use(Op::Discard) {
+        let usage = &context.scratch.usage;
+        let is_overwritten = |global: &Global| {
+            let uses = usage[global.value];
+            global.storage == Storage::StorageBuffer && uses.writes > uses.atomics
+        };
+        if context.m.globals.iter().any(is_overwritten) {
+            context.rewrite(|m, value| match m[value].op {
+                Op::Discard => m.op(Op::BufferBarrier, &[]).map(|_| Edit::Keep),
+                _ => Ok(Edit::Keep),
+            })?;
+        }
     }
     if !context.host.has(Extension::DebugPrintf) && context.uses_any(&[Op::Print]) {
         context.report(

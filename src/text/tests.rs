@@ -192,3 +192,25 @@ fn any_name_reads_back() {
         |m: &Module| Vec::from_iter(m.all_code().map(|it| m.name_of(m.arg(it, 0)).to_owned()));
     assert_eq!(names(&copy), names(&m));
 }
+
+#[test]
+fn what_glsl_would_refuse_is_refused_here() {
+    let refusals = [
+        ("gl_FragDepth = at_centroid(gl_FragCoord).x", "needs an input that is interpolated"),
+        ("gl_FragDepth = clustered_add(gl_FragCoord.x, 3)", "must be a power of two"),
+        ("gl_FragDepth = first.x + second.y", "second block of push constants"),
+    ];
+    for (statement, cause) in refusals {
+        let blocks = "push_constants first: { x: f32 }\npush_constants second: { y: f32 }";
+        let text = format!("glslgen 1\n{blocks}\nentry fragment main {{ {statement} }}");
+        let result = crate::Translator::new(crate::Options::default()).translate(text.as_bytes());
+        let message = result.unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_function_that_never_returns_still_has_a_return() {
+    let m = read("glslgen 1\nfn f() -> u32 { unreachable }\nentry compute main { call f() }");
+    assert!(operations(&m).contains(&Op::Return));
+}

@@ -3,6 +3,7 @@
 use bitflags::Flags;
 
 use crate::Stage;
+use crate::builder::flow::{IN_ORDER, REVERSED};
 use crate::ir::{
     Attributes, Dialect, Dim, ImageKind, Op, Packing, Rounding, Scalar, Space, Storage, Type,
 };
@@ -169,7 +170,7 @@ pub(super) const PREFIXES: Words<Op> = &[("-", Op::Negate), ("!", Op::Not), ("~"
 
 /// The immediate of an `If` that a jump became: which arm the source had first. A pass that
 /// structures the function again follows it.
-pub(super) const ORDERS: Words<u64> = &[("in_order", 1), ("reversed", 2)];
+pub(super) const ORDERS: Words<u64> = &[("in_order", IN_ORDER), ("reversed", REVERSED)];
 
 pub(super) const LANES: &str = "xyzw";
 

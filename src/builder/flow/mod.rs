@@ -14,8 +14,8 @@ use structurise::Structuriser;
 
 /// The immediate of an `If` from a loose graph: whether the source has the code for a true or for
 /// a false condition first. The statements may not show it, as when an arm only breaks.
-const IN_ORDER: u64 = 1;
-const REVERSED: u64 = 2;
+pub(crate) const IN_ORDER: u64 = 1;
+pub(crate) const REVERSED: u64 = 2;
 
 /// A basic block of the function being built. The first one made is the entry.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]

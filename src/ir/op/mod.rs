@@ -177,6 +177,7 @@ operations! {
     ArrayLength = special("array_length");
 
     // Control flow. All but the openers and the ways out of a function name their construct first.
+    /// The immediate may say which arm a guest has first: see `builder::flow`.
     If = special("if").effect(Structure);
     Else = special("else").effect(Structure);
     /// Runs until a `Break`.

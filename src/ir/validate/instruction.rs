@@ -3,8 +3,8 @@
 use crate::error::{Result, ensure, refuse};
 use crate::ir::op::Signature;
 use crate::ir::{
-    FunctionId, Image, ImageKind, Lanes, Length, Module, Op, Operand, Passing, Scalar, Shape,
-    Space, Storage, Type, Value,
+    Builtin, FunctionId, Image, ImageKind, Lanes, Length, Module, Op, Operand, Passing, Scalar,
+    Shape, Space, Storage, Type, Value,
 };
 
 impl Module {
@@ -89,10 +89,13 @@ impl Module {
                 }
                 Operand::Atomic => self.atomic_type(arg)?,
                 Operand::Interpolant => {
-                    let is_input = self.storage_of(arg) == Some(Storage::Input);
+                    let is_input = self.global_of(arg).is_some_and(|global| {
+                        global.storage == Storage::Input
+                            && global.varying.builtin != Some(Builtin::FragCoord)
+                    });
                     ensure!(
                         is_input || self[self.root(arg)].op == Op::Param,
-                        "{name} needs an input"
+                        "{name} needs an input that is interpolated"
                     );
                     self.place_type(arg)?
                 }
@@ -112,6 +115,10 @@ impl Module {
                 self.ty(args[1]),
                 self.ty(args[if operands[0] == Operand::Spread { 0 } else { 2 }]),
             )?;
+        }
+        if (Op::ClusteredAdd..=Op::ClusteredXor).contains(&op) {
+            let is_power = self.literal_bits(args[1]).is_none_or(u64::is_power_of_two);
+            ensure!(is_power, "a cluster's size must be a power of two");
         }
         if (Op::AddRounded..=Op::PackHalves).contains(&op) {
             self.check_rounding(args[args.len() - 1])?;

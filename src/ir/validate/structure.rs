@@ -1,5 +1,7 @@
 //! The rules that span instructions.
 
+use rustc_hash::FxHashSet;
+
 use crate::error::{Result, ensure};
 use crate::ir::{FunctionId, Module, Op, Scopes, Table, Type, Value};
 
@@ -8,7 +10,7 @@ struct Open {
     construct: Value,
     arm: Op,
     /// A switch's labels so far; `None` is the default.
-    labels: Vec<Option<u64>>,
+    labels: FxHashSet<Option<u64>>,
 }
 
 struct Checker<'m> {
@@ -69,7 +71,7 @@ impl Checker<'_> {
         let has_no_case = self.open.last().is_some_and(|open| open.arm == Op::Switch);
         ensure!(!has_no_case || matches!(op, Op::Case | Op::End), "code before the first case");
         if op.opens_construct() {
-            self.open.push(Open { construct: value, arm: op, labels: Vec::new() });
+            self.open.push(Open { construct: value, arm: op, labels: FxHashSet::default() });
         } else if matches!(op, Op::Break | Op::Continue) {
             let kind = m[args[0]].op;
             let fits = kind == Op::Loop || op == Op::Break && kind != Op::If;
@@ -100,7 +102,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn check_labels(&self, case: Value, labels: &mut Vec<Option<u64>>) -> Result<()> {
+    fn check_labels(&self, case: Value, labels: &mut FxHashSet<Option<u64>>) -> Result<()> {
         let (m, args) = (self.m, self.m.args(case));
         for &label in &args[1..] {
             m.expect_value(label, m.ty(m.arg(args[0], 0)))?;
@@ -108,8 +110,7 @@ impl Checker<'_> {
         }
         let default = (m[case].immediate == 1).then_some(None);
         for label in args[1..].iter().map(|&label| m.literal_bits(label)).chain(default) {
-            ensure!(!labels.contains(&label), "a label is given twice");
-            labels.push(label);
+            ensure!(labels.insert(label), "a label is given twice");
         }
         Ok(())
     }

@@ -73,6 +73,11 @@ fn spare_units(stage: Stage) -> Range<u32> {
 }
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    let is_pushed = |global: &&Global| global.storage == Storage::PushConstants;
+    if let Some(second) = context.used_globals().filter(is_pushed).nth(1) {
+        let name = context.m.describe_global(second);
+        refuse!(Invalid, "{name} is the entry point's second block of push constants");
+    }
     if context.host.is_vulkan() {
         if context.m.dialect == Dialect::Guest {
             return guest::place_for_vulkan(context);

@@ -57,7 +57,7 @@ fn discarding() -> Vec<Case> {
             void leave() {{ {statement}; }}
             void main() {{
                 uint pixel = uint(place.y) * {SIDE} + uint(place.x);
-                marks[pixel].x = 1;
+                marks[pixel] = uvec2(1, 7);
                 if (pixel % 2 == 0) leave();
                 marks[pixel].y = 2;
                 color = vec4(pixel, {neighbours}, 1);
@@ -70,7 +70,7 @@ fn discarding() -> Vec<Case> {
         fragment(&["EXT_demote_to_helper_invocation"], &source)
             .named(name)
             .storage(0, &[[0u32; 2]; (SIDE * SIDE) as usize])
-            .expect(0, &Vec::from_iter(pixels.clone().map(|pixel| [1, pixel % 2 * 2])))
+            .expect(0, &Vec::from_iter(pixels.clone().map(|pixel| [1, 7 - pixel % 2 * 5])))
             .expect_in(Sink::Pixels, Want::all(&Vec::from_iter(pixels.map(color))))
     };
     let from_helpers = "dFdxFine(float(helperInvocationEXT())), dFdxFine(5.0 * pixel)";
