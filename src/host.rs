@@ -38,6 +38,8 @@ pub struct Host {
     pub(crate) drops_stores_before_discard: bool,
     /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
     pub(crate) loses_stores_through_instances: bool,
+    /// `subgroupAllEqual` tells 0 from -0 (NVIDIA 580's OpenGL).
+    pub(crate) votes_on_bits_of_floats: bool,
     /// An output that is never written is not there to link with (NVIDIA 580's OpenGL).
     pub(crate) drops_unwritten_outputs: bool,
     /// Lanes that leave a loop early get values of the others' later passes (Mesa 22.3's llvmpipe).
@@ -65,6 +67,7 @@ impl Host {
             moves_loads_past_barriers: opengl,
             drops_stores_before_discard: opengl,
             drops_unwritten_outputs: opengl,
+            votes_on_bits_of_floats: opengl,
             loses_stores_through_instances: opengl,
             loses_values_of_last_pass: true,
             miscompiles_nesting_from: Some(78),

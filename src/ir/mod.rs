@@ -42,7 +42,9 @@ pub(crate) use handle::{FunctionId, LayoutId, Name, Span, Table, Value};
 pub(crate) use inst::{Flags, Inst, Passing};
 pub(crate) use layout::{Cursor, Distance, Extent, Field, Layout, Packing};
 pub(crate) use module::{Dialect, Effects, Module, Pointee};
-pub(crate) use op::{Effect, Op, Operand, Precedence, ROWS, Row, Spelling};
+#[cfg(feature = "user-helpers")]
+pub(crate) use op::Row;
+pub(crate) use op::{Effect, Op, Operand, Precedence, ROWS, Spelling};
 pub(crate) use rewrite::{Edit, Rewriter};
 pub(crate) use scopes::Scopes;
 pub use texture::{Dim, ImageFormat};

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Effect, Module, Op, Table, Type, Value};
+use crate::ir::{Edit, Effect, Effects, Module, Op, Table, Type, Value};
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
@@ -105,7 +105,18 @@ fn wrap_bodies(context: &mut Context<'_>) -> Result<()> {
 fn is_plain(m: &Module, construct: Value, code: &[Value]) -> bool {
     let is_expression = |&value: &Value| {
         let op = m[value].op;
-        op != Op::Demote && !matches!(op.row().effect, Effect::Structure | Effect::Leaves)
+        let is_own = |&arg: &Value| {
+            !m[arg].op.is_place() || matches!(m[m.root(arg)].op, Op::Local | Op::Param)
+        };
+        match op.row().effect {
+            Effect::Structure | Effect::Leaves => false,
+            // NVIDIA 580's OpenGL can make a buffer store in a `for` statement after a `break` too.
+            Effect::Writes => m.args(value).iter().all(is_own),
+            Effect::Orders if op == Op::Call => {
+                !m.function(m.callee(value)).effects.contains(Effects::WRITES)
+            }
+            _ => op != Op::Demote,
+        }
     };
     let rest = &code[code.iter().take_while(|value| is_expression(value)).count()..];
     let is = |index: usize, op: Op| rest.get(index).is_some_and(|&value| m[value].op == op);

@@ -52,7 +52,14 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         && builtins().all(|builtin| arb_builtin(builtin).is_some())
         && m.all_code().all(|value| has_arb_form(m, value));
     if !use_arb {
-        return context.rewrite(constant_lanes);
+        let compares_bits = context.host.votes_on_bits_of_floats;
+        return context.rewrite(|m, value| match m[value].op {
+            Op::VoteEqual if compares_bits && m.ty(m.arg(value, 0)).is_float() => {
+                let leader = m.op(Op::BroadcastFirst, &[m.arg(value, 0)])?;
+                vote_equal_to(m, m.arg(value, 0), leader, Op::VoteAll).map(Edit::Replace)
+            }
+            _ => constant_lanes(m, value),
+        });
     }
     for global in &mut context.m.globals {
         global.varying.builtin =
@@ -62,6 +69,12 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         true => arb_form(m, value).map(Edit::Replace),
         false => Ok(Edit::Keep),
     })
+}
+
+fn vote_equal_to(m: &mut Module, own: Value, leader: Value, vote_all: Op) -> Result<Value> {
+    let same = m.op(Op::Equal, &[own, leader])?;
+    let same = if m.ty(same).is_vector() { m.op(Op::All, &[same])? } else { same };
+    m.op(vote_all, &[same])
 }
 
 /// KHR's broadcasts take only a constant lane.
@@ -119,9 +132,7 @@ fn arb_form(m: &mut Module, value: Value) -> Result<Value> {
         Op::VoteEqual if m.ty(first) == Type::BOOL => m.op(Op::ArbVoteEqual, &[first]),
         Op::VoteEqual => {
             let leader = read_lane(m, first, None)?;
-            let same = m.op(Op::Equal, &[first, leader])?;
-            let same = if m.ty(same).is_vector() { m.op(Op::All, &[same])? } else { same };
-            m.op(Op::ArbVoteAll, &[same])
+            vote_equal_to(m, first, leader, Op::ArbVoteAll)
         }
         Op::Ballot => m.op(Op::ArbBallot, &[first]).and_then(|mask| mask_as_words(m, mask)),
         Op::Broadcast | Op::BroadcastFirst => read_lane(m, first, m.args(value).get(1).copied()),

@@ -196,6 +196,8 @@ impl<'a> Header<'a> {
             && self.m.traits(ty).kinds & !Scalar::mask(&[Scalar::F16, Scalar::F32]) != 0;
         match has(Declared::FLAT) || cannot_blend {
             _ if has(Declared::PATCH) => return,
+            // Here the rest would mean nothing, and NVIDIA's OpenGL refuses `flat sample`.
+            true if stage != Stage::Fragment => return qualifiers.word("flat"),
             true => qualifiers.word("flat"),
             false => qualifiers.word_if(has(Declared::NO_PERSPECTIVE), "noperspective"),
         }

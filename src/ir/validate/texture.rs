@@ -90,7 +90,12 @@ impl Module {
             ("gradient", args.dx, gradients, floats(image.axes())),
             ("gradient", args.dy, gradients, floats(image.axes())),
             ("offset", args.offset, may(flat && (filters || op == Op::Fetch)), ints(image.axes())),
-            ("least level", args.min_lod, may(samples && args.lod.is_none()), Type::FLOAT),
+            (
+                "least level",
+                args.min_lod,
+                may(samples && args.lod.is_none() && image.has_levels()),
+                Type::FLOAT,
+            ),
             ("sample", args.sample, must(addresses && image.multisampled), Type::INT),
             (
                 "component",

@@ -1,9 +1,10 @@
 //! Jumps in the shapes that compilers make come out as the statements that they were made from.
 
-use super::{emit, guest};
+use super::guest;
 use crate::Module;
 use crate::oracle::kit::read;
 use crate::support::Spirv;
+use crate::{Host, Options, Request, Target, Translator};
 
 /// In `code`, a capital letter is a statement, and `?a` sets the predicate `p` from a test.
 fn expand(code: &str) -> String {
@@ -18,7 +19,9 @@ fn expand(code: &str) -> String {
 
 /// The body of `main` on one line, with the same abbreviations.
 fn abridged(module: &Module) -> String {
-    let shader = emit(module).unwrap();
+    // The barrier that Mesa needs before a `discard` is no part of a shape.
+    let host = Host { drops_stores_before_discard: false, ..Host::portable(Target::OpenGl) };
+    let shader = Translator::new(Options::for_host(host)).emit(module, &Request::new()).unwrap();
     let body = shader.glsl().split_once("void main() {").unwrap().1.trim_end();
     let mut text = body[..body.len() - 1].split_whitespace().collect::<Vec<_>>().join(" ");
     text = text.replace("out_o_frag[", "o[");

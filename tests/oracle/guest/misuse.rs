@@ -38,7 +38,8 @@ fn compile(compiler: &SpirvCompiler, shader: &Shader) -> Result<(), String> {
         Target::Vulkan => compiler.compile(shader).map(drop).map_err(|error| error.to_string()),
         _ if shader.reflection().extensions().any(|name| name.starts_with("GL_NV_")) => Ok(()),
         _ => opengl::compile(stage, text).map(drop).or_else(|log| {
-            if log.contains("unsupported in") { glslang::check(stage, text) } else { Err(log) }
+            let lacks_extension = log.contains("unsupported in") || log.contains("C0202");
+            if lacks_extension { glslang::check(stage, text) } else { Err(log) }
         }),
     }
 }

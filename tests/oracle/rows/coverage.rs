@@ -37,7 +37,7 @@ const EXCEPTIONS: &[(Op, Op, &[Target], Reach)] = &[
     (Op::QuadAll, Op::QuadAny, &[Vulkan], Reach::Translated),
     (Op::ReduceAdd, Op::ExclusiveXor, &[OpenGl], Reach::Nvidia),
     (Op::ClusteredAdd, Op::ClusteredXor, BOTH, Reach::Nvidia),
-    (Op::RealtimeClock, Op::RealtimeClock, &[OpenGl], Reach::Nvidia),
+    (Op::RealtimeClock, Op::RealtimeClock, &[OpenGl], Reach::Compiled),
     (Op::Print, Op::Print, &[Vulkan], Reach::Compiled),
 ];
 

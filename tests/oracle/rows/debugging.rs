@@ -27,8 +27,10 @@ fn clock(extension: &str, function: &str) -> Case {
 fn clocks() -> Vec<Case> {
     vec![
         clock("ARB_shader_clock", "clock2x32ARB"),
-        clock("EXT_shader_realtime_clock", "clockRealtime2x32EXT")
-            .on(Target::OpenGl, Venue::Nvidia("Mesa's OpenGL has no real-time clock")),
+        clock("EXT_shader_realtime_clock", "clockRealtime2x32EXT").on(
+            Target::OpenGl,
+            Venue::CompiledOnly("neither driver's OpenGL has a real-time clock"),
+        ),
     ]
 }
 
