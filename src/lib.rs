@@ -1,4 +1,5 @@
-//! A shader back end: it takes SPIR-V and prints GLSL for OpenGL or for Vulkan.
+//! A shader back end: it takes a shader from its [`Builder`], its text IR or SPIR-V, and prints GLSL
+//! for OpenGL or for Vulkan.
 //!
 //! The text is right, or there is an [`Error`] or a [`Diagnostic`] that says why not.
 //!
