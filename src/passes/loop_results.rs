@@ -3,7 +3,7 @@
 //! between exits. Any other value that is used after the loop is that of a pass the lane never ran.
 //!
 //! An exit at the very top makes every value differ between exits. So a loop that is at risk gets
-//! one, which is never taken: `for (uint pass = 0u; pass < 0x7fffffffu; pass++)`.
+//! one, which is never taken: `for (uint pass = 0u; (pass >> 31) == 0u; pass++)`.
 
 use rustc_hash::FxHashMap;
 
@@ -78,8 +78,10 @@ fn begin_counting(m: &mut Module, construct: Value) -> Result<Value> {
     m.store(counter, zero)?;
     m.code.push(construct);
     let count = m.load(counter)?;
-    // NVIDIA 580's OpenGL takes the count for signed, and refuses a loop with a negative one.
-    let goes_on = m.op_with(Op::Less, count, i32::MAX as u64)?;
+    // Not a plain bound, from which drivers work out the passes: Mesa may then drop this exit, and
+    // NVIDIA 580's OpenGL refuses a count of 2^31 or more.
+    let top_bit = m.op_with(Op::ShiftRight, count, 31)?;
+    let goes_on = m.op_with(Op::Equal, top_bit, 0)?;
     m.when(goes_on, true, |m| Ok(m.mark(Op::Break, construct)))?;
     Ok(counter)
 }

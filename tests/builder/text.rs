@@ -112,7 +112,7 @@ fn nor_on_their_way_out_of_a_loop() {
             b.place(goes_on);
             b.jump(again);
         },
-        "int v0 = n; for (uint pass = 0u; pass < 0x7fffffffu; pass++) { if (x < 0.0) { v0 = floatBitsToInt(sqrt(x)); } if (!(intBitsToFloat(v0) < x)) { break; } } k = v0;",
+        "int v0 = n; for (uint pass = 0u; (pass >> 31) == 0u; pass++) { if (x < 0.0) { v0 = floatBitsToInt(sqrt(x)); } if (!(intBitsToFloat(v0) < x)) { break; } } k = v0;",
     );
 }
 

@@ -54,6 +54,12 @@ fn a_batch_that_once_failed_on_drivers() {
     for_each_batch(1880..1882, 24, |batch, module| case(batch, module).not_interpreted().check());
 }
 
+/// It loads in the inner of two loops, and goes wrong on Mesa if their passes can be counted.
+#[test]
+fn a_load_in_nested_loops_is_kept_on_drivers() {
+    for_each_batch(870..871, 24, |batch, module| case(batch, module).not_interpreted().check());
+}
+
 /// With registers, without them, and after the passes.
 #[test]
 fn in_the_interpreter() {
