@@ -164,3 +164,23 @@ fn generated_lines_lead_back_to_lines_of_the_text() {
     };
     assert_eq!([source_of("[7]"), source_of("[8]")], [Some(4), Some(7)]);
 }
+
+#[test]
+fn a_workgroup_must_divide_into_its_derivative_groups() {
+    let text = |size: &str, group: &str| {
+        format!(
+            "glslgen 1\nentry compute main workgroup({size}) derivative_group_{group}NV {{\n}}\n"
+        )
+    };
+    for (size, group, fits) in [
+        ("2, 2, 1", "quads", true),
+        ("4, 1, 1", "quads", false),
+        ("4, 1, 1", "linear", true),
+        ("3, 2, 1", "linear", false),
+    ] {
+        match translator(Target::Vulkan).translate(text(size, group).as_bytes()) {
+            Ok(_) => assert!(fits, "{size} {group}"),
+            Err(error) => assert!(!fits && error.to_string().contains("groups of four"), "{error}"),
+        }
+    }
+}
