@@ -1,6 +1,7 @@
 //! Keeps the requested entry point, gives it the caller's specialisation, and checks its modes.
 
 use super::Context;
+use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::{Result, ensure, refuse};
 use crate::extension::Extension;
@@ -8,10 +9,9 @@ use crate::ir::{
     DerivativeGroup, Length, ModeFlags, Module, Op, Primitive, Qualifiers, Shape, Storage, Value,
 };
 use crate::stage::Stages;
-use crate::{Request, Stage};
 
-pub(super) fn select(context: &mut Context<'_>, request: &Request) -> Result<()> {
-    let m = &mut *context.m;
+pub(super) fn select(context: &mut Context<'_>) -> Result<()> {
+    let (m, request) = (&mut *context.m, context.request);
     if let Some(name) = request.entry_name() {
         let Some(index) = m.entries.iter().position(|entry| m.text(entry.name) == name) else {
             let names: Vec<_> =

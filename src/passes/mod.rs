@@ -121,7 +121,7 @@ pub(crate) fn run(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     let context = &mut Context { m, host, options, request, scratch, diagnostics };
-    entry::select(context, request)?;
+    entry::select(context)?;
     prepare::check(context.m, "reading");
     context.prune()?;
     guest::texture_types(context)?;
