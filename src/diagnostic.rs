@@ -9,24 +9,67 @@ pub struct Diagnostic {
     message: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Code {
-    AddressSearched,
-    BaseVertexDiffers,
-    BindingMoved,
-    DeepNesting,
-    FloatControlsDropped,
-    HandleUntraced,
-    InitializerDropped,
-    NarrowSubgroup,
-    OffsetApproximated,
-    LoopGuarded,
-    PrintDropped,
-    ReconvergenceDropped,
-    SpecializationFrozen,
-    SubpassAsTexture,
-    TessellationModesMoved,
-    ViewIndexAsUniform,
+macro_rules! codes {
+    ($($variant:ident $name:literal $($ask:ident)?,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Code { $($variant,)* }
+
+        impl Code {
+            pub const ALL: &[(&str, Self)] = &[$(($name, Self::$variant),)*];
+
+            /// It loses a store, a barrier or atomicity, so it is an error unless the caller allows it.
+            pub fn needs_consent(self) -> bool {
+                match self { $(Self::$variant => !stringify!($($ask)?).is_empty(),)* }
+            }
+        }
+    };
+}
+
+codes! {
+    AddressSearched "address-searched",
+    AtomicityDropped "atomicity-dropped" ASK,
+    BarrierDropped "barrier-dropped" ASK,
+    BaseVertexDiffers "base-vertex-differs",
+    BindingMoved "binding-moved",
+    CaptureDropped "capture-dropped" ASK,
+    CaptureInBuffers "capture-in-buffers",
+    ClipDistanceDropped "clip-distance-dropped" ASK,
+    ClipDistanceReplaced "clip-distance-replaced",
+    DeepNesting "deep-nesting",
+    DerivativeCoarsened "derivative-coarsened",
+    DoubleNarrowed "double-narrowed",
+    FloatControlsDropped "float-controls-dropped",
+    FormatAssumed "format-assumed",
+    GeometryGenerated "geometry-generated",
+    HandleUntraced "handle-untraced",
+    InitializerDropped "initializer-dropped",
+    InputUnwritten "input-unwritten",
+    InterlockDropped "interlock-dropped" ASK,
+    LayerDropped "layer-dropped" ASK,
+    LodApproximated "lod-approximated",
+    LoopGuarded "loop-guarded",
+    MemoryClamped "memory-clamped" ASK,
+    NarrowSubgroup "narrow-subgroup",
+    OffsetApproximated "offset-approximated",
+    PrecisionDropped "precision-dropped",
+    PrintDropped "print-dropped",
+    ReconvergenceDropped "reconvergence-dropped",
+    ResidencyAssumed "residency-assumed",
+    SpecializationFrozen "specialization-frozen",
+    StateIgnored "state-ignored",
+    StoreDropped "store-dropped" ASK,
+    SubpassAsTexture "subpass-as-texture",
+    TessellationModesMoved "tessellation-modes-moved",
+    TextureUnscaled "texture-unscaled",
+    ViewIndexAsUniform "view-index-as-uniform",
+    ViewportDropped "viewport-dropped" ASK,
+    WorkaroundInexact "workaround-inexact",
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
 }
 
 impl Diagnostic {
@@ -36,24 +79,7 @@ impl Diagnostic {
 
     /// A stable name for the kind of diagnostic, such as `binding-moved`.
     pub fn code(&self) -> &'static str {
-        match self.code {
-            Code::AddressSearched => "address-searched",
-            Code::BaseVertexDiffers => "base-vertex-differs",
-            Code::BindingMoved => "binding-moved",
-            Code::DeepNesting => "deep-nesting",
-            Code::FloatControlsDropped => "float-controls-dropped",
-            Code::HandleUntraced => "handle-untraced",
-            Code::InitializerDropped => "initializer-dropped",
-            Code::NarrowSubgroup => "narrow-subgroup",
-            Code::OffsetApproximated => "offset-approximated",
-            Code::LoopGuarded => "loop-guarded",
-            Code::PrintDropped => "print-dropped",
-            Code::ReconvergenceDropped => "reconvergence-dropped",
-            Code::SpecializationFrozen => "specialization-frozen",
-            Code::SubpassAsTexture => "subpass-as-texture",
-            Code::TessellationModesMoved => "tessellation-modes-moved",
-            Code::ViewIndexAsUniform => "view-index-as-uniform",
-        }
+        self.code.name()
     }
 
     /// What happened, and what the caller has to do about it.

@@ -68,6 +68,7 @@ extensions! {
     DeviceGroup "GL_EXT_device_group" Vulkan,
     Demote "GL_EXT_demote_to_helper_invocation" Vulkan,
     Interlock "GL_ARB_fragment_shader_interlock" Both,
+    IntelOrdering "GL_INTEL_fragment_shader_ordering" OpenGl,
     StencilExport "GL_ARB_shader_stencil_export" Both,
     PostDepthCoverage "GL_ARB_post_depth_coverage" Both,
     ShadingRate "GL_EXT_fragment_shading_rate" Vulkan,

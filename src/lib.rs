@@ -30,6 +30,7 @@
     )
 )]
 
+mod bindings;
 pub mod builder;
 mod diagnostic;
 mod error;
@@ -42,35 +43,39 @@ mod handles;
 mod host;
 mod ir;
 mod limits;
+mod link;
 mod module;
 mod options;
 mod passes;
 mod reflect;
 mod request;
 mod shader;
+mod spelling;
 mod stage;
 mod state;
+mod support_block;
 mod text;
 mod texture_type;
 mod translator;
 #[cfg(feature = "shaderc")]
 mod vulkan;
 
+pub use bindings::*;
 pub use builder::Builder;
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
 pub use handles::{ConstantWord, HandleSource};
-pub use host::{Host, Target};
+pub use host::*;
 pub use ir::{Binding, Dim as Dimension, ImageFormat, Primitive, Rounding, Spacing, Winding};
-pub use module::Module;
+pub use link::*;
+pub use module::*;
 pub use options::Options;
-pub use reflect::{
-    BlockMember, PairedSampler, Reflection, Resource, ResourceKind, SpecializationConstant, Varying,
-};
+pub use reflect::*;
 pub use request::Request;
-pub use shader::Shader;
+pub use shader::*;
 pub use stage::Stage;
-pub use state::PipelineState;
+pub use state::*;
+pub use support_block::SupportBlock;
 pub use texture_type::TextureType;
 pub use translator::Translator;
 #[cfg(feature = "shaderc")]

@@ -2,7 +2,9 @@
 
 use std::num::NonZeroU32;
 
-use crate::{Host, Target};
+use crate::diagnostic::Code;
+use crate::error::error;
+use crate::{Error, Host, Target, spelling};
 
 /// What holds for every shader of a [`Translator`](crate::Translator).
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -18,6 +20,8 @@ pub struct Options {
     /// Each loop ends once an invocation has made this many passes through it, in all. That keeps
     /// a guest's endless loop from hanging the GPU.
     pub loop_guard: Option<NonZeroU32>,
+    /// A bit for each code.
+    pub(crate) allowed: u64,
 }
 
 impl Options {
@@ -29,5 +33,19 @@ impl Options {
     /// The defaults for a host.
     pub fn for_host(host: Host) -> Self {
         Self { target: host.target, host: Some(host), ..Self::default() }
+    }
+
+    /// Accepts a loss that is otherwise an error, by the [code](crate::Diagnostic::code) that the
+    /// error names, such as `viewport-dropped`. The shader then has a diagnostic instead.
+    pub fn allow(&mut self, code: &str) -> Result<(), Error> {
+        let losses = Vec::from_iter(Code::ALL.iter().copied().filter(|row| row.1.needs_consent()));
+        let code = spelling::choose(code, &losses)
+            .map_err(|hint| error!(Request, "{code:?} is no loss that can be allowed{hint}"))?;
+        self.allowed |= 1 << code as u8;
+        Ok(())
+    }
+
+    pub(crate) fn allows(&self, code: Code) -> bool {
+        self.allowed >> code as u8 & 1 != 0
     }
 }

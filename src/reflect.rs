@@ -131,6 +131,8 @@ pub enum ResourceKind {
     Uniform,
     /// The `int` uniform that stands in for the view index on OpenGL.
     ViewIndex,
+    /// The uniform buffer that holds a [`SupportBlock`](crate::SupportBlock).
+    Support,
 }
 
 impl ResourceKind {
@@ -138,6 +140,7 @@ impl ResourceKind {
         let inner = m.innermost(m.ty(global.value));
         match (global.storage, m.as_image(inner)) {
             _ if global.role == Role::ViewIndex => Self::ViewIndex,
+            _ if global.role == Role::Support => Self::Support,
             (Storage::UniformBuffer, _) => Self::UniformBuffer,
             (Storage::StorageBuffer, _) => Self::StorageBuffer,
             (Storage::PushConstants, _) => Self::PushConstants,

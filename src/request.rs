@@ -1,6 +1,8 @@
 //! What may differ between two emissions of one module.
 
-use crate::PipelineState;
+use std::sync::Arc;
+
+use crate::{BindingMap, Interface, PipelineState};
 
 /// Which entry point to emit, with which specialisation and for which state.
 ///
@@ -12,7 +14,10 @@ use crate::PipelineState;
 pub struct Request {
     entry: Option<String>,
     specializations: Vec<(u32, u64)>,
-    pub(crate) state: PipelineState,
+    pub(crate) state: Option<Arc<PipelineState>>,
+    pub(crate) bindings: Option<Arc<BindingMap>>,
+    pub(crate) previous: Option<Arc<Interface>>,
+    pub(crate) next: Option<Arc<Interface>>,
 }
 
 impl Request {
@@ -43,8 +48,26 @@ impl Request {
 
     /// Gives the guest's state.
     #[must_use]
-    pub fn state(self, state: PipelineState) -> Self {
-        Self { state, ..self }
+    pub fn state(self, state: impl Into<Arc<PipelineState>>) -> Self {
+        Self { state: Some(state.into()), ..self }
+    }
+
+    /// Places bindings. What the map does not mention gets its usual one.
+    #[must_use]
+    pub fn bindings(self, bindings: impl Into<Arc<BindingMap>>) -> Self {
+        Self { bindings: Some(bindings.into()), ..self }
+    }
+
+    /// Gives the stage before, so that inputs which it does not write read their defaults.
+    #[must_use]
+    pub fn previous(self, stage: impl Into<Arc<Interface>>) -> Self {
+        Self { previous: Some(stage.into()), ..self }
+    }
+
+    /// Gives the stage after, so that the outputs are those that it reads.
+    #[must_use]
+    pub fn next(self, stage: impl Into<Arc<Interface>>) -> Self {
+        Self { next: Some(stage.into()), ..self }
     }
 
     pub(crate) fn entry_name(&self) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use crate::error::PositionUnit;
 use crate::reflect::Data;
-use crate::{Diagnostic, Reflection, Stage, Target};
+use crate::{Diagnostic, Reflection, Stage, StateDependencies, Target};
 
 /// A translated shader. It owns its data, so it can go to any thread.
 #[derive(Debug, Clone)]
@@ -14,6 +14,7 @@ pub struct Shader {
     pub(crate) position_unit: PositionUnit,
     pub(crate) reflection: Data,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) dependencies: StateDependencies,
 }
 
 impl Shader {
@@ -40,6 +41,11 @@ impl Shader {
     /// What the translation lost or changed. If this is empty, the text means what the source does.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// The parts of the state that the text follows from.
+    pub fn state_dependencies(&self) -> &StateDependencies {
+        &self.dependencies
     }
 
     /// Where the statement on a line of the text, counted from 1, comes from: for SPIR-V, in 32-bit

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A shader stage.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
 #[non_exhaustive]
 pub enum Stage {
     /// A vertex shader.

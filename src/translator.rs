@@ -100,8 +100,8 @@ impl Translator {
     fn generate(&mut self, request: &Request) -> Result<Shader> {
         let mut diagnostics = Vec::new();
         let Self { module, host, options, passes, .. } = self;
-        passes::run(module, host, options, request, passes, &mut diagnostics)?;
-        self.generator.generate(&self.module, &self.host, &self.passes.usage, diagnostics)
+        let dependencies = passes::run(module, host, options, request, passes, &mut diagnostics)?;
+        self.generator.generate(module, host, &passes.usage, diagnostics, dependencies)
     }
 
     /// Gives an error its place in the terms of the source.

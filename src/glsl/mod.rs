@@ -13,7 +13,7 @@ mod types;
 use crate::error::Result;
 use crate::host::Host;
 use crate::ir::{Module, Usage};
-use crate::{Diagnostic, Shader};
+use crate::{Diagnostic, Shader, StateDependencies};
 use names::Names;
 use plan::Planner;
 use print::{Output, Printer};
@@ -37,6 +37,7 @@ impl Generator {
         host: &Host,
         usage: &Usage,
         mut diagnostics: Vec<Diagnostic>,
+        dependencies: StateDependencies,
     ) -> Result<Shader> {
         self.scan.run(m, host, usage, &mut diagnostics)?;
         self.names.name_globals(m, host, &mut self.scan);
@@ -70,6 +71,7 @@ impl Generator {
             position_unit: m.position_unit,
             reflection: self.reflection.clone(),
             diagnostics,
+            dependencies,
         })
     }
 }

@@ -121,6 +121,8 @@ pub(crate) enum Role {
     ViewIndex,
     /// What a guest's untraced handles index: descriptors, or a buffer of OpenGL's handles.
     HandleTable,
+    /// The block of values that change too often to be compiled in.
+    Support,
 }
 
 #[derive(Debug, Clone, Copy, Default)]

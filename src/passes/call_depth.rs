@@ -7,13 +7,20 @@ use super::{Context, placement};
 use crate::builder::nesting::Nesting;
 use crate::diagnostic::Code;
 use crate::error::Result;
+use crate::host::Quirk;
 use crate::ir::{FunctionId, Module, Op, Value};
 
 /// The depth that a function keeps when calls go too deep.
 const SHALLOW: usize = 12;
 
+/// The depth of nested statements from which results go wrong.
+const MISCOMPILED_DEPTH: usize = 78;
+
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    let Some(limit) = context.host.miscompiles_nesting_from else { return Ok(()) };
+    if !context.host.suffers(Quirk::MiscompilesDeepNesting) {
+        return Ok(());
+    }
+    let limit = MISCOMPILED_DEPTH;
     let m = &mut *context.m;
     // Each level takes an opener and an end.
     if !m.may_use(Op::End) || m.code.len() < 2 * limit {

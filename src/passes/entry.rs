@@ -33,6 +33,8 @@ pub(super) fn select(context: &mut Context<'_>) -> Result<()> {
     }
     mark_interface(m);
     context.mark_changed();
+    super::neighbours::modes(context)?;
+    super::modes::run(context)?;
     check_modes(context)?;
     drop_modes(context);
     Ok(())

@@ -3,10 +3,11 @@
 use super::Context;
 use crate::Stage;
 use crate::error::Result;
+use crate::host::Quirk;
 use crate::ir::{Builtin, Global, Module, Op, Qualifiers, Span, Storage, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    if context.host.drops_unwritten_outputs
+    if context.host.suffers(Quirk::DropsUnwrittenOutputs)
         && matches!(
             context.stage(),
             Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::error::Result;
+use crate::host::Quirk;
 use crate::ir::{Edit, Effect, Effects, Module, Op, Storage, Table, Type, Value};
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -35,7 +36,7 @@ pub(super) struct Scratch {
 }
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    if !context.host.loses_values_of_last_pass || !context.m.may_use(Op::Loop) {
+    if !context.host.suffers(Quirk::LosesValuesOfLastPass) || !context.m.may_use(Op::Loop) {
         return Ok(());
     }
     let (m, scratch) = (&*context.m, &mut context.scratch.loop_results);

@@ -12,16 +12,25 @@ mod control_outputs;
 mod demote;
 mod entry;
 mod exits;
+mod fallbacks;
 mod flatten;
+mod fragment;
 mod freeze;
 mod guest;
 mod guest_arithmetic;
+mod host_limits;
 mod initializers;
+mod layers;
 mod loop_guard;
 mod loop_results;
 mod loose_uniforms;
+mod main_edges;
+mod modes;
+mod neighbours;
 mod non_uniform;
+mod passthrough;
 mod placement;
+mod position;
 mod prepare;
 mod prune;
 mod registers;
@@ -30,21 +39,29 @@ mod simplify;
 mod specialize;
 mod stage_rules;
 mod subgroups;
+mod texture_fallbacks;
+mod texture_state;
 mod textures;
 mod tidy;
 mod tracing;
 mod varyings;
+mod vertex_inputs;
 mod warps;
 mod whole_copies;
+mod wide;
 mod widen;
+mod workarounds;
 
 use crate::diagnostic::Code;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::host::Host;
 use crate::ir::validate::CallOrder;
 use crate::ir::{Edit, Global, Module, Op, Rewriter, Usage, Value};
-use crate::{Diagnostic, Options, Request, Stage};
+use crate::state::StateReader;
+use crate::{Diagnostic, Options, Request, Stage, StateDependencies};
 
+pub(crate) use layers::LayerWrites;
+pub(crate) use passthrough::PassthroughFacts;
 pub(crate) use prepare::prepare;
 
 /// What the passes keep between shaders, so as not to allocate.
@@ -67,6 +84,8 @@ struct Context<'a> {
     host: &'a Host,
     options: &'a Options,
     request: &'a Request,
+    /// Asking it makes the shader depend on the answer, so ask only what can matter.
+    state: StateReader<'a>,
     scratch: &'a mut Scratch,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -75,6 +94,7 @@ type Pass = fn(&mut Context<'_>) -> Result<()>;
 
 /// These come first. None of them needs the counts of uses, so what they leave dead can wait.
 const GUEST_PASSES: &[(&str, Pass)] = &[
+    ("early_texture_state", texture_state::early),
     ("loop_guard", loop_guard::run),
     ("guest", guest::run),
     ("handle_tables", guest::handle_tables),
@@ -90,26 +110,46 @@ const PASSES: &[(&str, Pass)] = &[
     ("whole_copies", whole_copies::run),
     ("struct_indices", constant_indices::for_structs),
     ("varyings", varyings::run),
+    ("passthrough", passthrough::run),
+    ("vertex_inputs", vertex_inputs::run),
+    ("fragment_inputs", fragment::inputs),
+    ("linked_inputs", neighbours::inputs),
+    // What is captured is the guest's, so it is set aside before outputs go or change.
+    ("capture_state", capture::from_state),
+    ("capture", capture::run),
+    ("linked_outputs", neighbours::outputs),
+    ("position", position::run),
+    ("layers", layers::run),
+    ("texture_state", texture_state::run),
+    ("fragment_outputs", fragment::outputs),
+    ("early_fallbacks", fallbacks::early),
     ("subgroups", subgroups::run),
     ("builtins", builtins::run),
     ("control_outputs", control_outputs::run),
     ("distance_indices", constant_indices::for_distances),
-    ("capture", capture::run),
+    ("early_workarounds", workarounds::early),
+    ("early_texture_fallbacks", texture_fallbacks::early),
     ("textures", textures::run),
+    ("late_texture_fallbacks", texture_fallbacks::late),
     ("samplers", samplers::run),
     ("loose_uniforms", loose_uniforms::run),
+    ("early_wide", wide::early),
     ("buffers", buffers::run),
     ("atomics", atomics::run),
     ("non_uniform", non_uniform::run),
     ("widen", widen::run),
+    ("late_wide", wide::late),
     ("freeze", freeze::run),
+    ("late_fallbacks", fallbacks::late),
     ("demote", demote::run),
     ("placement", placement::run),
     ("stage_rules", stage_rules::run),
+    ("late_workarounds", workarounds::late),
     ("call_depth", call_depth::run),
     ("exits", exits::run),
     ("loop_results", loop_results::run),
     ("bindings", bindings::run),
+    ("host_limits", host_limits::run),
 ];
 
 pub(crate) fn run(
@@ -119,8 +159,14 @@ pub(crate) fn run(
     request: &Request,
     scratch: &mut Scratch,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Result<()> {
-    let context = &mut Context { m, host, options, request, scratch, diagnostics };
+) -> Result<StateDependencies> {
+    let state = StateReader::new(request.state.as_ref());
+    let mut context = Context { m, host, options, request, state, scratch, diagnostics };
+    run_all(&mut context)?;
+    Ok(context.state.finish())
+}
+
+fn run_all(context: &mut Context<'_>) -> Result<()> {
     entry::select(context)?;
     prepare::check(context.m, "reading");
     context.prune()?;
@@ -181,6 +227,26 @@ impl Context<'_> {
 
     fn report(&mut self, code: Code, message: impl Into<String>) {
         self.diagnostics.push(Diagnostic::new(code, message));
+    }
+
+    /// Reports the loss of a store, a barrier or atomicity if the caller allows it.
+    fn lose(&mut self, code: Code, message: impl Into<String>) -> Result<()> {
+        if !self.options.allows(code) {
+            refuse!(Unsupported, "{}; allow {} to accept that", message.into(), code.name());
+        }
+        self.report(code, message);
+        Ok(())
+    }
+
+    /// No later stage has a say in the vertices.
+    fn is_last_before_raster(&self) -> bool {
+        let (stage, is_last) = (self.stage(), |next| next >= Stage::Fragment);
+        match (stage, &self.request.next) {
+            (Stage::Geometry, _) => true,
+            (Stage::TessellationControl | Stage::Fragment | Stage::Compute, _) => false,
+            (_, Some(next)) => is_last(next.stage),
+            (_, None) => self.state.next_stage().is_none_or(|next| next <= stage || is_last(next)),
+        }
     }
 
     /// Moves every use of some globals to the place that `new_place` makes for a use.

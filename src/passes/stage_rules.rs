@@ -5,6 +5,7 @@ use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::extension::Extension;
+use crate::host::Quirk;
 use crate::ir::{Edit, Global, Module, Op, Storage};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
@@ -19,7 +20,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         })?;
     }
     if stage == Stage::Compute
-        && context.host.moves_loads_past_barriers
+        && context.host.suffers(Quirk::MovesLoadsPastBarriers)
         && context.used_globals().any(|global| global.storage == Storage::Shared)
     {
         context.rewrite(|m, value| {
@@ -37,7 +38,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             Ok(Edit::Keep)
         })?;
     }
-    if context.host.drops_stores_before_discard && context.m.may_use(Op::Discard) {
+    if context.host.suffers(Quirk::DropsStoresBeforeDiscard) && context.m.may_use(Op::Discard) {
         let usage = &context.scratch.usage;
         let is_overwritten = |global: &Global| {
             let uses = usage[global.value];

@@ -4,6 +4,7 @@
 use super::Context;
 use crate::error::Result;
 use crate::extension::Extension;
+use crate::host::Quirk;
 use crate::ir::{Builtin, Edit, Module, Op, Scalar, Type, Value};
 
 /// ARB's ballot has 64 bits.
@@ -52,7 +53,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         && builtins().all(|builtin| arb_builtin(builtin).is_some())
         && m.all_code().all(|value| has_arb_form(m, value));
     if !use_arb {
-        let compares_bits = context.host.votes_on_bits_of_floats;
+        let compares_bits = context.host.suffers(Quirk::VotesOnBitsOfFloats);
         return context.rewrite(|m, value| match m[value].op {
             Op::VoteEqual if compares_bits && m.ty(m.arg(value, 0)).is_float() => {
                 let leader = m.op(Op::BroadcastFirst, &[m.arg(value, 0)])?;

@@ -9,10 +9,13 @@ use super::Context;
 use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
+use crate::host::Quirk;
 use crate::ir::{Binding, Dialect, Global, ImageKind, Module, Role, Storage, Type};
 
 /// On OpenGL, the uniform buffer binding of the push constants: after four sets.
 const PUSH_CONSTANTS: u32 = 64;
+/// The support block's binding: the last that OpenGL promises, and after a guest's on Vulkan.
+const SUPPORT: [u32; 2] = [83, 1280];
 
 /// OpenGL numbers each of these on its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,6 +81,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         let name = context.m.describe_global(second);
         refuse!(Invalid, "{name} is the entry point's second block of push constants");
     }
+    if let Some(support) = context.m.globals.iter_mut().find(|it| it.role == Role::Support) {
+        support.binding =
+            Some(Binding { set: 0, slot: SUPPORT[usize::from(context.host.is_vulkan())] });
+    }
     if context.host.is_vulkan() {
         if context.m.dialect == Dialect::Guest {
             return guest::place_for_vulkan(context);
@@ -121,7 +128,10 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
             context.m.globals[index].needs_stage_suffix =
                 could_meet_its_name(context.m, &global, stage);
         }
-        if !global.storage.is_resource() || !context.is_used(&global) {
+        if !global.storage.is_resource()
+            || !context.is_used(&global)
+            || global.role == Role::Support
+        {
             continue;
         }
         let needs_stage_suffix = context.m.dialect.ignores_names()
@@ -130,7 +140,7 @@ fn place_for_opengl(context: &mut Context<'_>) -> Result<()> {
         let binding = global.source_binding.filter(|_| global.storage == Storage::Counter);
         let m = &*context.m;
         // OpenGL's own SPIR-V keeps its form, since programs look members up by it.
-        let omits_instance = context.host.loses_stores_through_instances
+        let omits_instance = context.host.suffers(Quirk::LosesStoresThroughInstances)
             && global.storage == Storage::StorageBuffer
             && context.scratch.usage[global.value].writes > 0
             && m.dialect != Dialect::OpenGl

@@ -13,9 +13,10 @@ mod words;
 
 use super::Context;
 use super::simplify::cast;
-use crate::Stage;
 use crate::error::{Result, refuse};
 use crate::ir::{Builtin, Dialect, Edit, Module, Op, Primitive, Qualifiers, Storage, Value};
+use crate::support_block::Support;
+use crate::{Setting, Stage};
 use memory::Buffers;
 use vectors::Vectors;
 
@@ -31,7 +32,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     texture_rules::run(context)?;
     let attributes = attributes::Map::of(context.m)?;
     let buffers = Buffers::declare(context, &attributes)?;
-    let (stage, negates_y) = (context.stage(), context.request.state.negate_y);
+    let (stage, state) = (context.stage(), &context.state);
     let lacks_streams =
         !context.host.is_vulkan() && context.m.entry().modes.output != Some(Primitive::Points);
     let mut vectors = Vectors::new(stage);
@@ -61,7 +62,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
                 Ok(if is_joined { Edit::Drop } else { Edit::Keep })
             }
             (Op::InvocationInfo, _) => invocation_info(m).map(Edit::Replace),
-            (Op::YDirection, _) => Ok(Edit::Replace(m.float(if negates_y { -1.0 } else { 1.0 }))),
+            (Op::YDirection, _) => match *state.negate_y() {
+                Setting::Fixed(is_on) => Ok(Edit::Replace(m.float(if is_on { -1.0 } else { 1.0 }))),
+                Setting::InBlock => Support::YDirection.load(m).map(Edit::Replace),
+            },
             _ => Ok(Edit::Keep),
         }
     })

@@ -14,15 +14,15 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
     for index in 0..context.m.globals.len() {
         let global = context.m.globals[index];
         let Some(source) = global.handle.filter(|_| context.is_used(&global)) else { continue };
-        let (m, state) = (&mut *context.m, &context.request.state);
+        let state = context.state.texture(source.into(), context.stage());
+        let m = &mut *context.m;
         let old = m.ty(global.value);
         let mut ty = m.innermost(old);
-        if let Some((image, given)) = m.as_image(ty).zip(state.texture_types.get(&source)) {
+        if let Some((image, given)) = m.as_image(ty).zip(state.ty) {
             ty = m.image_type(given.image(image.kind)?);
         }
         if source.stride != 0 {
-            let Some(length) = state.array_lengths.get(&source).copied().or(m.element_count(old))
-            else {
+            let Some(length) = state.array_length.or(m.element_count(old)) else {
                 let word = source.word();
                 refuse!(
                     Request,

@@ -206,6 +206,7 @@ impl<'a> Reader<'a> {
             ("pair", None),
             ("loose_uniforms", Some(Role::LooseUniforms)),
             ("counters", Some(Role::Counters)),
+            ("support", Some(Role::Support)),
             ("view_index", Some(Role::ViewIndex)),
             ("handle_table", Some(Role::HandleTable)),
         ];
@@ -262,6 +263,7 @@ impl<'a> Reader<'a> {
             Role::Pair { .. } => m.as_image(inner).is_some(),
             Role::LooseUniforms => storage == Storage::UniformBuffer,
             Role::Counters => storage == Storage::StorageBuffer,
+            Role::Support => storage == Storage::UniformBuffer,
             Role::ViewIndex => storage == Storage::Uniform && ty == Type::INT,
             Role::HandleTable => storage.is_block() || traits.opaque,
         };

@@ -144,6 +144,7 @@ impl Writer<'_> {
             }
             Role::LooseUniforms => "loose_uniforms".into(),
             Role::Counters => "counters".into(),
+            Role::Support => "support".into(),
             Role::ViewIndex => "view_index".into(),
             Role::HandleTable => "handle_table".into(),
         })

@@ -20,7 +20,8 @@ fn expand(code: &str) -> String {
 /// The body of `main` on one line, with the same abbreviations.
 fn abridged(module: &Module) -> String {
     // The barrier that Mesa needs before a `discard` is no part of a shape.
-    let host = Host { drops_stores_before_discard: false, ..Host::portable(Target::OpenGl) };
+    let host =
+        Host::portable(Target::OpenGl).with_quirk("drops_stores_before_discard", false).unwrap();
     let shader = Translator::new(Options::for_host(host)).emit(module, &Request::new()).unwrap();
     let body = shader.glsl().split_once("void main() {").unwrap().1.trim_end();
     let mut text = body[..body.len() - 1].split_whitespace().collect::<Vec<_>>().join(" ");

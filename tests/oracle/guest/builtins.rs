@@ -228,8 +228,10 @@ fn y_direction() -> Vec<Case> {
     let with = |negate_y: bool| {
         let case =
             reporting(|b, report| report.float(b.y_direction(), if negate_y { -1.0 } else { 1.0 }));
-        let case = case
-            .request(Request::new().state(PipelineState { negate_y, ..PipelineState::default() }));
+        let case = case.request(
+            Request::new()
+                .state(PipelineState { negate_y: negate_y.into(), ..PipelineState::default() }),
+        );
         if negate_y { case.interpreted_only_after_the_passes() } else { case }
     };
     vec![with(false), with(true)]

@@ -1,6 +1,15 @@
 //! What the driver that receives the text can do.
 
+mod features;
+mod flags;
+mod quirks;
+
+use crate::error::{Result, error};
 use crate::extension::{Extension, Extensions};
+use crate::{Error, spelling};
+
+pub(crate) use features::{Feature, Features};
+pub(crate) use quirks::{Quirk, Quirks};
 
 /// The graphics API that the text is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -30,22 +39,10 @@ pub struct Host {
     /// Separable programs need `gl_PerVertex` redeclared. In one program it must then be the same
     /// in all stages, to the sizes of its arrays, which stages that are translated apart cannot be.
     pub(crate) redeclares_per_vertex: bool,
-    /// Stores to a redeclared `gl_Position` are not captured (Mesa 22.3's OpenGL).
-    pub(crate) ignores_capture_of_builtins: bool,
-    /// A load of shared memory is moved past `barrier()` alone (Mesa 22.3's OpenGL).
-    pub(crate) moves_loads_past_barriers: bool,
-    /// A store is dropped for a later one, though a `discard` lies between (Mesa 22.3's OpenGL).
-    pub(crate) drops_stores_before_discard: bool,
-    /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
-    pub(crate) loses_stores_through_instances: bool,
-    /// `subgroupAllEqual` tells 0 from -0 (NVIDIA 580's OpenGL).
-    pub(crate) votes_on_bits_of_floats: bool,
-    /// An output that is never written is not there to link with (NVIDIA 580's OpenGL).
-    pub(crate) drops_unwritten_outputs: bool,
-    /// Lanes that leave a loop early get values of the others' later passes (Mesa 22.3's llvmpipe).
-    pub(crate) loses_values_of_last_pass: bool,
-    /// The depth of nested statements from which results go wrong (Mesa 22.3's llvmpipe).
-    pub(crate) miscompiles_nesting_from: Option<usize>,
+    /// The bits of a texture coordinate below the texel.
+    pub(crate) subtexel_bits: u32,
+    pub(crate) features: Features,
+    pub(crate) quirks: Quirks,
 }
 
 impl Host {
@@ -63,14 +60,9 @@ impl Host {
             subgroup_sizes: [4, 128],
             storage_buffer_alignment: 256,
             redeclares_per_vertex: !opengl,
-            ignores_capture_of_builtins: opengl,
-            moves_loads_past_barriers: opengl,
-            drops_stores_before_discard: opengl,
-            drops_unwritten_outputs: opengl,
-            votes_on_bits_of_floats: opengl,
-            loses_stores_through_instances: opengl,
-            loses_values_of_last_pass: true,
-            miscompiles_nesting_from: Some(78),
+            subtexel_bits: 8,
+            features: Feature::ALL.iter().map(|row| row.1).collect(),
+            quirks: Quirks::seen_on(target),
         }
     }
 
@@ -95,6 +87,26 @@ impl Host {
         self
     }
 
+    /// The same host with or without a feature, such as `float64`.
+    pub fn with_feature(mut self, name: &str, is_present: bool) -> Result<Self, Error> {
+        self.features.set(named("feature", name, Feature::ALL)?, is_present);
+        Ok(self)
+    }
+
+    /// The same host with or without the workaround for a fault, such as `rejects_passthrough`.
+    pub fn with_quirk(mut self, name: &str, is_present: bool) -> Result<Self, Error> {
+        self.quirks.set(named("quirk", name, Quirk::ALL)?, is_present);
+        Ok(self)
+    }
+
+    pub(crate) fn offers(&self, feature: Feature) -> bool {
+        self.features.has(feature)
+    }
+
+    pub(crate) fn suffers(&self, quirk: Quirk) -> bool {
+        self.quirks.has(quirk)
+    }
+
     pub(crate) fn is_vulkan(&self) -> bool {
         self.target == Target::Vulkan
     }
@@ -106,4 +118,9 @@ impl Host {
     pub(crate) fn api(&self) -> &'static str {
         if self.is_vulkan() { "Vulkan" } else { "OpenGL" }
     }
+}
+
+fn named<T: Copy>(kind: &str, name: &str, table: &[(&str, T)]) -> Result<T> {
+    spelling::choose(name, table)
+        .map_err(|hint| error!(Request, "there is no {kind} {name:?}{hint}"))
 }

@@ -1,9 +1,10 @@
 //! Transform feedback of built-ins. Where `gl_PerVertex` cannot state it, a generic output gets the
 //! same stores and is captured instead.
 
-use super::{Context, global_index};
 use crate::error::Result;
+use crate::host::Quirk;
 use crate::ir::{Edit, Global, ModeFlags, Qualifiers, Storage, Varying};
+use crate::passes::{Context, global_index};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let m = &mut *context.m;
@@ -32,7 +33,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         output.varying.builtin.is_some_and(|builtin| builtin.is_per_vertex())
             && Some(output.varying.capture_buffer) == buffer
     });
-    if buffer.is_none() || fits_block && !context.host.ignores_capture_of_builtins {
+    if buffer.is_none() || fits_block && !context.host.suffers(Quirk::IgnoresCaptureOfBuiltins) {
         return Ok(());
     }
     let end_of = |output: &Global| {

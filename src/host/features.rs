@@ -1,0 +1,32 @@
+//! What a host may lack, apart from GLSL's extensions.
+
+use super::flags::flags;
+
+flags! {
+    Feature in Features {
+        GeometryShaders "geometry_shaders",
+        TessellationShaders "tessellation_shaders",
+        TransformFeedback "transform_feedback",
+        /// Transform feedback from other streams than 0.
+        GeometryStreams "geometry_streams",
+        /// Stores and atomics before rasterisation.
+        VertexStores "vertex_stores",
+        /// The base vertex, base instance and draw index on Vulkan. OpenGL has an extension.
+        DrawParameters "draw_parameters",
+        /// `gl_Layer` before the geometry stage, given one of the extensions for it.
+        VertexLayer "vertex_layer",
+        /// The same for `gl_ViewportIndex`.
+        VertexViewport "vertex_viewport",
+        Float64 "float64",
+        /// Vertex formats that turn integers into floats of the same value.
+        ScaledVertexFormats "scaled_vertex_formats",
+        /// Buffer textures of signed, normalised integers.
+        SnormBufferTextures "snorm_buffer_textures",
+        /// `textureGatherOffsets`.
+        FourOffsetGather "four_offset_gather",
+        /// A gather's offset that is known only at run time.
+        VariableGatherOffset "variable_gather_offset",
+        /// Fine and coarse derivatives.
+        DerivativeControl "derivative_control",
+    }
+}

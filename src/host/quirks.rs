@@ -1,0 +1,50 @@
+//! Faults of drivers that the text can steer clear of, each named for its symptom.
+
+use super::flags::flags;
+
+flags! {
+    Quirk in Quirks {
+        /// Stores to a redeclared `gl_Position` are not captured (Mesa 22.3's OpenGL).
+        IgnoresCaptureOfBuiltins "ignores_capture_of_builtins",
+        /// A load of shared memory is moved past `barrier()` alone (Mesa 22.3's OpenGL).
+        MovesLoadsPastBarriers "moves_loads_past_barriers",
+        /// A store is dropped for a later one, though a `discard` lies between (Mesa 22.3's OpenGL).
+        DropsStoresBeforeDiscard "drops_stores_before_discard",
+        /// Lanes that leave a loop early get values of the others' later passes (Mesa 22.3's llvmpipe).
+        LosesValuesOfLastPass "loses_values_of_last_pass",
+        /// Results go wrong from about 80 levels of nested statements (Mesa 22.3's llvmpipe).
+        MiscompilesDeepNesting "miscompiles_deep_nesting",
+        /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
+        LosesStoresThroughInstances "loses_stores_through_instances",
+        /// `subgroupAllEqual` tells 0 from -0 (NVIDIA 580's OpenGL).
+        VotesOnBitsOfFloats "votes_on_bits_of_floats",
+        /// An output that is never written is not there to link with (NVIDIA 580's OpenGL).
+        DropsUnwrittenOutputs "drops_unwritten_outputs",
+        /// A passthrough geometry shader does not link (NVIDIA 580's OpenGL, in the core profile).
+        RejectsPassthrough "rejects_passthrough",
+        /// At the boundary between texels, a gather takes another one than sampling does.
+        GathersOtherTexelAtBoundaries "gathers_other_texel_at_boundaries",
+        /// Built-ins do not get from the control shader to the evaluation shader.
+        LosesBuiltinsInTessellation "loses_builtins_in_tessellation",
+        /// A colour target whose output is not declared gets undefined values.
+        CorruptsUndeclaredTargets "corrupts_undeclared_targets",
+    }
+}
+
+impl Quirks {
+    /// Those that we have seen ourselves, so that portable text avoids them.
+    pub fn seen_on(target: super::Target) -> Self {
+        use Quirk::*;
+        let opengl = [
+            IgnoresCaptureOfBuiltins,
+            MovesLoadsPastBarriers,
+            DropsStoresBeforeDiscard,
+            LosesStoresThroughInstances,
+            VotesOnBitsOfFloats,
+            DropsUnwrittenOutputs,
+            RejectsPassthrough,
+        ];
+        let opengl = opengl.into_iter().filter(|_| target == super::Target::OpenGl);
+        opengl.chain([LosesValuesOfLastPass, MiscompilesDeepNesting]).collect()
+    }
+}

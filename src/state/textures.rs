@@ -1,0 +1,84 @@
+//! What the state says about each texture and image.
+
+use super::PipelineState;
+use crate::ir::{Global, ImageKind, Module};
+use crate::{HandleSource, Stage, TextureType};
+
+/// Which texture or image of a pipeline. A [`HandleSource`] converts to one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TextureId {
+    pub(crate) stage: Option<Stage>,
+    pub(crate) source: TextureSource,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum TextureSource {
+    Handle(HandleSource),
+    Texture { set: u32, slot: u32 },
+    Image { set: u32, slot: u32 },
+}
+
+impl From<HandleSource> for TextureId {
+    fn from(handle: HandleSource) -> Self {
+        Self { stage: None, source: TextureSource::Handle(handle) }
+    }
+}
+
+impl TextureId {
+    /// The texture that the source binds here. A guest's set is 0.
+    pub fn texture(set: u32, slot: u32) -> Self {
+        Self { stage: None, source: TextureSource::Texture { set, slot } }
+    }
+
+    /// The same for a storage image.
+    pub fn image(set: u32, slot: u32) -> Self {
+        Self { stage: None, source: TextureSource::Image { set, slot } }
+    }
+
+    /// The same in one stage only, where it takes the place of what is said for all.
+    #[must_use]
+    pub fn in_stage(self, stage: Stage) -> Self {
+        Self { stage: Some(stage), ..self }
+    }
+
+    /// `None` for what has neither a handle nor a binding.
+    pub(crate) fn of(m: &Module, global: &Global) -> Option<Self> {
+        let image = m.as_image(m.innermost(m.ty(global.value)));
+        Some(match (global.handle, global.source_binding) {
+            (Some(handle), _) => handle.into(),
+            (_, Some(at)) if image?.kind == ImageKind::Storage => Self::image(at.set, at.slot),
+            (_, at) => Self::texture(at?.set, at?.slot),
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TextureState {
+    pub ty: Option<TextureType>,
+    pub array_length: Option<u32>,
+    pub is_unnormalized: bool,
+}
+
+impl PipelineState {
+    /// Gives the type and format that a texture or image really has. Coordinates that it lacks are
+    /// dropped and further ones are 0; texels keep their bits.
+    pub fn set_texture_type(&mut self, texture: impl Into<TextureId>, ty: TextureType) {
+        self.textures.entry(texture.into()).or_default().ty = Some(ty);
+    }
+
+    /// Gives the length of a [traced](crate::Module::handles) array. It is needed unless a mask on
+    /// the index, or the size of the constant buffer, bounds it.
+    pub fn set_array_length(&mut self, texture: impl Into<TextureId>, length: u32) {
+        self.textures.entry(texture.into()).or_default().array_length = Some(length);
+    }
+
+    /// Says whether the guest samples a texture with coordinates in texels.
+    pub fn set_unnormalized(&mut self, texture: impl Into<TextureId>, is_unnormalized: bool) {
+        self.textures.entry(texture.into()).or_default().is_unnormalized = is_unnormalized;
+    }
+
+    pub(crate) fn texture(&self, id: TextureId, stage: Stage) -> TextureState {
+        let found = self.textures.get(&id.in_stage(stage)).or_else(|| self.textures.get(&id));
+        found.copied().unwrap_or_default()
+    }
+}
