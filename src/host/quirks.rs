@@ -28,6 +28,36 @@ flags! {
         LosesBuiltinsInTessellation "loses_builtins_in_tessellation",
         /// A colour target whose output is not declared gets undefined values.
         CorruptsUndeclaredTargets "corrupts_undeclared_targets",
+        /// Float arithmetic is less exact than it has to be, unless a pragma says otherwise.
+        LosesPrecisionToFastMath "loses_precision_to_fast_math",
+        /// The assignment of a negated expression goes wrong.
+        MiscompilesNegation "miscompiles_negation",
+        /// The bits of a float from a uniform buffer change when they are cast to an integer.
+        MiscastsConstantFloats "miscasts_constant_floats",
+        /// A plain copy of a Boolean variable is optimised wrongly.
+        MiscompilesBooleanCopies "miscompiles_boolean_copies",
+        /// `(x << 16) + (x >> 16)` gives a wrong sum.
+        MiscompilesSumOfSwappedHalves "miscompiles_sum_of_swapped_halves",
+        /// A read of a uniform buffer past byte 0xFFFF does not give 0, despite robust access.
+        ReadsPastConstantBuffers "reads_past_constant_buffers",
+        /// `gl_FrontFacing` is inverted where it is used as a condition.
+        FlipsFrontFacing "flips_front_facing",
+        /// A `barrier()` that only some invocations reach never returns.
+        HangsOnDivergentBarriers "hangs_on_divergent_barriers",
+        /// A run-time index into a vector of a uniform buffer takes the wrong component.
+        MisindexesConstantVectors "misindexes_constant_vectors",
+        /// A fragment shader with both `precise` and a shadow sample does not compile.
+        RejectsPreciseWithShadowSamples "rejects_precise_with_shadow_samples",
+        /// `precise` makes a shader much slower.
+        RunsPreciseSlowly "runs_precise_slowly",
+        /// Code after a `demote` goes wrong.
+        MiscompilesEarlyDemote "miscompiles_early_demote",
+        /// `clamp` of floats gives wrong values.
+        MiscompilesFloatClamp "miscompiles_float_clamp",
+        /// A run-time index into a subgroup's mask or ballot takes the wrong word.
+        MisindexesSubgroupMasks "misindexes_subgroup_masks",
+        /// A row-major matrix of a uniform buffer is loaded as if it were column-major.
+        MisloadsRowMajorMatrices "misloads_row_major_matrices",
     }
 }
 
