@@ -22,6 +22,12 @@ pub enum Target {
     Vulkan,
 }
 
+impl std::fmt::Display for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Self::Vulkan { "Vulkan" } else { "OpenGL" })
+    }
+}
+
 /// What a driver can do, which decides between a native form, an emulation and an error.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Host {
@@ -64,6 +70,17 @@ impl Host {
             features: Feature::ALL.iter().map(|row| row.1).collect(),
             quirks: Quirks::seen_on(target),
         }
+    }
+
+    /// A built-in host.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        let hosts = [("portable-opengl", Target::OpenGl), ("portable-vulkan", Target::Vulkan)];
+        named("host", name, &hosts).map(Self::portable)
+    }
+
+    /// The API that the driver has.
+    pub fn target(&self) -> Target {
+        self.target
     }
 
     /// The same host, with subgroups of `least` to `most` lanes.

@@ -22,6 +22,8 @@ pub struct Arguments {
 pub enum Command {
     /// Translates SPIR-V or text IR files, or folders of them
     Translate(Translate),
+    /// Translates the stages of one pipeline, so that they agree
+    Link(Link),
 }
 
 #[derive(Args)]
@@ -32,12 +34,40 @@ pub struct Translate {
     /// For one file, the output file (default: standard output); else the output folder
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// The API that the text is for
-    #[arg(long, value_enum, default_value_t = Target::Opengl, ignore_case = true)]
-    pub target: Target,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// The stages, in any order
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// The folder for the files, which are named vert, tesc, tese, geom and frag
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+/// What `translate` and `link` both take.
+#[derive(Args)]
+pub struct Shared {
+    /// The API that the text is for (default: the host's, or opengl)
+    #[arg(long, value_enum, ignore_case = true)]
+    pub target: Option<Target>,
     /// What to write
     #[arg(long, value_enum, default_value_t = Emit::Glsl, ignore_case = true)]
     pub emit: Emit,
+    /// The driver that the text is for: a name from `glslgen host list`, or a host file
+    #[arg(long, value_name = "NAME|FILE")]
+    pub host: Option<PathBuf>,
+    /// The guest's pipeline state, as TOML
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
+    /// Accepts a loss that is otherwise an error, such as store-dropped; may be given more than once
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    pub allow: Vec<String>,
     /// With `--emit ir`: the IR after the passes for the target, and not as it was read
     #[arg(long)]
     pub after_passes: bool,
@@ -55,17 +85,33 @@ pub struct Translate {
     pub jobs: Option<NonZeroUsize>,
 }
 
+impl Shared {
+    /// The files that are read beside the shaders. No output may replace one.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.helpers.iter().chain(&self.host).chain(&self.state)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Target {
     Opengl,
     Vulkan,
 }
 
+impl From<Target> for glslgen::Target {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Opengl => Self::OpenGl,
+            Target::Vulkan => Self::Vulkan,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Emit {
     /// The text
     Glsl,
-    /// The text, compiled by shaderc; needs `--target vulkan`
+    /// The text, compiled by shaderc; needs Vulkan as the target
     Spirv,
     /// The interface and the bindings, as JSON
     Reflection,
@@ -89,6 +135,7 @@ impl Emit {
 pub fn wrong_usage(message: impl Display) -> ! {
     let mut command = Arguments::command();
     command.build();
-    let mut translate = command.find_subcommand("translate").cloned().unwrap_or(command);
-    translate.error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+    let name = std::env::args_os().nth(1).unwrap_or_default();
+    let mut subcommand = command.find_subcommand(name).cloned().unwrap_or(command);
+    subcommand.error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::arguments::{Translate, wrong_usage};
+use crate::arguments::{Shared, Translate, wrong_usage};
 
 pub struct Job {
     pub input: PathBuf,
@@ -21,7 +21,7 @@ pub fn list_jobs(arguments: &Translate) -> Vec<Job> {
     let job = |input: &Path, output| Job { input: input.to_owned(), output, obstacle: None };
     let inside = |folder: &Path, relative: &Path| {
         let mut output = folder.join(relative).into_os_string();
-        output.push(arguments.emit.suffix());
+        output.push(arguments.shared.emit.suffix());
         Some(PathBuf::from(output))
     };
     let mut jobs = Vec::new();
@@ -77,7 +77,7 @@ pub fn list_jobs(arguments: &Translate) -> Vec<Job> {
             }
         }
     }
-    refuse_collisions(&mut jobs, &arguments.helpers);
+    refuse_collisions(&mut jobs, &arguments.shared);
     jobs
 }
 
@@ -110,13 +110,16 @@ fn existing_file(path: &Path) -> Option<PathBuf> {
 }
 
 /// No result may replace an input or another result.
-fn refuse_collisions(jobs: &mut [Job], helpers: &[PathBuf]) {
+pub fn refuse_collisions(jobs: &mut [Job], shared: &Shared) {
     let existing: Vec<Option<PathBuf>> =
         jobs.iter().map(|job| existing_file(job.output.as_ref()?)).collect();
     let inputs: HashSet<PathBuf> = match existing.iter().any(Option::is_some) {
-        true => {
-            jobs.iter().map(|job| &job.input).chain(helpers).flat_map(fs::canonicalize).collect()
-        }
+        true => jobs
+            .iter()
+            .map(|job| &job.input)
+            .chain(shared.files())
+            .flat_map(fs::canonicalize)
+            .collect(),
         false => HashSet::new(),
     };
     let mut writers: HashMap<PathBuf, PathBuf> = HashMap::new();
@@ -148,4 +151,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// Writes to standard output. A reader that has stopped, such as `head`, is no failure.
+pub fn print(bytes: &[u8]) -> Result<(), String> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the output: {error}"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -1,70 +1,33 @@
 //! `glslgen translate`.
 
-use std::error::Error;
-use std::io::{self, Write};
-use std::path::Path;
+use std::fs;
 use std::process::ExitCode;
-use std::{fmt, fs, thread};
 
-use glslgen::builder::Helpers;
-use glslgen::{Diagnostic, Options, Request, Shader, Translator};
+use glslgen::{Diagnostic, Translator};
 use rayon::prelude::*;
 
-use crate::arguments::{Emit, Target, Translate, wrong_usage};
+use crate::arguments::{Emit, Shared, Translate, wrong_usage};
 use crate::files::{self, Job};
-use crate::json;
+use crate::setup::Setup;
+use crate::{Failure, report};
 
-type Failure = Box<dyn Error + Send + Sync>;
-/// The bytes to write, and the warnings.
-type Output = Result<(Vec<u8>, Vec<Diagnostic>), Failure>;
-/// Turns an input into its output.
-type Converter = Box<dyn Fn(&mut Translator, &[u8]) -> Output + Sync>;
-
-/// glslang recurses over expressions and statements.
-const STACK_BYTES: usize = 16 << 20;
-
-pub fn run(arguments: &Translate) -> ExitCode {
-    match translate_all(arguments) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(failure) => {
-            report(format_args!("error: {failure}"));
-            ExitCode::FAILURE
+pub fn run(arguments: &Translate) -> Result<ExitCode, Failure> {
+    let shared = &arguments.shared;
+    if shared.emit == Emit::Ir && !shared.after_passes {
+        if shared.entry.is_some() {
+            wrong_usage("the IR as read has every entry point, so --entry needs --after-passes");
+        }
+        if shared.state.is_some() {
+            report(format_args!("warning: the IR as read has no state; --after-passes shows it"));
         }
     }
-}
-
-/// There is nowhere to report that standard error is closed.
-fn report(message: fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr().lock(), "{message}");
-}
-
-/// Returns whether every input was translated.
-fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
-    let mut options = Options::new(match arguments.target {
-        Target::Opengl => glslgen::Target::OpenGl,
-        Target::Vulkan => glslgen::Target::Vulkan,
-    });
-    options.separable = arguments.separable;
-    let convert = converter(arguments)?;
-    let helpers = arguments.helpers.iter().map(|path| read_helpers(path));
-    let helpers = helpers.collect::<Result<Vec<_>, _>>()?;
-    let new_translator = || {
-        let mut translator = Translator::new(options.clone());
-        helpers.iter().for_each(|file| translator.add_helpers(file));
-        translator
-    };
     let jobs = files::list_jobs(arguments);
-    let threads =
-        arguments.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.min(jobs.len()))
-        .stack_size(STACK_BYTES)
-        .build()?;
+    let setup = Setup::new(shared)?;
     let translate =
-        |translator: &mut Translator, job: &Job| translate_one(translator, &convert, job);
-    let outcomes: Vec<_> =
-        pool.install(|| jobs.par_iter().map_init(new_translator, translate).collect());
+        |translator: &mut Translator, job: &Job| translate_one(translator, shared, &setup, job);
+    let outcomes: Vec<_> = setup
+        .pool(jobs.len())?
+        .install(|| jobs.par_iter().map_init(|| setup.translator(), translate).collect());
     // In the order of the inputs, whichever thread finished first.
     for (job, outcome) in jobs.iter().zip(&outcomes) {
         let input = job.input.display();
@@ -75,77 +38,34 @@ fn translate_all(arguments: &Translate) -> Result<bool, Failure> {
             Err(failure) => report(format_args!("error: {input}: {failure}")),
         }
     }
-    Ok(outcomes.iter().all(Result::is_ok))
-}
-
-fn read_helpers(path: &Path) -> Result<Helpers, Failure> {
-    let source =
-        fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    Ok(Helpers::read(&path.file_name().unwrap_or_default().to_string_lossy(), &source)?)
-}
-
-fn converter(arguments: &Translate) -> Result<Converter, Failure> {
-    let request = arguments.entry.iter().fold(Request::new(), Request::entry);
-    Ok(match arguments.emit {
-        Emit::Ir if arguments.after_passes => Box::new(move |translator, input| {
-            let module = translator.read(input)?;
-            Ok((translator.emit_ir(&module, &request)?.into(), Vec::new()))
-        }),
-        _ if arguments.after_passes => wrong_usage("--after-passes needs --emit ir"),
-        Emit::Ir if arguments.entry.is_some() => {
-            wrong_usage("the IR as read has every entry point, so --entry needs --after-passes")
-        }
-        Emit::Ir => {
-            Box::new(|translator, input| Ok((translator.read(input)?.to_text().into(), Vec::new())))
-        }
-        Emit::Glsl => encoding(request, |shader| Ok(shader.glsl().into())),
-        Emit::Reflection => {
-            encoding(request, |shader| Ok(format!("{:#}\n", json::reflection(shader)).into()))
-        }
-        Emit::Spirv if arguments.target != Target::Vulkan => {
-            wrong_usage("--emit spirv needs --target vulkan")
-        }
-        #[cfg(not(feature = "shaderc"))]
-        Emit::Spirv => wrong_usage("--emit spirv needs a build with the feature `shaderc`"),
-        #[cfg(feature = "shaderc")]
-        Emit::Spirv => {
-            let compiler = glslgen::SpirvCompiler::new()?;
-            encoding(request, move |shader| {
-                Ok(compiler.compile(shader)?.into_iter().flat_map(u32::to_le_bytes).collect())
-            })
-        }
-    })
-}
-
-/// Translates an input, and makes the output from its shader.
-fn encoding(
-    request: Request,
-    encode: impl Fn(&Shader) -> Result<Vec<u8>, Failure> + Sync + 'static,
-) -> Converter {
-    Box::new(move |translator, input| {
-        let shader = translator.translate_with(input, &request)?;
-        Ok((encode(&shader)?, shader.diagnostics().to_vec()))
-    })
+    Ok(if outcomes.iter().all(Result::is_ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn translate_one(
     translator: &mut Translator,
-    convert: &Converter,
+    shared: &Shared,
+    setup: &Setup,
     job: &Job,
 ) -> Result<Vec<Diagnostic>, Failure> {
     if let Some(obstacle) = &job.obstacle {
         return Err(obstacle.as_str().into());
     }
-    let (bytes, diagnostics) = convert(translator, &fs::read(&job.input)?)?;
+    let input = fs::read(&job.input)?;
+    let (bytes, diagnostics) = match shared.emit {
+        Emit::Ir if shared.after_passes => {
+            let module = translator.read(&input)?;
+            (translator.emit_ir(&module, &setup.request)?.into(), Vec::new())
+        }
+        Emit::Ir => (translator.read(&input)?.to_text().into(), Vec::new()),
+        _ => {
+            let shader = translator.translate_with(&input, &setup.request)?;
+            (setup.encode(&shader)?, shader.diagnostics().to_vec())
+        }
+    };
     match &job.output {
         Some(path) => files::write(path, &bytes)
             .map_err(|error| format!("cannot write {}: {error}", path.display()))?,
-        None => match io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                return Err(format!("cannot write the output: {error}").into());
-            }
-            _ => {}
-        },
+        None => files::print(&bytes)?,
     }
     Ok(diagnostics)
 }
