@@ -8,11 +8,11 @@ use crate::{Dimension, ImageFormat};
 /// comparison follows from how it is used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TextureType {
-    dimension: Dimension,
-    arrayed: bool,
-    multisampled: bool,
-    scalar: Scalar,
-    format: Option<ImageFormat>,
+    pub(crate) dimension: Dimension,
+    pub(crate) arrayed: bool,
+    pub(crate) multisampled: bool,
+    pub(crate) scalar: Scalar,
+    pub(crate) format: Option<ImageFormat>,
 }
 
 impl TextureType {
