@@ -1,8 +1,12 @@
 //! What the state says about each texture and image.
 
+mod asked;
+
 use super::PipelineState;
 use crate::ir::{Global, ImageKind, Module};
 use crate::{HandleSource, Stage, TextureType};
+
+pub(crate) use asked::AskedTextures;
 
 /// Which texture or image of a pipeline. A [`HandleSource`] converts to one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
