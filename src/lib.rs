@@ -49,6 +49,8 @@ mod options;
 mod passes;
 mod reflect;
 mod request;
+#[cfg(feature = "serialize")]
+mod settings;
 mod shader;
 mod spelling;
 mod stage;

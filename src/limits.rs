@@ -12,6 +12,8 @@ pub(crate) const VALUES: usize = 1 << 22;
 pub(crate) const EXPANDED_SCALARS: u32 = 1 << 16;
 /// Locations that one struct, block or array of them takes among the varyings.
 pub(crate) const LOCATIONS: u32 = 256;
+/// Outputs that the state captures in one buffer.
+pub(crate) const CAPTURED_OUTPUTS: usize = 1024;
 /// Nested `if`, `switch` and loop statements.
 pub(crate) const NESTING: usize = 1024;
 /// Bytes of generated text.

@@ -160,6 +160,7 @@ pub(crate) fn run(
     scratch: &mut Scratch,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<StateDependencies> {
+    request.state.as_ref().map_or(Ok(()), |state| state.check())?;
     let state = StateReader::new(request.state.as_ref());
     let mut context = Context { m, host, options, request, state, scratch, diagnostics };
     run_all(&mut context)?;

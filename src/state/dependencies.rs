@@ -56,6 +56,51 @@ impl StateDependencies {
         let indexed = indexed.into_iter().filter_map(|(name, matters)| matters.then_some(name));
         ones(self.asked.keys).map(|key| Key::ALL[key].1).chain(indexed)
     }
+
+    /// Adds what another shader of the same state depends on.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.asked.keys |= other.asked.keys;
+        self.asked.attributes |= other.asked.attributes;
+        self.asked.color_targets |= other.asked.color_targets;
+        self.textures.extend_from_slice(&other.textures);
+        self.textures.sort_unstable();
+        self.textures.dedup();
+        self.state = self.state.take().or_else(|| other.state.clone());
+    }
+
+    /// The bits of what was asked; the state as a file, or nothing for the default; and another
+    /// file whose textures are those that were asked for.
+    #[cfg(feature = "serialize")]
+    pub(crate) fn to_parts(&self) -> ([u32; 3], [String; 2]) {
+        let Asked { keys, attributes, color_targets } = self.asked;
+        let textures =
+            self.textures.iter().map(|&(id, stage)| (id.in_stage(stage), TextureState::default()));
+        let textures = (!self.textures.is_empty())
+            .then(|| PipelineState { textures: textures.collect(), ..PipelineState::default() });
+        let files = [self.state.as_deref(), textures.as_ref()];
+        (
+            [keys, attributes, color_targets],
+            files.map(|it| it.map(PipelineState::to_toml).unwrap_or_default()),
+        )
+    }
+
+    /// `None` if the parts are damaged.
+    #[cfg(feature = "serialize")]
+    pub(crate) fn from_parts(bits: [u32; 3], files: [&str; 2]) -> Option<Self> {
+        let [keys, attributes, color_targets] = bits;
+        let [state, textures] = files.map(|file| match file {
+            "" => Some(None),
+            _ => PipelineState::from_toml(file).ok().map(Some),
+        });
+        let ids = textures?.into_iter().flat_map(|it| it.textures.into_keys());
+        let mut textures: Vec<_> = ids
+            .map(|id| Some((TextureId { stage: None, ..id }, id.stage?)))
+            .collect::<Option<_>>()?;
+        textures.sort_unstable();
+        let fits = keys >> Key::ALL.len() == 0 && color_targets >> super::COLOR_TARGETS == 0;
+        let asked = Asked { keys, attributes, color_targets };
+        fits.then_some(Self { asked, textures, state: state?.map(Arc::new) })
+    }
 }
 
 pub(crate) struct StateReader<'a> {

@@ -1,7 +1,10 @@
 //! The guest's state that changes the text.
 
 mod capture;
+mod check;
 mod dependencies;
+#[cfg(feature = "serialize")]
+mod file;
 mod textures;
 mod values;
 
@@ -73,7 +76,8 @@ state! {
     /// A later stage of the pipeline. The stages before it are not the last before rasterisation,
     /// so they leave the position alone and capture nothing.
     next_stage: Option<Stage>,
-    /// The primitive that is drawn: points, lines or triangles, with or without adjacency.
+    /// The primitive that is drawn, or that the tessellator gives: points, lines or triangles, with
+    /// or without adjacency.
     topology: Option<Primitive>,
     /// The most vertices that a geometry shader emits.
     max_vertices: Option<u32>,
