@@ -123,6 +123,8 @@ pub(crate) enum Role {
     HandleTable,
     /// The block of values that change too often to be compiled in.
     Support,
+    /// The storage buffer that stands for a buffer of transform feedback, with its bytes for each vertex.
+    Capture { buffer: u32, stride: u32 },
 }
 
 #[derive(Debug, Clone, Copy, Default)]

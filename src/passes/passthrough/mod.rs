@@ -13,11 +13,20 @@ impl PassthroughFacts {
     pub fn of(m: &Module) -> Option<Self> {
         m.is_passthrough().then_some(Self {})
     }
+
+    /// The components of a varying that the mask, if there is one, lets through.
+    pub fn passes(&self, _: crate::OutputSource) -> u8 {
+        u8::MAX
+    }
 }
 
 /// This stage applies the state that concerns the position.
 pub(super) fn finishes_position(context: &Context<'_>) -> bool {
     context.is_last_before_raster()
+}
+
+pub(super) fn decide(_: &mut Context<'_>) -> Result<()> {
+    Ok(())
 }
 
 pub(super) fn run(_: &mut Context<'_>) -> Result<()> {

@@ -10,6 +10,7 @@ use crate::ir::{
     Type, Value, Varying,
 };
 use crate::stage::{Stage, Stages};
+use crate::state::CAPTURE_BUFFERS;
 use crate::text::lexer::Token;
 use crate::text::words;
 
@@ -202,6 +203,11 @@ impl<'a> Reader<'a> {
     }
 
     fn role(&mut self) -> Result<Role> {
+        if self.eat("capture") {
+            let buffer = self.number("a buffer")?;
+            self.expect(",")?;
+            return Ok(Role::Capture { buffer, stride: self.number("a stride")? });
+        }
         let plain = [
             ("pair", None),
             ("loose_uniforms", Some(Role::LooseUniforms)),
@@ -263,6 +269,9 @@ impl<'a> Reader<'a> {
             Role::Pair { .. } => m.as_image(inner).is_some(),
             Role::LooseUniforms => storage == Storage::UniformBuffer,
             Role::Counters => storage == Storage::StorageBuffer,
+            Role::Capture { buffer, .. } => {
+                storage == Storage::StorageBuffer && buffer < CAPTURE_BUFFERS as u32
+            }
             Role::Support => storage == Storage::UniformBuffer,
             Role::ViewIndex => storage == Storage::Uniform && ty == Type::INT,
             Role::HandleTable => storage.is_block() || traits.opaque,

@@ -147,6 +147,7 @@ impl Writer<'_> {
             Role::Support => "support".into(),
             Role::ViewIndex => "view_index".into(),
             Role::HandleTable => "handle_table".into(),
+            Role::Capture { buffer, stride } => format!("capture {buffer}, {stride}"),
         })
     }
 
