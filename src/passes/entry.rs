@@ -37,7 +37,7 @@ pub(super) fn select(context: &mut Context<'_>) -> Result<()> {
     super::modes::run(context)?;
     check_modes(context)?;
     drop_modes(context);
-    Ok(())
+    super::passthrough::decide(context)
 }
 
 fn specialize(m: &mut Module, values: &[(u32, u64)]) -> Result<()> {

@@ -4,6 +4,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::{Arc, LazyLock};
 
+use super::textures::AskedTextures;
 use super::{AttributeType, ColorTarget, Key, PipelineState, TextureId, TextureState};
 use crate::Stage;
 
@@ -29,7 +30,7 @@ fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct StateDependencies {
     asked: Asked,
-    textures: Vec<(TextureId, Stage)>,
+    textures: AskedTextures,
     state: Option<Arc<PipelineState>>,
 }
 
@@ -40,10 +41,7 @@ impl StateDependencies {
         ones(asked.keys).all(|key| Key::ALL[key].0.is_same(own, state))
             && ones(asked.attributes).all(|at| own.attributes[at] == state.attributes[at])
             && ones(asked.color_targets).all(|at| own.color_targets[at] == state.color_targets[at])
-            && self
-                .textures
-                .iter()
-                .all(|&(id, stage)| own.texture(id, stage) == state.texture(id, stage))
+            && self.textures.agree(own, state)
     }
 
     /// The names of the [state's fields](PipelineState) that matter, and `textures` if any does.
@@ -62,9 +60,9 @@ impl StateDependencies {
         self.asked.keys |= other.asked.keys;
         self.asked.attributes |= other.asked.attributes;
         self.asked.color_targets |= other.asked.color_targets;
-        self.textures.extend_from_slice(&other.textures);
-        self.textures.sort_unstable();
-        self.textures.dedup();
+        for (id, stage, is_sampled) in other.textures.iter() {
+            self.textures.insert(id, stage, is_sampled);
+        }
         self.state = self.state.take().or_else(|| other.state.clone());
     }
 
@@ -73,8 +71,9 @@ impl StateDependencies {
     #[cfg(feature = "serialize")]
     pub(crate) fn to_parts(&self) -> ([u32; 3], [String; 2]) {
         let Asked { keys, attributes, color_targets } = self.asked;
-        let textures =
-            self.textures.iter().map(|&(id, stage)| (id.in_stage(stage), TextureState::default()));
+        let textures = self.textures.iter().map(|(id, stage, is_sampled)| {
+            (id.in_stage(stage), TextureState { is_unnormalized: is_sampled, ..Default::default() })
+        });
         let textures = (!self.textures.is_empty())
             .then(|| PipelineState { textures: textures.collect(), ..PipelineState::default() });
         let files = [self.state.as_deref(), textures.as_ref()];
@@ -92,11 +91,10 @@ impl StateDependencies {
             "" => Some(None),
             _ => PipelineState::from_toml(file).ok().map(Some),
         });
-        let ids = textures?.into_iter().flat_map(|it| it.textures.into_keys());
-        let mut textures: Vec<_> = ids
-            .map(|id| Some((TextureId { stage: None, ..id }, id.stage?)))
-            .collect::<Option<_>>()?;
-        textures.sort_unstable();
+        let (listed, mut textures) = (textures?, AskedTextures::default());
+        for (id, said) in listed.into_iter().flat_map(|it| it.textures) {
+            textures.insert(TextureId { stage: None, ..id }, id.stage?, said.is_unnormalized);
+        }
         let fits = keys >> Key::ALL.len() == 0 && color_targets >> super::COLOR_TARGETS == 0;
         let asked = Asked { keys, attributes, color_targets };
         fits.then_some(Self { asked, textures, state: state?.map(Arc::new) })
@@ -107,7 +105,7 @@ pub(crate) struct StateReader<'a> {
     shared: Option<&'a Arc<PipelineState>>,
     state: &'a PipelineState,
     asked: Cell<Asked>,
-    textures: RefCell<Vec<(TextureId, Stage)>>,
+    textures: RefCell<AskedTextures>,
 }
 
 impl<'a> StateReader<'a> {
@@ -145,10 +143,12 @@ impl<'a> StateReader<'a> {
     }
 
     pub fn texture(&self, id: TextureId, stage: Stage) -> TextureState {
-        let mut textures = self.textures.borrow_mut();
-        if let Err(index) = textures.binary_search(&(id, stage)) {
-            textures.insert(index, (id, stage));
-        }
-        self.state.texture(id, stage)
+        self.textures.borrow_mut().insert(id, stage, false);
+        TextureState { is_unnormalized: false, ..self.state.texture(id, stage) }
+    }
+
+    pub fn is_unnormalized(&self, id: TextureId, stage: Stage) -> bool {
+        self.textures.borrow_mut().insert(id, stage, true);
+        self.state.texture(id, stage).is_unnormalized
     }
 }

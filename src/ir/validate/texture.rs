@@ -119,12 +119,9 @@ impl Module {
                 "misplaced gather offsets"
             );
         }
-        // A guest's offsets are in registers. A pass deals with those that turn out to vary.
-        let offsets = [args.offsets, args.offset.filter(|_| op != Op::Gather)];
-        let [offsets, offset] = offsets.map(|it| it.filter(|_| self.dialect != Dialect::Guest));
-        let constants = [offsets, offset, args.component];
-        let known = constants.into_iter().flatten().all(|value| self[value].is_constant());
-        ensure!(known, "{name} needs a constant offset or component");
+        // A pass deals with offsets that turn out to vary.
+        let is_known = args.component.is_none_or(|component| self[component].is_constant());
+        ensure!(is_known, "{name} needs a constant component");
 
         let result = match op {
             Op::QuerySize if args.component.is_some() => Type::INT,

@@ -9,7 +9,7 @@ mod transform;
 use super::{Context, passthrough};
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Builtin, Module, Op, Span, Type};
+use crate::ir::{Builtin, Global, Module, Op, Span, Type};
 use clipping::Clipping;
 use point_size::PointSize;
 use transform::Transform;
@@ -30,6 +30,11 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let gives_vertices =
         matches!(context.stage(), Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry);
     if !gives_vertices || !passthrough::finishes_position(context) {
+        return Ok(());
+    }
+    // The built-ins share a stream, and only stream 0 is rasterised.
+    let is_diverted = |it: &Global| it.varying.stream > 0 && it.varying.builtin == Some(Builtin::Position);
+    if context.stage() == Stage::Geometry && context.used_globals().any(is_diverted) {
         return Ok(());
     }
     // Clipping needs the position before it is transformed.

@@ -15,9 +15,9 @@ fn is_output(global: &Global, builtin: Builtin) -> bool {
     global.storage == Storage::Output && global.varying.builtin == Some(builtin)
 }
 
-/// The output, if the code uses it and it goes to the rasteriser.
+/// The output, if the code uses it.
 pub(super) fn written(context: &Context<'_>, builtin: Builtin) -> Option<Value> {
-    let is_it = |global: &&Global| is_output(global, builtin) && global.varying.stream == 0;
+    let is_it = |global: &&Global| is_output(global, builtin);
     context.m.globals.iter().filter(is_it).find(|it| context.is_used(it)).map(|it| it.value)
 }
 
