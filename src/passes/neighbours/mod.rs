@@ -3,6 +3,16 @@
 use super::Context;
 use crate::error::Result;
 
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {}
+
+impl Scratch {
+    /// Only the interface was asked for, and it is known.
+    pub fn is_done(&self) -> bool {
+        false
+    }
+}
+
 pub(super) fn modes(_: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
@@ -11,6 +21,18 @@ pub(super) fn inputs(_: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn defaults(_: &mut Context<'_>) -> Result<()> {
+    Ok(())
+}
+
 pub(super) fn outputs(_: &mut Context<'_>) -> Result<()> {
+    Ok(())
+}
+
+pub(super) fn run(_: &mut Context<'_>) -> Result<()> {
+    Ok(())
+}
+
+pub(super) fn finish(_: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
