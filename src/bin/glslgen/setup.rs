@@ -53,7 +53,7 @@ impl Setup {
         }
         let mut request = arguments.entry.iter().fold(Request::new(), Request::entry);
         if let Some(path) = &arguments.state {
-            return Err(in_file(path, "state files are not read yet")); // STATE
+            request = request.state(read_settings(path, PipelineState::from_toml)?);
         }
         let threads = arguments.jobs.or_else(|| thread::available_parallelism().ok());
         Ok(Self {
