@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::extension::Extensions;
 use crate::ir::{self, Dim, ImageKind, ModeFlags, Modes, Qualifiers, Role, Span, Storage, Type};
-use crate::{Binding, ConstantWord, HandleSource, Primitive, Spacing, Stage, Winding};
+use crate::{Binding, ConstantWord, HandleSource, Primitive, ResourceId, Spacing, Stage, Winding};
 
 /// The reflection as a shader stores it: plain records over one pool of text.
 #[derive(Debug, Clone, Default)]
@@ -45,6 +45,7 @@ impl Data {
 
 #[derive(Debug, Clone)]
 pub(crate) struct ResourceData {
+    pub id: Option<ResourceId>,
     pub kind: ResourceKind,
     pub name: Span,
     pub glsl_name: Span,
@@ -102,7 +103,7 @@ pub(crate) struct ConstantData {
 }
 
 /// What a resource is, which says how to bind it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum ResourceKind {
     /// A uniform buffer.
@@ -133,6 +134,8 @@ pub enum ResourceKind {
     ViewIndex,
     /// The uniform buffer that holds a [`SupportBlock`](crate::SupportBlock).
     Support,
+    /// The storage buffer that stands for a buffer of transform feedback, on a host without that.
+    CaptureBuffer,
 }
 
 impl ResourceKind {
@@ -141,6 +144,7 @@ impl ResourceKind {
         match (global.storage, m.as_image(inner)) {
             _ if global.role == Role::ViewIndex => Self::ViewIndex,
             _ if global.role == Role::Support => Self::Support,
+            _ if matches!(global.role, Role::Capture { .. }) => Self::CaptureBuffer,
             (Storage::UniformBuffer, _) => Self::UniformBuffer,
             (Storage::StorageBuffer, _) => Self::StorageBuffer,
             (Storage::PushConstants, _) => Self::PushConstants,
@@ -231,6 +235,8 @@ impl<'a> Reflection<'a> {
 view! {
     /// Something that the renderer binds.
     Resource of ResourceData, |data, it| {
+        /// What a [`BindingMap`](crate::BindingMap) calls it, unless it is a plain uniform.
+        id -> Option<ResourceId> = it.id;
         /// What it is.
         kind -> ResourceKind = it.kind;
         /// The source's name for it; for a block without one, the block's. It may be empty.

@@ -63,7 +63,7 @@ impl Generator {
             Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output)
                 .function(function)?;
         }
-        reflect::describe(m, usage, &self.scan, &self.names, &mut self.reflection)?;
+        reflect::describe(m, host.target, usage, &self.scan, &self.names, &mut self.reflection)?;
         Ok(Shader {
             glsl: self.output.text.clone(),
             target: host.target,

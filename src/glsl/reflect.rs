@@ -5,10 +5,11 @@ use super::scan::Scan;
 use crate::error::Result;
 use crate::ir::{Global, Module, Op, Qualifiers, Role, Storage, Usage, Value};
 use crate::reflect::{ConstantData, Data, MemberData, ResourceData, SamplerData, VaryingData};
-use crate::{ResourceKind, Stage};
+use crate::{ResourceId, ResourceKind, Stage, Target};
 
 pub(super) fn describe(
     m: &Module,
+    target: Target,
     usage: &Usage,
     scan: &Scan,
     names: &Names,
@@ -29,7 +30,7 @@ pub(super) fn describe(
     data.subgroup_size_needed = m.subgroup_size_needed;
     for global in scan.globals.iter().map(|&index| &m.globals[index]) {
         if global.storage.is_resource() {
-            resource(m, usage, names, global, data);
+            resource(m, target, usage, names, global, data);
         } else if global.storage.is_varying()
             && (global.varying.builtin.is_none() || usage.is_used(global.value))
         {
@@ -52,7 +53,14 @@ pub(super) fn describe(
     Ok(())
 }
 
-fn resource(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mut Data) {
+fn resource(
+    m: &Module,
+    target: Target,
+    usage: &Usage,
+    names: &Names,
+    global: &Global,
+    data: &mut Data,
+) {
     let (ty, uses) = (m.ty(global.value), usage[global.value]);
     let (block, layout) = global.unflattened.unwrap_or((m.innermost(ty), global.layout));
     let (is_block, first_member) = (global.storage.is_block(), data.members.len());
@@ -76,6 +84,7 @@ fn resource(m: &Module, usage: &Usage, names: &Names, global: &Global, data: &mu
         _ => (global.value, None),
     };
     let resource = ResourceData {
+        id: ResourceId::of(m, usage, target, global),
         kind: ResourceKind::of(m, global),
         name: data.add_text(source_name(source)),
         glsl_name: data.add_text(if is_block {

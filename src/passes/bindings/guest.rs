@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::Class;
-use crate::Stage;
+use super::claims::Claims;
+use super::{opengl, pipeline_wide};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
-use crate::ir::{Binding, Dialect, Dim, Global, ImageKind, Module, Type};
+use crate::ir::{Binding, Dialect, Dim, Global, ImageKind, Module, Storage};
 use crate::passes::Context;
+use crate::{ResourceClass as Class, Stage};
 
 /// On Vulkan, the bindings of one stage.
 const STAGE_STRIDE: u32 = 256;
@@ -24,20 +25,21 @@ fn stage_number(stage: Stage) -> usize {
 
 /// `None` unless the module is a guest's.
 pub(super) fn opengl_range(context: &Context<'_>, class: Class) -> Option<Range<u32>> {
+    if context.m.dialect != Dialect::Guest {
+        return None;
+    }
     let starts = match class {
         Class::UniformBuffer => [0, 18, 36, 52, 68, 84],
-        Class::StorageBuffer => [0, 16, 32, 48, 64, 80],
-        Class::Texture => [0, 32, 64, 96, 128, 160],
+        Class::StorageBuffer | Class::Counter => [0, 16, 32, 48, 64, 80],
+        Class::Texture | Class::Sampler => [0, 32, 64, 96, 128, 160],
         // NVIDIA has eight in all.
         Class::Image => [0, 2, 8, 16, 24, 32],
     };
-    let (stage, limit) = (stage_number(context.stage()), class.limit(context).0);
-    let range = if context.stage() == Stage::Compute {
-        0..limit
-    } else {
-        starts[stage]..starts[stage + 1].min(limit)
-    };
-    (context.m.dialect == Dialect::Guest).then_some(range)
+    let (stage, limit) = (stage_number(context.stage()), opengl::limit(context, class).0);
+    Some(match context.stage() {
+        Stage::Compute => 0..limit,
+        _ => starts[stage]..starts[stage + 1].min(limit),
+    })
 }
 
 /// What tells one type of descriptor from another within a class.
@@ -45,21 +47,23 @@ fn descriptor(m: &Module, global: &Global) -> Option<(ImageKind, bool)> {
     m.as_image(m.innermost(m.ty(global.value))).map(|image| (image.kind, image.dim == Dim::Buffer))
 }
 
-pub(super) fn place_for_vulkan(context: &mut Context<'_>) -> Result<()> {
+pub(super) fn place_for_vulkan(context: &mut Context<'_>, claims: &Claims) -> Result<()> {
     let base = STAGE_STRIDE * stage_number(context.stage()) as u32;
     let mut owners = [None; STAGE_STRIDE as usize];
     let mut left_over = Vec::new();
+    let is_free = |slot: u32| claims.is_free(0, base + slot);
     for index in 0..context.m.globals.len() {
         let (m, global) = (&*context.m, context.m.globals[index]);
         let is_wanted = context.is_used(&global)
             && global.binding.is_none()
-            && global.storage != crate::ir::Storage::PushConstants;
+            && !pipeline_wide::includes(&global)
+            && global.storage != Storage::PushConstants;
         let range = match Class::of(m, &global).filter(|_| is_wanted) {
             None => continue,
             Some(Class::UniformBuffer) => 0..32,
-            Some(Class::StorageBuffer) => 32..64,
+            Some(Class::StorageBuffer | Class::Counter) => 32..64,
             Some(Class::Image) => 64..96,
-            Some(Class::Texture) if m.innermost(m.ty(global.value)) == Type::SAMPLER => 96..128,
+            Some(Class::Sampler) => 96..128,
             Some(Class::Texture) => 128..STAGE_STRIDE,
         };
         // Views of one resource share a binding.
@@ -69,7 +73,9 @@ pub(super) fn place_for_vulkan(context: &mut Context<'_>) -> Result<()> {
             .filter(|it| it.set == 0)
             .map(|it| it.slot.saturating_add(range.start));
         match usual.filter(|slot| {
-            range.contains(slot) && *owners[*slot as usize].get_or_insert(owner) == owner
+            range.contains(slot)
+                && is_free(*slot)
+                && *owners[*slot as usize].get_or_insert(owner) == owner
         }) {
             Some(slot) => {
                 context.m.globals[index].binding = Some(Binding { set: 0, slot: base + slot })
@@ -80,7 +86,8 @@ pub(super) fn place_for_vulkan(context: &mut Context<'_>) -> Result<()> {
     for (index, mut range, owner) in left_over {
         let (global, count) = (context.m.globals[index], range.len());
         let name = context.m.describe_global(&global);
-        let Some(slot) = range.find(|&slot| owners[slot as usize].is_none()) else {
+        let Some(slot) = range.find(|&slot| owners[slot as usize].is_none() && is_free(slot))
+        else {
             refuse!(Limit, "{name} is past the {count} bindings that a stage has for its kind")
         };
         owners[slot as usize] = Some(owner);
