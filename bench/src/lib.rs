@@ -2,3 +2,4 @@
 
 pub mod allocations;
 pub mod input;
+pub mod timing;

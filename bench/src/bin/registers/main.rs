@@ -4,11 +4,11 @@ mod front;
 mod program;
 
 use std::error::Error;
-use std::hint::black_box;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glslgen::{Options, Request, Translator};
+use glslgen_bench::timing::time;
 use glslgen_bench::{allocations, input};
 use program::{Action, Instruction};
 
@@ -72,13 +72,6 @@ fn translate(
     code: &[Instruction],
 ) -> Result<glslgen::Shader, glslgen::Error> {
     translator.emit(&front::build(code)?, &Request::new())
-}
-
-fn time<T, E>(best: &mut Duration, work: impl FnOnce() -> Result<T, E>) -> Result<(), E> {
-    let start = Instant::now();
-    black_box(work()?);
-    *best = start.elapsed().min(*best);
-    Ok(())
 }
 
 /// All of a module's, declarations too. Each starts with its number of words.
