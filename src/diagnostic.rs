@@ -46,6 +46,7 @@ codes! {
     InputUnwritten "input-unwritten",
     InterlockDropped "interlock-dropped" ASK,
     LayerDropped "layer-dropped" ASK,
+    LocationMoved "location-moved",
     LodApproximated "lod-approximated",
     LoopGuarded "loop-guarded",
     MemoryClamped "memory-clamped" ASK,

@@ -69,6 +69,7 @@ pub(crate) use prepare::prepare;
 pub(crate) struct Scratch {
     /// After `run`: the counts for the final module.
     pub usage: Usage,
+    pub neighbours: neighbours::Scratch,
     rewriter: Rewriter,
     call_order: CallOrder,
     tidy: tidy::Scratch,
@@ -113,13 +114,14 @@ const PASSES: &[(&str, Pass)] = &[
     ("passthrough", passthrough::run),
     ("vertex_inputs", vertex_inputs::run),
     ("fragment_inputs", fragment::inputs),
-    ("linked_inputs", neighbours::inputs),
+    ("output_defaults", neighbours::defaults),
     // What is captured is the guest's, so it is set aside before outputs go or change.
     ("capture_state", capture::from_state),
     ("capture", capture::run),
-    ("linked_outputs", neighbours::outputs),
+    ("neighbours", neighbours::run),
     ("position", position::run),
     ("layers", layers::run),
+    ("interface", neighbours::finish),
     ("texture_state", texture_state::run),
     ("fragment_outputs", fragment::outputs),
     ("early_fallbacks", fallbacks::early),
@@ -180,6 +182,9 @@ fn run_all(context: &mut Context<'_>) -> Result<()> {
         context.prune()?;
         pass(context)?;
         prepare::check(context.m, name);
+        if context.scratch.neighbours.is_done() {
+            break;
+        }
     }
     Ok(())
 }

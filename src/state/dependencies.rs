@@ -2,6 +2,7 @@
 //! reader that notes what they ask for, so none can forget to say.
 
 use std::cell::{Cell, RefCell};
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
 use super::textures::AskedTextures;
@@ -11,7 +12,7 @@ use crate::Stage;
 static DEFAULT: LazyLock<PipelineState> = LazyLock::new(PipelineState::default);
 
 /// A bit for each key, attribute and colour target.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Asked {
     keys: u32,
     attributes: u32,
@@ -32,6 +33,12 @@ pub struct StateDependencies {
     asked: Asked,
     textures: AskedTextures,
     state: Option<Arc<PipelineState>>,
+}
+
+impl Hash for StateDependencies {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.asked, &self.state).hash(hasher);
+    }
 }
 
 impl StateDependencies {
@@ -120,6 +127,20 @@ impl<'a> StateReader<'a> {
             textures: self.textures.into_inner(),
             state: self.shared.cloned(),
         }
+    }
+
+    /// What has been asked until now, without the answers.
+    pub fn so_far(&self) -> StateDependencies {
+        let textures = self.textures.borrow().clone();
+        StateDependencies { asked: self.asked.get(), textures, state: None }
+    }
+
+    /// Asks all that a neighbour did.
+    pub fn inherit(&self, other: &StateDependencies) {
+        let mut all = self.so_far();
+        all.merge(other);
+        self.asked.set(all.asked);
+        self.textures.replace(all.textures);
     }
 
     #[inline]

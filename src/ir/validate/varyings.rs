@@ -129,7 +129,8 @@ impl Module {
         );
         let is_rival = |other: &&Global| {
             other.value != varying
-                && other.storage == global.storage
+                && other.storage.is_varying()
+                && other.attribute_space() == global.attribute_space()
                 && other.varying.index == own.index
         };
         for other in self.globals.iter().filter(is_rival) {
