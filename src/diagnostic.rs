@@ -35,6 +35,7 @@ codes! {
     CaptureInBuffers "capture-in-buffers",
     ClipDistanceDropped "clip-distance-dropped" ASK,
     ClipDistanceReplaced "clip-distance-replaced",
+    CoverageApproximated "coverage-approximated",
     DeepNesting "deep-nesting",
     DerivativeCoarsened "derivative-coarsened",
     DoubleNarrowed "double-narrowed",

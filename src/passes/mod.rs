@@ -129,7 +129,6 @@ const PASSES: &[(&str, Pass)] = &[
     ("builtins", builtins::run),
     ("control_outputs", control_outputs::run),
     ("distance_indices", constant_indices::for_distances),
-    ("early_workarounds", workarounds::early),
     ("early_texture_fallbacks", texture_fallbacks::early),
     ("textures", textures::run),
     ("late_texture_fallbacks", texture_fallbacks::late),
