@@ -11,6 +11,20 @@ flags! {
         GeometryStreams "geometry_streams",
         /// Stores and atomics before rasterisation.
         VertexStores "vertex_stores",
+        /// Stores and atomics in the fragment stage.
+        FragmentStores "fragment_stores",
+        /// Subgroup operations before rasterisation.
+        VertexSubgroups "vertex_subgroups",
+        /// `gl_PointSize` in the tessellation and geometry stages.
+        PrimitivePointSize "primitive_point_size",
+        /// Inputs and outputs of 16 bits.
+        NarrowVaryings "narrow_varyings",
+        /// A fragment shader that runs for each sample, and `interpolateAt…`.
+        SampleShading "sample_shading",
+        CubeArrays "cube_arrays",
+        MultisampledImages "multisampled_images",
+        /// Stores to an image that is declared without a format.
+        UnformattedStores "unformatted_stores",
         /// The base vertex, base instance and draw index on Vulkan. OpenGL has an extension.
         DrawParameters "draw_parameters",
         /// `gl_Layer` before the geometry stage, given one of the extensions for it.
