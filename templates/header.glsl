@@ -3,6 +3,9 @@
 #extension {{ extension }} : {{ self.behaviour(extension) }}
 {%- endfor %}
 {{- scan.other_extensions }}
+{%- if self.turns_fast_math_off() %}
+#pragma optionNV(fastmath off)
+{%- endif %}
 {%- include "stage.glsl" %}
 {%- include "constants.glsl" %}
 {%- include "types.glsl" %}

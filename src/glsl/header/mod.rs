@@ -13,7 +13,7 @@ use super::print::Printer;
 use super::scan::Scan;
 use crate::error::{Result, error};
 use crate::extension::{Extension, Extensions};
-use crate::host::Host;
+use crate::host::{Host, Quirk};
 use crate::ir::{Global, Module, Precedence, Span, Storage, Usage, Value};
 
 #[derive(Template)]
@@ -59,6 +59,11 @@ impl<'a> Header<'a> {
     /// Older glslang does not know this one, and without it the text would not compile anyway.
     fn behaviour(&self, extension: &str) -> &'static str {
         if extension == Extension::NvGpuShader5.name() { "enable" } else { "require" }
+    }
+
+    /// Only an OpenGL driver sees the pragma.
+    fn turns_fast_math_off(&self) -> bool {
+        self.host.suffers(Quirk::LosesPrecisionToFastMath) && !self.host.is_vulkan()
     }
 
     fn globals(&self) -> impl Iterator<Item = &'a Global> + Clone + use<'a> {

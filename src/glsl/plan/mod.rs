@@ -10,6 +10,7 @@ pub(super) use declarations::LARGEST_ZEROED;
 
 use super::names::Names;
 use crate::error::Result;
+use crate::host::{Host, Quirk};
 use crate::ir::{FunctionId, Module, Table, Usage, Value};
 
 /// How a value appears where it is used.
@@ -72,6 +73,9 @@ pub(super) struct LoopHeader {
 pub(super) struct Planner {
     pub statements: Vec<Statement>,
     pub loops: Vec<LoopHeader>,
+    /// A Boolean is not copied as `a = b`, but as `a = b ? true : false`. Only the plan knows which
+    /// values become copies.
+    pub selects_copied_booleans: bool,
     slots: Table<folding::Slot>,
     open_loops: Vec<(u32, u32)>,
     declarations: declarations::Scratch,
@@ -79,6 +83,10 @@ pub(super) struct Planner {
 }
 
 impl Planner {
+    pub fn adapt_to(&mut self, host: &Host) {
+        self.selects_copied_booleans = host.suffers(Quirk::MiscompilesBooleanCopies);
+    }
+
     pub fn reset(&mut self, m: &Module) {
         self.slots.reset(m.insts.len());
         self.declarations.reset(m);

@@ -2,7 +2,7 @@
 
 use super::Printer;
 use crate::glsl::plan::Form;
-use crate::ir::{Lanes, Op, Precedence, Spelling, Value};
+use crate::ir::{Lanes, Op, Precedence, Spelling, Type, Value};
 
 impl Printer<'_> {
     /// The store is where its value is computed.
@@ -13,11 +13,24 @@ impl Printer<'_> {
     }
 
     pub(super) fn stored_value(&mut self, store: Value) {
-        let value = self.m.arg(store, 1);
-        if self.computes(store) {
+        self.right_side(self.m.arg(store, 1), self.computes(store));
+    }
+
+    /// What is assigned: the value's definition if this is where it is computed, or else its name.
+    #[inline]
+    pub(super) fn right_side(&mut self, value: Value, computes: bool) {
+        if computes {
             self.definition(value, Precedence::Conditional)
         } else {
             self.value(value)
+        }
+        let inst = &self.m[value];
+        if self.plan.selects_copied_booleans
+            && inst.ty == Type::BOOL
+            && !inst.is_constant()
+            && (!computes || matches!(inst.op, Op::Load | Op::Extract))
+        {
+            self.put(" ? true : false");
         }
     }
 
@@ -35,11 +48,7 @@ impl Printer<'_> {
         lanes.inspect(|&lanes| self.lanes(lanes));
         let Some(symbol) = self.compound_operator(place, lanes, value).filter(|_| computes) else {
             self.put(" = ");
-            return if computes {
-                self.definition(value, Precedence::Conditional)
-            } else {
-                self.value(value)
-            };
+            return self.right_side(value, computes);
         };
         let (right, ty) = (m.arg(value, 1), m.ty(value));
         if matches!(symbol, "+" | "-")

@@ -94,6 +94,7 @@ impl Printer<'_> {
         }
         if self.names.has_name(value) {
             self.put(" = ");
+            return self.right_side(value, true);
         }
         self.definition(value, Precedence::Conditional);
     }
