@@ -4,7 +4,8 @@ use std::mem::discriminant;
 use std::ops::Range;
 
 use super::data::{Plain, Scalar, bytes};
-use super::resource::{Format, Resource, Shape, Slot, Texture};
+use super::framebuffer::Framebuffer;
+use super::{Blend, Compare, Face, Format, Resource, Slot, Texture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -22,9 +23,12 @@ pub enum Topology {
     Lines,
     LineStrip,
     LinesAdjacency,
+    LineStripAdjacency,
     Triangles,
     TriangleStrip,
+    TriangleFan,
     TrianglesAdjacency,
+    TriangleStripAdjacency,
     /// With this many vertices each.
     Patches(u32),
 }
@@ -36,6 +40,9 @@ pub struct Job {
     pub(super) push_constants: Vec<u8>,
     pub(super) addressed_buffers: Vec<AddressedBuffer>,
     pub(super) specializations: Vec<(u32, Vec<u8>)>,
+    pub(super) is_separable: bool,
+    pub(super) is_compatibility_profile: bool,
+    pub(super) tolerated_warnings: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,18 +59,9 @@ pub(super) struct Draw {
     pub instances: Range<u32>,
     pub indices: Option<Indices>,
     pub attributes: Vec<Attribute>,
-    pub target_size: [u32; 2],
-    pub clear_color: [f32; 4],
+    pub framebuffer: Framebuffer,
     pub clip_distances: u32,
     pub captures: Vec<Vec<u8>>,
-}
-
-impl Draw {
-    pub fn cleared_target(&self) -> Texture {
-        let [width, height] = self.target_size;
-        let pixels = vec![self.clear_color; (width * height) as usize];
-        Texture::new(Shape::D2, Format::Rgba32f, [width, height, 1], &pixels)
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -77,8 +75,18 @@ pub(super) struct Attribute {
     pub location: u32,
     pub scalar: Scalar,
     pub components: usize,
+    pub stride: u32,
+    pub fetch: Fetch,
     pub per_instance: bool,
     pub bytes: Vec<u8>,
+}
+
+/// What a shader gets of an attribute's integers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Fetch {
+    Unchanged,
+    Scaled,
+    Normalized,
 }
 
 #[derive(Clone, Debug)]
@@ -107,8 +115,7 @@ impl Job {
             instances: 0..1,
             indices: None,
             attributes: Vec::new(),
-            target_size: [1, 1],
-            clear_color: [0.0; 4],
+            framebuffer: Framebuffer::default(),
             clip_distances: 0,
             captures: Vec::new(),
         }))
@@ -129,6 +136,9 @@ impl Job {
             push_constants: Vec::new(),
             addressed_buffers: Vec::new(),
             specializations: Vec::new(),
+            is_separable: false,
+            is_compatibility_profile: false,
+            tolerated_warnings: Vec::new(),
         }
     }
 
@@ -170,6 +180,22 @@ impl Job {
         self
     }
 
+    /// OpenGL only: each stage is a program of its own.
+    pub fn separable(self) -> Self {
+        Self { is_separable: true, ..self }
+    }
+
+    /// OpenGL only.
+    pub fn compatibility_profile(self) -> Self {
+        Self { is_compatibility_profile: true, ..self }
+    }
+
+    /// Vulkan only: a warning that holds this text does not fail the job. An error always does.
+    pub fn tolerate_warning(mut self, text: &'static str) -> Self {
+        self.tolerated_warnings.push(text);
+        self
+    }
+
     pub fn instances(mut self, instances: Range<u32>) -> Self {
         self.draw_mut().instances = instances;
         self
@@ -182,24 +208,74 @@ impl Job {
         self
     }
 
-    /// One value for each vertex: an `f32`, `i32` or `u32`, or an array of up to four.
+    /// One value for each vertex: an `f32` or an integer of up to 32 bits, or an array of up to four.
     pub fn attribute<T: Plain>(self, location: u32, values: &[T]) -> Self {
-        self.add_attribute(location, values, false)
+        self.add_attribute(location, values, Fetch::Unchanged, false)
+    }
+
+    /// Integers of 8 or 16 bits, which the shader gets as floats of the same value.
+    pub fn scaled_attribute<T: Plain>(self, location: u32, values: &[T]) -> Self {
+        self.add_attribute(location, values, Fetch::Scaled, false)
+    }
+
+    /// Integers of 8 or 16 bits, which the shader gets as fractions of the greatest.
+    pub fn normalized_attribute<T: Plain>(self, location: u32, values: &[T]) -> Self {
+        self.add_attribute(location, values, Fetch::Normalized, false)
     }
 
     pub fn instance_attribute<T: Plain>(self, location: u32, values: &[T]) -> Self {
-        self.add_attribute(location, values, true)
+        self.add_attribute(location, values, Fetch::Unchanged, true)
     }
 
-    /// The size of the RGBA32F target at location 0.
-    pub fn target(mut self, width: u32, height: u32) -> Self {
-        self.draw_mut().target_size = [width, height];
-        self
+    /// The size of all targets. Unless told otherwise there is one: RGBA32F, at location 0.
+    pub fn target(self, width: u32, height: u32) -> Self {
+        self.with_framebuffer(|it| it.size = [width, height])
     }
 
-    pub fn clear_color(mut self, color: [f32; 4]) -> Self {
-        self.draw_mut().clear_color = color;
-        self
+    /// All the colour targets, from location 0 on. There may be none.
+    pub fn color_targets(self, formats: &[Format]) -> Self {
+        self.with_framebuffer(|it| it.colors = formats.iter().copied().map(Some).collect())
+    }
+
+    /// Adds or replaces one colour target.
+    pub fn color_target(self, location: usize, format: Format) -> Self {
+        self.with_framebuffer(|it| {
+            it.colors.resize(it.colors.len().max(location + 1), None);
+            it.colors[location] = Some(format);
+        })
+    }
+
+    /// For all colour targets. Those of integers get the same numbers.
+    pub fn clear_color(self, color: [f32; 4]) -> Self {
+        self.with_framebuffer(|it| it.clear_color = color)
+    }
+
+    /// Makes all targets arrays.
+    pub fn layers(self, count: u32) -> Self {
+        self.with_framebuffer(|it| it.layers = Some(count))
+    }
+
+    /// Gives RGBA32F targets four samples, whose mean is read back. Not with layers or depth.
+    pub fn multisampled(self) -> Self {
+        self.with_framebuffer(|it| it.samples = 4)
+    }
+
+    /// Adds a depth buffer that holds `clear`. Fragments that pass write to it.
+    pub fn depth(self, compare: Compare, clear: f32) -> Self {
+        self.with_framebuffer(|it| it.depth = Some((compare, clear)))
+    }
+
+    pub fn blend(self, blend: Blend) -> Self {
+        self.with_framebuffer(|it| it.blend = Some(blend))
+    }
+
+    pub fn cull(self, face: Face) -> Self {
+        self.with_framebuffer(|it| it.culled = Some(face))
+    }
+
+    /// Each is x, y, width and height, in pixels from row 0. The default is the whole target.
+    pub fn viewports(self, viewports: &[[f32; 4]]) -> Self {
+        self.with_framebuffer(|it| it.viewports = viewports.to_vec())
     }
 
     /// How many clip distances the shaders write. Only OpenGL needs to be told.
@@ -221,9 +297,10 @@ impl Job {
         if let Work::Dispatch(workgroups) = self.work { Some(workgroups) } else { None }
     }
 
-    /// A draw's target before the draw.
+    /// A draw's first target before the draw.
     pub fn cleared_target(&self) -> Option<Texture> {
-        if let Work::Draw(draw) = &self.work { Some(draw.cleared_target()) } else { None }
+        let Work::Draw(Draw { framebuffer, .. }) = &self.work else { return None };
+        Some(framebuffer.cleared_color((*framebuffer.colors.first()?)?))
     }
 
     /// The transform feedback buffers before the draw.
@@ -231,20 +308,36 @@ impl Job {
         if let Work::Draw(draw) = &self.work { &draw.captures } else { &[] }
     }
 
-    fn add_attribute<T: Plain>(mut self, location: u32, values: &[T], per_instance: bool) -> Self {
-        let components = size_of::<T>() / 4;
-        let is_32_bit = matches!(T::SCALAR, Scalar::F32 | Scalar::I32 | Scalar::U32);
-        assert!(
-            is_32_bit && (1..=4).contains(&components),
-            "an attribute has one to four 32-bit components (an unsuffixed float is an f64)"
-        );
+    fn add_attribute<T: Plain>(
+        mut self,
+        location: u32,
+        values: &[T],
+        fetch: Fetch,
+        per_instance: bool,
+    ) -> Self {
+        let scalar_size = match T::SCALAR {
+            Scalar::I8 | Scalar::U8 => 1,
+            Scalar::I16 | Scalar::U16 => 2,
+            Scalar::F32 | Scalar::I32 | Scalar::U32 => 4,
+            _ => panic!("no attribute has 64 bits (an unsuffixed float is an f64)"),
+        };
+        let components = size_of::<T>() / scalar_size;
+        assert!((1..=4).contains(&components), "an attribute has one to four components");
+        assert!(scalar_size < 4 || fetch == Fetch::Unchanged, "32 bits are fetched unchanged");
         self.draw_mut().attributes.push(Attribute {
             location,
             scalar: T::SCALAR,
             components,
+            stride: size_of::<T>() as u32,
+            fetch,
             per_instance,
             bytes: bytes(values),
         });
+        self
+    }
+
+    fn with_framebuffer(mut self, change: impl FnOnce(&mut Framebuffer)) -> Self {
+        change(&mut self.draw_mut().framebuffer);
         self
     }
 

@@ -1,7 +1,8 @@
-//! Runs jobs on OpenGL 4.5 core, each in a context of its own, which frees its objects.
+//! Runs jobs on OpenGL 4.5, each in a context of its own, which frees its objects.
 
 mod context;
 mod draw;
+mod framebuffer;
 mod program;
 mod resources;
 
@@ -10,18 +11,17 @@ use glow::HasContext;
 use super::job::Work;
 use super::{Job, Output, Stage};
 use context::Context;
-use program::Programs;
 
-/// Links the stages into one program and runs the job. Panics on any failure.
+/// Links the stages as the job says and runs it. Panics on any failure.
 #[track_caller]
 pub fn run(job: &Job, stages: &[(Stage, impl AsRef<str>)]) -> Output {
-    run_with(job, &texts(stages), program::use_linked)
+    run_texts(job, &texts(stages))
 }
 
 /// Like [`run`], with a separable program for each stage.
 #[track_caller]
 pub fn run_separable(job: &Job, stages: &[(Stage, impl AsRef<str>)]) -> Output {
-    run_with(job, &texts(stages), program::use_separable)
+    run(&job.clone().separable(), stages)
 }
 
 /// Both results hold the driver's log.
@@ -34,18 +34,23 @@ pub fn link(stages: &[(Stage, impl AsRef<str>)]) -> Result<String, String> {
     program::link(&Context::new(), &texts(stages), false).map(|(_, log)| log)
 }
 
+/// Like [`link`], with the job's profile and kind of program. Nothing is run.
+pub fn link_for(job: &Job, stages: &[(Stage, impl AsRef<str>)]) -> Result<String, String> {
+    program::use_stages(&Context::for_job(job), job, &texts(stages)).map(|programs| programs.log)
+}
+
+pub fn has_extension(name: &str) -> bool {
+    Context::new().supported_extensions().contains(name)
+}
+
 fn texts(stages: &[(Stage, impl AsRef<str>)]) -> Vec<(Stage, &str)> {
     stages.iter().map(|(stage, text)| (*stage, text.as_ref())).collect()
 }
 
 #[track_caller]
-fn run_with(
-    job: &Job,
-    stages: &[(Stage, &str)],
-    use_programs: impl Fn(&Context, &[(Stage, &str)]) -> Result<Programs, String>,
-) -> Output {
-    let gl = Context::new();
-    let programs = match use_programs(&gl, stages) {
+fn run_texts(job: &Job, stages: &[(Stage, &str)]) -> Output {
+    let gl = Context::for_job(job);
+    let programs = match program::use_stages(&gl, job, stages) {
         Ok(programs) => programs,
         Err(log) => panic!("OpenGL refused the shaders:\n{log}\n{}", listing(stages)),
     };

@@ -9,7 +9,10 @@ pub struct Output {
     pub(super) written: Vec<(Slot, usize, Vec<u8>)>,
     pub(super) addressed: Vec<Vec<u8>>,
     pub(super) captured: Vec<Vec<u8>>,
-    pub(super) pixels: Option<Vec<u8>>,
+    /// By location.
+    pub(super) colors: Vec<Option<Vec<u8>>>,
+    pub(super) depths: Option<Vec<u8>>,
+    pub(super) layers: usize,
 }
 
 impl Output {
@@ -41,9 +44,28 @@ impl Output {
         values(&self.captured[buffer])
     }
 
-    /// Row by row, from clip-space y = -1.
+    /// The RGBA32F target at location 0.
     #[track_caller]
     pub fn pixels(&self) -> Vec<[f32; 4]> {
-        values(self.pixels.as_ref().expect("only a draw has pixels"))
+        self.color(0)
+    }
+
+    /// A colour target: layer by layer, and row by row from clip-space y = -1.
+    #[track_caller]
+    pub fn color<T: Plain>(&self, location: usize) -> Vec<T> {
+        let target = self.colors.get(location).and_then(Option::as_ref);
+        values(target.expect("the job has no such colour target"))
+    }
+
+    #[track_caller]
+    pub fn layer<T: Plain>(&self, location: usize, layer: usize) -> Vec<T> {
+        let all = self.color(location);
+        all.chunks(all.len() / self.layers).nth(layer).expect("no such layer").to_vec()
+    }
+
+    /// In the order of a colour target's pixels.
+    #[track_caller]
+    pub fn depths(&self) -> Vec<f32> {
+        values(self.depths.as_ref().expect("the job has no depth buffer"))
     }
 }

@@ -1,5 +1,6 @@
 //! What a shader can have bound, and where.
 
+use super::Format;
 use super::data::{Plain, bytes};
 
 /// Where a resource is bound on each API. A plain number means that binding on both, in set 0.
@@ -86,21 +87,6 @@ impl Resource {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    Rgba32f,
-    R32f,
-    R32ui,
-    R32i,
-    Depth32f,
-}
-
-impl Format {
-    pub fn texel_size(self) -> usize {
-        if self == Self::Rgba32f { 16 } else { 4 }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     D1,
     D1Array,
@@ -152,17 +138,22 @@ impl Texture {
     }
 }
 
-/// Clamps to the edge.
+/// Clamps to the edge, unless it repeats.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampler {
     pub(super) linear: bool,
+    pub(super) repeats: bool,
     pub(super) compare: Option<Compare>,
 }
 
 impl Sampler {
-    pub const NEAREST: Self = Self { linear: false, compare: None };
+    pub const NEAREST: Self = Self { linear: false, repeats: false, compare: None };
     /// Between levels too.
-    pub const LINEAR: Self = Self { linear: true, compare: None };
+    pub const LINEAR: Self = Self { linear: true, repeats: false, compare: None };
+
+    pub fn repeating(self) -> Self {
+        Self { repeats: true, ..self }
+    }
 
     pub fn compare(mut self, compare: Compare) -> Self {
         self.compare = Some(compare);

@@ -3,6 +3,7 @@
 mod descriptors;
 mod device;
 mod draw;
+mod framebuffer;
 mod memory;
 mod pipeline;
 mod recording;
@@ -29,7 +30,7 @@ pub fn run(job: &Job, stages: &[(Stage, impl AsRef<[u32]>)]) -> Output {
 pub fn try_run(job: &Job, stages: &[(Stage, impl AsRef<[u32]>)]) -> Result<Output, String> {
     let stages: Vec<_> = stages.iter().map(|(stage, words)| (*stage, words.as_ref())).collect();
     let device = device::shared();
-    validation::watch(|| execute(&mut Run::begin(device)?, job, &stages))
+    validation::watch(&job.tolerated_warnings, || execute(&mut Run::begin(device)?, job, &stages))
 }
 
 fn execute(run: &mut Run, job: &Job, stages: &[(Stage, &[u32])]) -> Result<Output, vk::Result> {
@@ -63,7 +64,7 @@ fn execute(run: &mut Run, job: &Job, stages: &[(Stage, &[u32])]) -> Result<Outpu
             unsafe { device.cmd_dispatch(commands, *x, *y, *z) };
             None
         }
-        Work::Draw(draw) => Some(draw::record(run, draw)?),
+        Work::Draw(draw) => Some((draw, draw::record(run, draw)?)),
     };
     run.submit()?;
 
@@ -72,9 +73,10 @@ fn execute(run: &mut Run, job: &Job, stages: &[(Stage, &[u32])]) -> Result<Outpu
         output.written.push((*slot, *element, buffer.read()));
     }
     output.addressed = addressed.iter().map(Buffer::read).collect();
-    if let Some(drawn) = drawn {
+    if let Some((draw, drawn)) = drawn {
         output.captured = drawn.captures.iter().map(Buffer::read).collect();
-        output.pixels = Some(drawn.pixels.read());
+        output.layers = draw.framebuffer.layers.unwrap_or(1) as usize;
+        drawn.targets.read(&mut output);
     }
     Ok(output)
 }

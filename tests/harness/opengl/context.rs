@@ -8,7 +8,7 @@ use glow::HasContext;
 use khronos_egl as egl;
 
 use super::program;
-use crate::harness::{Stage, wants_hardware};
+use crate::harness::{Job, Stage, wants_hardware};
 
 const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
 const PLATFORM_DEVICE: egl::Enum = 0x313F;
@@ -30,7 +30,7 @@ unsafe impl Sync for Display {}
 static DISPLAY: LazyLock<Result<&Display, String>> = LazyLock::new(|| {
     let display = Box::leak(Box::new(Display::open()?));
     // Mesa rebuilds its built-in functions whenever no live context has compiled a shader.
-    let keeper = Context::on(display)?;
+    let keeper = Context::on(display, egl::CONTEXT_OPENGL_CORE_PROFILE_BIT)?;
     program::compile(&keeper, Stage::Vertex, "#version 450\nvoid main() {}")?;
     keeper.release();
     std::mem::forget(keeper);
@@ -100,11 +100,27 @@ pub struct Context {
 
 impl Context {
     pub fn new() -> Self {
-        let context = DISPLAY.clone().and_then(Self::on);
+        Self::with_profile(egl::CONTEXT_OPENGL_CORE_PROFILE_BIT)
+    }
+
+    pub fn for_job(job: &Job) -> Self {
+        const POINT_SPRITE: u32 = 0x8861;
+
+        if !job.is_compatibility_profile {
+            return Self::new();
+        }
+        let gl = Self::with_profile(egl::CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT);
+        // The core profile has no other points.
+        unsafe { gl.enable(POINT_SPRITE) };
+        gl
+    }
+
+    fn with_profile(profile: egl::Int) -> Self {
+        let context = DISPLAY.clone().and_then(|display| Self::on(display, profile));
         context.unwrap_or_else(|cause| panic!("no OpenGL 4.5 driver: {cause}; {INSTALL_HINT}"))
     }
 
-    fn on(display: &'static Display) -> Result<Self, String> {
+    fn on(display: &'static Display, profile: egl::Int) -> Result<Self, String> {
         let egl = &display.egl;
         egl.bind_api(egl::OPENGL_API).map_err(failed("eglBindAPI"))?;
         let wanted = [
@@ -113,7 +129,7 @@ impl Context {
             egl::CONTEXT_MINOR_VERSION,
             5,
             egl::CONTEXT_OPENGL_PROFILE_MASK,
-            egl::CONTEXT_OPENGL_CORE_PROFILE_BIT,
+            profile,
             egl::CONTEXT_OPENGL_DEBUG,
             egl::TRUE as egl::Int,
             egl::NONE,
@@ -125,6 +141,9 @@ impl Context {
             .map_err(failed("eglMakeCurrent"))?;
         let load = |name: &str| egl.get_proc_address(name).map_or(std::ptr::null(), |f| f as _);
         let gl = unsafe { glow::Context::from_loader_function(load) };
+        for alignment in [glow::PACK_ALIGNMENT, glow::UNPACK_ALIGNMENT] {
+            unsafe { gl.pixel_store_i32(alignment, 1) };
+        }
         Ok(Self { display, handle, gl })
     }
 

@@ -3,14 +3,15 @@
 use glow::HasContext;
 
 use super::context::Context;
+use super::framebuffer::Targets;
 use super::program::Programs;
-use super::resources::{self, Writable};
+use super::resources;
 use crate::harness::data::Scalar;
-use crate::harness::job::{Attribute, Draw};
-use crate::harness::{Format, Output, Stage, Topology};
+use crate::harness::job::{Attribute, Draw, Fetch};
+use crate::harness::{Output, Stage, Topology};
 
 pub fn run(gl: &Context, draw: &Draw, programs: &Programs, output: &mut Output) {
-    let target = bind_target(gl, draw);
+    let targets = Targets::bind(gl, &draw.framebuffer);
     set_state(gl, draw, programs);
     for attribute in &draw.attributes {
         bind_attribute(gl, attribute);
@@ -28,19 +29,8 @@ pub fn run(gl: &Context, draw: &Draw, programs: &Programs, output: &mut Output) 
         unsafe { gl.end_transform_feedback() };
     }
     output.captured = captures.iter().map(|buffer| buffer.read(gl)).collect();
-    output.pixels = Some(target.read(gl));
-}
-
-fn bind_target(gl: &Context, draw: &Draw) -> Writable {
-    let cleared = draw.cleared_target();
-    let texture = resources::texture(gl, &cleared);
-    let [width, height] = draw.target_size;
-    unsafe {
-        gl.bind_framebuffer(glow::FRAMEBUFFER, Some(gl.create_framebuffer().unwrap()));
-        gl.framebuffer_texture(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, Some(texture), 0);
-        gl.viewport(0, 0, width as i32, height as i32);
-    }
-    Writable::Image(texture, Format::Rgba32f, cleared.levels[0].len())
+    output.layers = draw.framebuffer.layers.unwrap_or(1) as usize;
+    targets.read(gl, output);
 }
 
 fn set_state(gl: &Context, draw: &Draw, programs: &Programs) {
@@ -64,11 +54,21 @@ fn set_state(gl: &Context, draw: &Draw, programs: &Programs) {
 fn bind_attribute(gl: &Context, attribute: &Attribute) {
     resources::buffer(gl, glow::ARRAY_BUFFER, &attribute.bytes);
     let (location, size) = (attribute.location, attribute.components as i32);
+    let scalar = match attribute.scalar {
+        Scalar::I8 => glow::BYTE,
+        Scalar::U8 => glow::UNSIGNED_BYTE,
+        Scalar::I16 => glow::SHORT,
+        Scalar::U16 => glow::UNSIGNED_SHORT,
+        Scalar::I32 => glow::INT,
+        Scalar::U32 => glow::UNSIGNED_INT,
+        _ => glow::FLOAT,
+    };
     unsafe {
-        match attribute.scalar {
-            Scalar::I32 => gl.vertex_attrib_pointer_i32(location, size, glow::INT, 0, 0),
-            Scalar::U32 => gl.vertex_attrib_pointer_i32(location, size, glow::UNSIGNED_INT, 0, 0),
-            _ => gl.vertex_attrib_pointer_f32(location, size, glow::FLOAT, false, 0, 0),
+        if attribute.fetch == Fetch::Unchanged && scalar != glow::FLOAT {
+            gl.vertex_attrib_pointer_i32(location, size, scalar, 0, 0);
+        } else {
+            let is_normalized = attribute.fetch == Fetch::Normalized;
+            gl.vertex_attrib_pointer_f32(location, size, scalar, is_normalized, 0, 0);
         }
         gl.vertex_attrib_divisor(location, attribute.per_instance.into());
         gl.enable_vertex_attrib_array(location);
@@ -84,6 +84,9 @@ fn submit(gl: &Context, draw: &Draw) {
         Topology::Triangles => glow::TRIANGLES,
         Topology::TriangleStrip => glow::TRIANGLE_STRIP,
         Topology::TrianglesAdjacency => glow::TRIANGLES_ADJACENCY,
+        Topology::LineStripAdjacency => glow::LINE_STRIP_ADJACENCY,
+        Topology::TriangleFan => glow::TRIANGLE_FAN,
+        Topology::TriangleStripAdjacency => glow::TRIANGLE_STRIP_ADJACENCY,
         Topology::Patches(_) => glow::PATCHES,
     };
     let (first, count) = (draw.vertices.start as i32, draw.vertices.len() as i32);
@@ -125,7 +128,10 @@ fn captured_primitive(gl: &Context, draw: &Draw, programs: &Programs) -> u32 {
     } else {
         match draw.topology {
             Topology::Points => glow::POINTS,
-            Topology::Lines | Topology::LineStrip | Topology::LinesAdjacency => glow::LINES,
+            Topology::Lines
+            | Topology::LineStrip
+            | Topology::LinesAdjacency
+            | Topology::LineStripAdjacency => glow::LINES,
             _ => glow::TRIANGLES,
         }
     }

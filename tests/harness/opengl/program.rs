@@ -3,14 +3,17 @@
 use glow::HasContext;
 
 use super::context::Context;
-use crate::harness::Stage;
+use crate::harness::{Job, Stage};
 
 /// The program in use for each stage.
-pub struct Programs(Vec<(Stage, glow::Program)>);
+pub struct Programs {
+    stages: Vec<(Stage, glow::Program)>,
+    pub log: String,
+}
 
 impl Programs {
     pub fn get(&self, stage: Stage) -> Option<glow::Program> {
-        self.0.iter().find(|entry| entry.0 == stage).map(|entry| entry.1)
+        self.stages.iter().find(|entry| entry.0 == stage).map(|entry| entry.1)
     }
 }
 
@@ -51,13 +54,17 @@ pub fn link(
     }
 }
 
-pub fn use_linked(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, String> {
-    let (program, _) = link(gl, stages, false)?;
-    unsafe { gl.use_program(Some(program)) };
-    Ok(Programs(stages.iter().map(|&(stage, _)| (stage, program)).collect()))
+pub fn use_stages(gl: &Context, job: &Job, stages: &[(Stage, &str)]) -> Result<Programs, String> {
+    if job.is_separable { use_separable(gl, stages) } else { use_linked(gl, stages) }
 }
 
-pub fn use_separable(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, String> {
+fn use_linked(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, String> {
+    let (program, log) = link(gl, stages, false)?;
+    unsafe { gl.use_program(Some(program)) };
+    Ok(Programs { stages: stages.iter().map(|&(stage, _)| (stage, program)).collect(), log })
+}
+
+fn use_separable(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, String> {
     unsafe {
         let create: unsafe extern "system" fn(i32, *mut u32) =
             gl.function("glCreateProgramPipelines");
@@ -67,14 +74,15 @@ pub fn use_separable(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs,
 
         let mut pipeline = 0;
         create(1, &mut pipeline);
-        let mut programs = Vec::new();
-        for &(stage, text) in stages {
-            let (program, _) = link(gl, &[(stage, text)], true)?;
+        let mut programs = Programs { stages: Vec::new(), log: String::new() };
+        for objects in stages.chunk_by(|a, b| a.0 == b.0) {
+            let (stage, (program, log)) = (objects[0].0, link(gl, objects, true)?);
             use_stages(pipeline, type_and_bit(stage).1, program.0.get());
-            programs.push((stage, program));
+            programs.stages.push((stage, program));
+            programs.log += &log;
         }
         bind(pipeline);
-        Ok(Programs(programs))
+        Ok(programs)
     }
 }
 

@@ -23,7 +23,7 @@ impl Writable {
             Self::Image(texture, format, _) => unsafe {
                 let get_image: unsafe extern "system" fn(u32, i32, u32, u32, i32, *mut u8) =
                     gl.function("glGetTextureImage");
-                let (_, layout, scalar) = formats(format);
+                let (_, layout, scalar) = format.opengl();
                 get_image(texture.0.get(), 0, layout, scalar, size as i32, bytes.as_mut_ptr());
             },
         }
@@ -49,8 +49,8 @@ pub fn bind_all(gl: &Context, job: &Job) -> Vec<(Slot, usize, Writable)> {
 }
 
 fn bind(gl: &Context, unit: u32, resource: &Resource) -> Option<Writable> {
-    let bind_image = |texture, format| unsafe {
-        let (internal, ..) = formats(format);
+    let bind_image = |texture, format: Format| unsafe {
+        let (internal, ..) = format.opengl();
         gl.bind_image_texture(unit, Some(texture), 0, true, 0, glow::READ_WRITE, internal);
     };
     match resource {
@@ -115,7 +115,7 @@ fn resident_handle(gl: &Context, resource: &Resource) -> u64 {
                 gl.function("glMakeImageHandleResidentARB");
             let is_layered = !matches!(image.shape, Shape::D1 | Shape::D2);
             let handle =
-                get(texture(gl, image).0.get(), 0, is_layered.into(), 0, formats(image.format).0);
+                get(texture(gl, image).0.get(), 0, is_layered.into(), 0, image.format.opengl().0);
             make_resident(handle, glow::READ_WRITE);
             handle
         },
@@ -142,7 +142,7 @@ pub fn indexed_buffer(gl: &Context, target: u32, index: u32, bytes: &[u8]) -> Wr
 fn texel_buffer(gl: &Context, format: Format, bytes: &[u8]) -> (glow::Texture, glow::Buffer) {
     let buffer = buffer(gl, glow::TEXTURE_BUFFER, bytes);
     let texture = new_texture(gl, glow::TEXTURE_BUFFER);
-    unsafe { gl.tex_buffer(glow::TEXTURE_BUFFER, formats(format).0, Some(buffer)) };
+    unsafe { gl.tex_buffer(glow::TEXTURE_BUFFER, format.opengl().0, Some(buffer)) };
     (texture, buffer)
 }
 
@@ -161,7 +161,7 @@ fn multisampled_texture(gl: &Context, image: &Texture) -> glow::Texture {
     let target = glow::TEXTURE_2D_MULTISAMPLE;
     let texture = new_texture(gl, target);
     let [width, height, _] = image.level_size(0).map(|extent| extent as i32);
-    let (internal, layout, scalar) = formats(image.format);
+    let (internal, layout, scalar) = image.format.opengl();
     unsafe {
         gl.tex_storage_2d_multisample(target, image.samples as i32, internal, width, height, true);
         let clear: unsafe extern "system" fn(u32, i32, u32, u32, *const u8) =
@@ -200,7 +200,7 @@ pub fn texture(gl: &Context, image: &Texture) -> glow::Texture {
 fn upload_level(gl: &Context, target: u32, image: &Texture, level: usize) {
     let bytes = &image.levels[level][..];
     let [w, h, d] = image.level_size(level).map(|extent| extent as i32);
-    let (internal, layout, scalar) = formats(image.format);
+    let (internal, layout, scalar) = image.format.opengl();
     let (level, internal) = (level as i32, internal as i32);
     let data = |bytes| PixelUnpackData::Slice(Some(bytes));
     let upload_2d = |target, h, bytes| unsafe {
@@ -238,23 +238,12 @@ fn sampler(gl: &Context, filtering: Sampler) -> glow::Sampler {
         set(glow::TEXTURE_MAG_FILTER, magnify);
         set(glow::TEXTURE_MIN_FILTER, minify);
         for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T, glow::TEXTURE_WRAP_R] {
-            set(axis, glow::CLAMP_TO_EDGE);
+            set(axis, if filtering.repeats { glow::REPEAT } else { glow::CLAMP_TO_EDGE });
         }
         if let Some(compare) = filtering.compare {
             set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
             set(glow::TEXTURE_COMPARE_FUNC, glow::NEVER + compare as u32);
         }
         sampler
-    }
-}
-
-/// The internal format, and the layout and scalar type of client data.
-fn formats(format: Format) -> (u32, u32, u32) {
-    match format {
-        Format::Rgba32f => (glow::RGBA32F, glow::RGBA, glow::FLOAT),
-        Format::R32f => (glow::R32F, glow::RED, glow::FLOAT),
-        Format::R32ui => (glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT),
-        Format::R32i => (glow::R32I, glow::RED_INTEGER, glow::INT),
-        Format::Depth32f => (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT),
     }
 }

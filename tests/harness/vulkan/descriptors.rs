@@ -151,13 +151,17 @@ fn sampler(run: &mut Run, filtering: Sampler) -> Result<vk::Sampler, vk::Result>
     } else {
         (vk::Filter::NEAREST, vk::SamplerMipmapMode::NEAREST)
     };
+    let beyond_edge = match filtering.repeats {
+        true => vk::SamplerAddressMode::REPEAT,
+        false => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+    };
     let mut info = vk::SamplerCreateInfo::default()
         .mag_filter(filter)
         .min_filter(filter)
         .mipmap_mode(between_levels)
-        .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-        .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-        .address_mode_w(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+        .address_mode_u(beyond_edge)
+        .address_mode_v(beyond_edge)
+        .address_mode_w(beyond_edge)
         .max_lod(vk::LOD_CLAMP_NONE);
     if let Some(compare) = filtering.compare {
         info = info.compare_enable(true).compare_op(vk::CompareOp::from_raw(compare as i32));

@@ -4,35 +4,25 @@ use std::ptr::null;
 
 use ash::vk;
 
-use super::memory::{Buffer, Image};
+use super::framebuffer::Targets;
+use super::memory::Buffer;
 use super::recording::Run;
 use crate::harness::job::Draw;
 
 /// Filled once the run is submitted.
 pub struct Drawn {
-    pub pixels: Buffer,
+    pub targets: Targets,
     pub captures: Vec<Buffer>,
 }
 
 pub fn record(run: &mut Run, draw: &Draw) -> Result<Drawn, vk::Result> {
     let (device, commands) = (run.device, run.commands);
-    let target = Image::new(run, vk::ImageUsageFlags::COLOR_ATTACHMENT, &draw.cleared_target())?;
     bind_vertex_input(run, draw)?;
     let captures = bind_captures(run, draw)?;
 
-    let [width, height] = draw.target_size;
-    let attachments = [vk::RenderingAttachmentInfo::default()
-        .image_view(target.view)
-        .image_layout(vk::ImageLayout::GENERAL)
-        .load_op(vk::AttachmentLoadOp::LOAD)
-        .store_op(vk::AttachmentStoreOp::STORE)];
-    let rendering = vk::RenderingInfo::default()
-        .render_area(vk::Extent2D { width, height }.into())
-        .layer_count(1)
-        .color_attachments(&attachments);
+    let targets = Targets::begin_rendering(run, &draw.framebuffer)?;
     let feedback = &device.transform_feedback;
     unsafe {
-        device.cmd_begin_rendering(commands, &rendering);
         if captures.is_empty() {
             record_draw_call(run, draw);
         } else {
@@ -42,8 +32,7 @@ pub fn record(run: &mut Run, draw: &Draw) -> Result<Drawn, vk::Result> {
         }
         device.cmd_end_rendering(commands);
     }
-    let pixels = run.download(target)?;
-    Ok(Drawn { pixels, captures })
+    Ok(Drawn { targets, captures })
 }
 
 fn bind_vertex_input(run: &mut Run, draw: &Draw) -> Result<(), vk::Result> {

@@ -40,7 +40,7 @@ impl Buffer {
     pub fn view(&self, run: &mut Run, format: Format) -> Result<vk::BufferView, vk::Result> {
         let info = vk::BufferViewCreateInfo::default()
             .buffer(self.handle)
-            .format(vulkan_format(format))
+            .format(format.vulkan())
             .range(vk::WHOLE_SIZE);
         let view = unsafe { run.device.create_buffer_view(&info, None)? };
         Ok(run.own(view, ash::Device::destroy_buffer_view))
@@ -84,7 +84,7 @@ impl Image {
         let info = vk::ImageCreateInfo::default()
             .flags(flags)
             .image_type(image_type)
-            .format(vulkan_format(texture.format))
+            .format(texture.format.vulkan())
             .extent(base_level.image_extent)
             .mip_levels(whole.level_count)
             .array_layers(whole.layer_count)
@@ -191,14 +191,4 @@ fn allocate(
         .push_next(&mut addressable);
     let memory = unsafe { run.device.allocate_memory(&info, None)? };
     Ok(run.own(memory, ash::Device::free_memory))
-}
-
-fn vulkan_format(format: Format) -> vk::Format {
-    match format {
-        Format::Rgba32f => vk::Format::R32G32B32A32_SFLOAT,
-        Format::R32f => vk::Format::R32_SFLOAT,
-        Format::R32ui => vk::Format::R32_UINT,
-        Format::R32i => vk::Format::R32_SINT,
-        Format::Depth32f => vk::Format::D32_SFLOAT,
-    }
 }

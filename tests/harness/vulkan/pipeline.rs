@@ -6,8 +6,8 @@ use ash::vk;
 
 use super::recording::Run;
 use crate::harness::data::{Scalar, bytes};
-use crate::harness::job::{Attribute, Draw, Work};
-use crate::harness::{Job, Stage, Topology};
+use crate::harness::job::{Attribute, Draw, Fetch, Work};
+use crate::harness::{Blend, Face, Format, Job, Stage, Topology};
 
 pub fn stage_flag(stage: Stage) -> vk::ShaderStageFlags {
     match stage {
@@ -109,25 +109,47 @@ fn graphics(
     let assembly =
         vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology(draw.topology));
 
-    let [width, height] = draw.target_size;
+    let framebuffer = &draw.framebuffer;
     let viewports =
-        [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)];
-    let scissors = [vk::Extent2D { width, height }.into()];
+        Vec::from_iter(framebuffer.viewports().into_iter().map(|[x, y, width, height]| {
+            vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
+        }));
+    let [width, height] = framebuffer.size;
+    let scissors = vec![vk::Extent2D { width, height }.into(); viewports.len()];
     let viewport =
         vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
     let rasterizes = shaders.iter().any(|shader| shader.stage == vk::ShaderStageFlags::FRAGMENT);
     // Vulkan's y points down, so this is OpenGL's counter-clockwise.
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
         .front_face(vk::FrontFace::CLOCKWISE)
+        .cull_mode(match framebuffer.culled {
+            None => vk::CullModeFlags::NONE,
+            Some(Face::Front) => vk::CullModeFlags::FRONT,
+            Some(Face::Back) => vk::CullModeFlags::BACK,
+        })
         .rasterizer_discard_enable(!rasterizes)
         .line_width(1.0);
     let multisample = vk::PipelineMultisampleStateCreateInfo::default()
-        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
-    let attachments = [vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(vk::ColorComponentFlags::RGBA)];
+        .rasterization_samples(vk::SampleCountFlags::from_raw(framebuffer.samples));
+    let attachments = Vec::from_iter(
+        framebuffer
+            .colors
+            .iter()
+            .map(|format| format.map_or_else(Default::default, |_| blending(framebuffer.blend))),
+    );
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
-    let mut rendering = vk::PipelineRenderingCreateInfo::default()
-        .color_attachment_formats(&[vk::Format::R32G32B32A32_SFLOAT]);
+    let format = |format: &Option<Format>| format.map_or(vk::Format::UNDEFINED, Format::vulkan);
+    let formats = Vec::from_iter(framebuffer.colors.iter().map(format));
+    let mut rendering =
+        vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&formats);
+    let mut depth = vk::PipelineDepthStencilStateCreateInfo::default();
+    if let Some((compare, _)) = framebuffer.depth {
+        rendering = rendering.depth_attachment_format(Format::Depth32f.vulkan());
+        depth = depth
+            .depth_test_enable(true)
+            .depth_write_enable(true)
+            .depth_compare_op(vk::CompareOp::from_raw(compare as i32));
+    }
 
     let tessellation;
     let mut info = vk::GraphicsPipelineCreateInfo::default()
@@ -137,6 +159,7 @@ fn graphics(
         .viewport_state(&viewport)
         .rasterization_state(&rasterization)
         .multisample_state(&multisample)
+        .depth_stencil_state(&depth)
         .color_blend_state(&blend)
         .layout(layout)
         .push_next(&mut rendering);
@@ -150,16 +173,42 @@ fn graphics(
     created.map(|pipelines| pipelines[0]).map_err(|(_, code)| code)
 }
 
+fn blending(blend: Option<Blend>) -> vk::PipelineColorBlendAttachmentState {
+    use vk::BlendFactor as Factor;
+
+    let factor = if blend == Some(Blend::DualSource) { Factor::SRC1_COLOR } else { Factor::ONE };
+    vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(vk::ColorComponentFlags::RGBA)
+        .blend_enable(blend.is_some())
+        .src_color_blend_factor(Factor::ONE)
+        .src_alpha_blend_factor(Factor::ONE)
+        .dst_color_blend_factor(factor)
+        .dst_alpha_blend_factor(factor)
+}
+
+fn attribute_format(attribute: &Attribute) -> vk::Format {
+    use vk::Format as F;
+
+    let family = match attribute.scalar {
+        Scalar::I8 | Scalar::U8 => [F::R8_UNORM, F::R8G8_UNORM, F::R8G8B8_UNORM, F::R8G8B8A8_UNORM],
+        Scalar::I16 | Scalar::U16 => {
+            [F::R16_UNORM, F::R16G16_UNORM, F::R16G16B16_UNORM, F::R16G16B16A16_UNORM]
+        }
+        _ => [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT],
+    };
+    // Narrow formats are numbered UNORM, SNORM, USCALED, SSCALED, UINT, SINT; the others UINT, SINT, SFLOAT.
+    let step = match (attribute.scalar, attribute.fetch) {
+        (Scalar::F32, _) | (_, Fetch::Scaled) => 2,
+        (Scalar::I32 | Scalar::U32, _) | (_, Fetch::Normalized) => 0,
+        (_, Fetch::Unchanged) => 4,
+    };
+    let is_signed = matches!(attribute.scalar, Scalar::I8 | Scalar::I16 | Scalar::I32);
+    F::from_raw(family[attribute.components - 1].as_raw() + step + i32::from(is_signed))
+}
+
 fn vertex_input(
     (binding, attribute): (u32, &Attribute),
 ) -> (vk::VertexInputBindingDescription, vk::VertexInputAttributeDescription) {
-    use vk::Format as F;
-
-    let formats = match attribute.scalar {
-        Scalar::I32 => [F::R32_SINT, F::R32G32_SINT, F::R32G32B32_SINT, F::R32G32B32A32_SINT],
-        Scalar::U32 => [F::R32_UINT, F::R32G32_UINT, F::R32G32B32_UINT, F::R32G32B32A32_UINT],
-        _ => [F::R32_SFLOAT, F::R32G32_SFLOAT, F::R32G32B32_SFLOAT, F::R32G32B32A32_SFLOAT],
-    };
     let rate = if attribute.per_instance {
         vk::VertexInputRate::INSTANCE
     } else {
@@ -167,12 +216,12 @@ fn vertex_input(
     };
     let buffer = vk::VertexInputBindingDescription::default()
         .binding(binding)
-        .stride(attribute.components as u32 * 4)
+        .stride(attribute.stride)
         .input_rate(rate);
     let description = vk::VertexInputAttributeDescription::default()
         .binding(binding)
         .location(attribute.location)
-        .format(formats[attribute.components - 1]);
+        .format(attribute_format(attribute));
     (buffer, description)
 }
 
@@ -185,6 +234,9 @@ fn topology(topology: Topology) -> vk::PrimitiveTopology {
         Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
         Topology::TriangleStrip => vk::PrimitiveTopology::TRIANGLE_STRIP,
         Topology::TrianglesAdjacency => vk::PrimitiveTopology::TRIANGLE_LIST_WITH_ADJACENCY,
+        Topology::LineStripAdjacency => vk::PrimitiveTopology::LINE_STRIP_WITH_ADJACENCY,
+        Topology::TriangleFan => vk::PrimitiveTopology::TRIANGLE_FAN,
+        Topology::TriangleStripAdjacency => vk::PrimitiveTopology::TRIANGLE_STRIP_WITH_ADJACENCY,
         Topology::Patches(_) => vk::PrimitiveTopology::PATCH_LIST,
     }
 }

@@ -9,15 +9,21 @@ use ash::vk;
 thread_local! {
     /// The layer reports on the thread that made the call. `None` outside a job.
     static MESSAGES: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+    static TOLERATED: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Messages from outside any job, which fail the next job to finish.
 static STRAY_MESSAGES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
-/// Fails if `job` does, or if the layer has anything to say.
-pub fn watch<T>(job: impl FnOnce() -> Result<T, vk::Result>) -> Result<T, String> {
+/// Fails if `job` does, or if the layer has anything to say but `tolerated` warnings.
+pub fn watch<T>(
+    tolerated: &[&'static str],
+    job: impl FnOnce() -> Result<T, vk::Result>,
+) -> Result<T, String> {
     MESSAGES.set(Some(Vec::new()));
+    TOLERATED.set(tolerated.to_vec());
     let result = job();
+    TOLERATED.take();
     let mut messages = MESSAGES.take().unwrap_or_default();
     messages.append(&mut STRAY_MESSAGES.lock().unwrap());
     if messages.is_empty() {
@@ -56,10 +62,14 @@ unsafe extern "system" fn record(
 ) -> vk::Bool32 {
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default();
     let message = message.to_string_lossy().into_owned();
+    let is_error = severity == vk::DebugUtilsMessageSeverityFlagsEXT::ERROR;
+    if !is_error && TOLERATED.with_borrow(|texts| texts.iter().any(|text| message.contains(text))) {
+        return vk::FALSE;
+    }
     MESSAGES.with_borrow_mut(|messages| match messages {
         Some(messages) => messages.push(message),
         None => STRAY_MESSAGES.lock().unwrap().push(message),
     });
     // True keeps the faulty call from reaching the driver.
-    (severity == vk::DebugUtilsMessageSeverityFlagsEXT::ERROR).into()
+    is_error.into()
 }
