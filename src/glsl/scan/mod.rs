@@ -226,7 +226,7 @@ impl Scanner<'_> {
         match builtin.row().extension {
             Some(extension) => self.need(extension),
             None if is_early && matches!(builtin, Builtin::Layer | Builtin::ViewportIndex) => {
-                self.need(Extension::ViewportLayer)
+                self.need_either(Extension::ViewportLayer, Extension::ViewportArray2)
             }
             None => Ok(()),
         }
