@@ -1,6 +1,7 @@
 //! Bindings that the caller places.
 
 mod id;
+mod tags;
 
 use std::collections::BTreeMap;
 
@@ -8,6 +9,7 @@ use crate::{Binding, Stage};
 
 pub(crate) use id::Origin;
 pub use id::{ResourceClass, ResourceId};
+pub(crate) use tags::{take_tag, with_tag};
 
 impl Binding {
     /// A binding of a descriptor set. For OpenGL the set is 0.
@@ -65,6 +67,18 @@ impl BindingMap {
 
     pub(crate) fn place_of(&self, resource: ResourceId, stage: Stage) -> Option<Binding> {
         self.places.get(&resource.in_stage(stage)).or_else(|| self.places.get(&resource)).copied()
+    }
+
+    /// By a place or a base.
+    pub(crate) fn places(&self, resource: ResourceId, stage: Stage) -> bool {
+        let has_base = |class| self.base(Some(stage), class).or(self.base(None, class)).is_some();
+        self.place_of(resource, stage).is_some()
+            || self.place_of(ResourceId { sampler: None, ..resource }, stage).is_some()
+            || match resource.origin {
+                Origin::Slot { class, .. } | Origin::Handle(class, _) => has_base(class),
+                Origin::GlobalBuffer(_) => has_base(ResourceClass::StorageBuffer),
+                _ => false,
+            }
     }
 
     pub(crate) fn base(&self, stage: Option<Stage>, class: ResourceClass) -> Option<Binding> {

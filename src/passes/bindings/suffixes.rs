@@ -10,15 +10,16 @@ pub(super) fn run(context: &mut Context<'_>) {
     for index in 0..context.m.globals.len() {
         let (m, global) = (&*context.m, &context.m.globals[index]);
         if global.storage.is_varying() {
-            context.m.globals[index].needs_stage_suffix = could_meet_its_name(m, global, stage);
+            context.m.globals[index].needs_stage_suffix |= could_meet_its_name(m, global, stage);
             continue;
         }
         if !global.storage.is_resource() || !context.is_used(global) || global.role == Role::Support
         {
             continue;
         }
-        let needs_stage_suffix =
-            m.dialect.ignores_names() && stage != Stage::Compute && global.role != Role::ViewIndex;
+        let needs_stage_suffix = (m.dialect.ignores_names() || context.request.keeps_names_apart)
+            && stage != Stage::Compute
+            && global.role != Role::ViewIndex;
         // OpenGL's own SPIR-V keeps its form, since programs look members up by it.
         let omits_instance = context.host.suffers(Quirk::LosesStoresThroughInstances)
             && global.storage == Storage::StorageBuffer
