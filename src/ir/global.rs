@@ -153,6 +153,8 @@ pub(crate) struct Global {
     pub address: Option<u32>,
     /// For a texture, image or sampler: where the guest keeps its handle.
     pub handle: Option<HandleSource>,
+    /// For a texture or image: which of the stage's scales in the support block is its first element's.
+    pub scale_slot: Option<u32>,
     /// For a storage buffer that stands for global memory: where the guest keeps its address.
     pub located_by: Option<ConstantWord>,
     /// OpenGL would match it by name with another stage's, though the source did not mean that.

@@ -24,7 +24,7 @@ const VARYING_WORDS: [&str; 8] = [
     "capture_offset",
     "capture_stride",
 ];
-const GLOBAL_WORDS: [&str; 15] = [
+const GLOBAL_WORDS: [&str; 16] = [
     "binding",
     "layout",
     "member",
@@ -32,6 +32,7 @@ const GLOBAL_WORDS: [&str; 15] = [
     "offset",
     "address",
     "handle",
+    "scale_slot",
     "located_by",
     "bound",
     "packing",
@@ -104,7 +105,7 @@ impl<'a> Reader<'a> {
             "binding" | "bound" | "role" => storage.is_resource(),
             "layout" | "packing" | "unflattened" | "omits_instance" => storage.is_block(),
             "member" | "address" | "interface" => storage.is_varying(),
-            "input_attachment" | "handle" => self.m.is_opaque(inner),
+            "input_attachment" | "handle" | "scale_slot" => self.m.is_opaque(inner),
             "offset" => storage == Storage::Counter,
             "located_by" => storage == Storage::StorageBuffer,
             _ => true,
@@ -119,6 +120,7 @@ impl<'a> Reader<'a> {
             "offset" => global.counter_offset = self.argument()?,
             "address" => global.address = Some(self.argument()?),
             "handle" => global.handle = Some(self.inside(Self::handle_source)?),
+            "scale_slot" => global.scale_slot = Some(self.argument()?),
             "located_by" => global.located_by = Some(self.inside(Self::constant_word)?),
             "bound" => global.binding = Some(self.inside(Self::binding)?),
             "packing" => global.packing = self.packing()?,
