@@ -45,6 +45,14 @@ pub(super) fn of_integer(m: &Module, value: Value) -> Bounds<i128> {
     integer(m, value, DEPTH)
 }
 
+impl Module {
+    /// The greatest that an index can be. A negative one is outside every array anyway.
+    pub fn greatest_index(&self, index: Value) -> u32 {
+        // An index has casts and scaling on top of what bounds it.
+        integer(self, index, DEPTH + 2).most.clamp(0, u32::MAX.into()) as u32
+    }
+}
+
 /// `None` unless the float is known to be finite.
 pub(super) fn of_float(m: &Module, value: Value) -> Option<Bounds<f64>> {
     float(m, value, DEPTH)
@@ -87,6 +95,14 @@ fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
                 _ => (a.least.max(b.least), a.most.max(b.most)),
             };
             Bounds { least, most }
+        }
+        Op::Multiply => {
+            let (a, b) = (of(0), of(1));
+            let is_natural = a.least >= 0 && b.least >= 0;
+            Bounds { least: 0, most: a.most.checked_mul(b.most).filter(|_| is_natural)? }
+        }
+        Op::UnsignedModulo => {
+            Bounds { least: 0, most: Some(of(1)).filter(|by| by.least > 0)?.most - 1 }
         }
         Op::Clamp => of(1).union(of(2)),
         Op::ShiftRight => {
