@@ -48,14 +48,7 @@ float toFloatRounded(int x, uint mode) {
 
 // The modes are 0: to the nearest even, 1: down, 2: up, 3: towards zero.
 float toFloatRounded(double x, uint mode) {
-    uvec2 bits = unpackDouble2x32(x);
-    uint size = (bits.y & 0x7fffffffu) | min(bits.x, 1u);
-    if (size >= 0x7ff00000u) {
-        return uintBitsToFloat(size > 0x7ff00000u ? 0x7fffffffu : bits.y & 0xff800000u);
-    }
-    int exponent;
-    uvec2 magnitude = splitDouble(bits, exponent);
-    return joinFloat(int(bits.y) < 0, magnitude, exponent, mode);
+    return floatFromDoubleBits(unpackDouble2x32(x), mode);
 }
 
 // The modes are 0: to the nearest even, 1: down, 2: up, 3: towards zero.

@@ -76,7 +76,7 @@ uint nonFiniteFma(uvec3 words, uint infinity) {
 float fmaRounded(float a, float b, float c, uint mode) {
     uvec3 bits = floatBitsToUint(vec3(a, b, c));
     ivec3 exponents;
-    uvec2 product = multiply64(splitFloat(bits.x, exponents.x), splitFloat(bits.y, exponents.y));
+    uvec2 product = multiplyWords(splitFloat(bits.x, exponents.x), splitFloat(bits.y, exponents.y));
     uvec2 addend = uvec2(0u, splitFloat(bits.z, exponents.z) >> 1);
     int exponent = max(exponents.x + exponents.y, exponents.z - 31);
     product = shiftRightSticky64(product, exponent - (exponents.x + exponents.y));

@@ -9,7 +9,7 @@ uvec2 negate64(uvec2 x) {
     return uvec2(-x.x, ~x.y + uint(x.x == 0u));
 }
 
-uvec2 multiply64(uint a, uint b) {
+uvec2 multiplyWords(uint a, uint b) {
     uvec2 product;
     umulExtended(a, b, product.y, product.x);
     return product;
@@ -45,8 +45,8 @@ uvec4 negate128(uvec4 x) {
 
 // Both factors are below 2^63.
 uvec4 multiply128(uvec2 a, uvec2 b) {
-    uvec2 middle = add64(multiply64(a.x, b.y), multiply64(a.y, b.x));
-    return add128(uvec4(multiply64(a.x, b.x), multiply64(a.y, b.y)), uvec4(0u, middle, 0u));
+    uvec2 middle = add64(multiplyWords(a.x, b.y), multiplyWords(a.y, b.x));
+    return add128(uvec4(multiplyWords(a.x, b.x), multiplyWords(a.y, b.y)), uvec4(0u, middle, 0u));
 }
 
 // Sets bit 0 if a set bit is shifted out, so that the result still rounds the right way.
