@@ -17,6 +17,7 @@ mod linear;
 mod machine;
 mod memory;
 mod packing;
+mod pairs;
 mod places;
 mod subgroups;
 mod textures;

@@ -80,6 +80,7 @@ pub(super) fn evaluate(m: &Module, value: Value, args: &[&[Cell]]) -> Data {
         }
         _ => linear::evaluate(op, source, args)
             .or_else(|| packing::evaluate(op, args))
+            .or_else(|| super::pairs::evaluate(op, args))
             .unwrap_or_else(|| {
                 let Some((from, to)) = source.scalar().zip(ty.scalar()) else { no_arm(op) };
                 Vec::from_iter((0..size(m, ty)).map(|index| {

@@ -117,6 +117,15 @@ const fn lane_read(name: &'static str, function: &'static str) -> Row {
         .undefined("the lane is inactive")
 }
 
+/// An operation on two 64-bit integers that are pairs of words.
+const fn on_pairs(name: &'static str, function: &'static str) -> Row {
+    fixed(name, &[UVEC2, UVEC2], UVEC2).helper(function)
+}
+
+const fn pair_shift(name: &'static str, function: &'static str) -> Row {
+    fixed(name, &[UVEC2, INT], UVEC2).helper(function).undefined("the count is not below 64")
+}
+
 macro_rules! operations {
     ($($(#[$doc:meta])* $variant:ident = $row:expr;)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -382,6 +391,29 @@ operations! {
     UnpackUint64 = fixed("unpack_uint64", &[UINT64], UVEC2).call("unpackUint2x32");
     /// An address as two words, plus a signed index times a stride.
     OffsetAddress = fixed("offset_address", &[UVEC2, INT, INT], UVEC2).helper("offsetAddress");
+
+    // For hosts without 64-bit types: an integer, or a double's bits, as two words, the low one first.
+    Add64 = on_pairs("add64", "add64");
+    Subtract64 = on_pairs("subtract64", "subtract64");
+    Multiply64 = on_pairs("multiply64", "multiply64");
+    DivideUnsigned64 = on_pairs("divide_unsigned64", "divideUnsigned64").undefined("the divisor is 0");
+    DivideSigned64 = on_pairs("divide_signed64", "divideSigned64").undefined("the divisor is 0, or the least integer is divided by -1");
+    RemainderUnsigned64 = on_pairs("remainder_unsigned64", "remainderUnsigned64").undefined("the division is");
+    RemainderSigned64 = on_pairs("remainder_signed64", "remainderSigned64").undefined("the division is");
+    ModuloSigned64 = on_pairs("modulo_signed64", "moduloSigned64").undefined("the division is");
+    Negate64 = fixed("negate64", &[UVEC2], UVEC2).helper("negate64");
+    Abs64 = fixed("abs64", &[UVEC2], UVEC2).helper("abs64");
+    ShiftLeft64 = pair_shift("shift_left64", "shiftLeft64");
+    ShiftRightUnsigned64 = pair_shift("shift_right_unsigned64", "shiftRightUnsigned64");
+    ShiftRightSigned64 = pair_shift("shift_right_signed64", "shiftRightSigned64");
+    LessUnsigned64 = fixed("less_unsigned64", &[UVEC2, UVEC2], BOOL).helper("lessUnsigned64");
+    LessSigned64 = fixed("less_signed64", &[UVEC2, UVEC2], BOOL).helper("lessSigned64");
+    FloatFromUnsigned64 = fixed("float_from_unsigned64", &[UVEC2, ROUNDING], FLOAT).helper("floatFromUnsigned64");
+    FloatFromSigned64 = fixed("float_from_signed64", &[UVEC2, ROUNDING], FLOAT).helper("floatFromSigned64");
+    DoubleFromUnsigned64 = fixed("double_from_unsigned64", &[UVEC2, ROUNDING], Is(Type::DOUBLE)).helper("doubleFromUnsigned64");
+    DoubleFromSigned64 = fixed("double_from_signed64", &[UVEC2, ROUNDING], Is(Type::DOUBLE)).helper("doubleFromSigned64");
+    FloatFromDoubleBits = fixed("float_from_double_bits", &[UVEC2, ROUNDING], FLOAT).helper("floatFromDoubleBits");
+    DoubleBitsFromFloat = fixed("double_bits_from_float", &[FLOAT], UVEC2).helper("doubleBitsFromFloat");
 
     // Comparisons. With a NaN operand `NotEqual` and the unordered ones are true, the others false.
     Equal = comparison("equal", ANY).compare("==", P::Equality, "equal");

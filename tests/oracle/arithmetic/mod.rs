@@ -12,6 +12,7 @@ mod integers;
 mod kernel;
 mod linear;
 mod number;
+pub(crate) mod pairs;
 mod rounding;
 pub(crate) mod rows;
 mod sheet;

@@ -7,6 +7,7 @@ pub(super) const REGISTRY: &[Groups] = &[
     // Arithmetic and atomics.
     crate::oracle::arithmetic::rows::GROUPS,
     crate::oracle::arithmetic::contention::GROUPS,
+    crate::oracle::arithmetic::pairs::GROUPS,
 
     // Warps and users' helpers.
     crate::oracle::warps::shuffles::GROUPS,
