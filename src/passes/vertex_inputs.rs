@@ -98,7 +98,7 @@ fn declare(m: &mut Module, old: &Global, ty: Type, location: u32, how: Fetch) ->
         Fetch::Default => return None,
     };
     let varying = Varying { location: Some(location), ..old.varying };
-    Some(m.add_global(m[old.value].name, ty, Global { varying, ..*old }))
+    Some(m.add_global(m[old.value].name, ty, Global { varying, address: None, ..*old }))
 }
 
 fn read(m: &mut Module, input: Value, how: Fetch, ty: Type) -> Result<Value> {

@@ -26,7 +26,8 @@ pub(crate) fn read<T>(
         error_at(source, cause.span().unwrap_or(0..0), format_args!("{}", cause.message()))
     })?;
     let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
-    let root = Item { source, name: "the file", value: &root };
+    let keys = &[keys, &["version"]].concat();
+    let root = Item { source, root_keys: keys, name: "the file", value: &root };
     // A later version may have other keys, so this comes first.
     if let Some(given) = root.child("version") {
         let version: u32 = given.get()?;
@@ -36,7 +37,7 @@ pub(crate) fn read<T>(
             );
         }
     }
-    body(&root.table(&[keys, &["version"]].concat())?)
+    body(&root.table(keys)?)
 }
 
 fn error_at(source: &str, span: Range<usize>, message: impl Display) -> Error {
@@ -51,6 +52,7 @@ fn error_at(source: &str, span: Range<usize>, message: impl Display) -> Error {
 #[derive(Clone, Copy)]
 pub(crate) struct Item<'a> {
     source: &'a str,
+    root_keys: &'a [&'a str],
     /// Its key, or that of the list which it is in.
     name: &'a str,
     value: &'a Spanned<DeValue<'a>>,
@@ -114,6 +116,9 @@ impl<'a> Item<'a> {
             let message = match keys.iter().position(|key| spelling::is_same(key, item.name)) {
                 Some(index) if !std::mem::replace(&mut seen[index], true) => continue,
                 Some(index) => format!("{} is given twice", keys[index]),
+                None if self.root_keys.iter().any(|key| spelling::is_same(key, item.name)) => {
+                    format!("{} belongs above the first [table], not in {}", item.name, self.name)
+                }
                 None => format!(
                     "{} has no key {:?}{}",
                     self.name,

@@ -33,7 +33,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     // The built-ins share a stream, and only stream 0 is rasterised.
-    let is_diverted = |it: &Global| it.varying.stream > 0 && it.varying.builtin == Some(Builtin::Position);
+    let is_diverted =
+        |it: &Global| it.varying.stream > 0 && it.varying.builtin == Some(Builtin::Position);
     if context.stage() == Stage::Geometry && context.used_globals().any(is_diverted) {
         return Ok(());
     }
