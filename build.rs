@@ -1,11 +1,12 @@
-//! Completes the link line where the system's shaderc is under-linked.
+//! Gives the generator its version, and completes the link line where the system's shaderc is
+//! under-linked.
 //!
 //! Debian 12's `libshaderc.so` uses glslang and SPIRV-Tools but neither contains nor names them.
 //! Any other shaderc is left to the `shaderc` crate.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs, io};
 
 const MISSING_ARCHIVES: [&str; 8] = [
     "glslang",
@@ -20,6 +21,12 @@ const MISSING_ARCHIVES: [&str; 8] = [
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    let mut hash = 0xcbf2_9ce4_8422_2325;
+    for folder in ["src", "templates", "helpers-glsl"] {
+        println!("cargo::rerun-if-changed={folder}");
+        hash_files(Path::new(folder), &mut hash).expect("the sources cannot be read");
+    }
+    println!("cargo::rustc-env=GLSLGEN_SOURCE_HASH={hash:016x}");
     let on_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
     if !cfg!(feature = "shaderc") || !on_linux {
         return;
@@ -35,6 +42,23 @@ fn main() {
     if is_under_linked(&library) {
         link_missing_archives(&folder);
     }
+}
+
+/// FNV-1a, which is the same with every toolchain. Callers keep shaders between runs, and a version
+/// that follows from the sources cannot be forgotten when the output changes.
+fn hash_files(path: &Path, hash: &mut u64) -> io::Result<()> {
+    if path.is_dir() {
+        let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
+        let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
+        paths.sort();
+        return paths.iter().try_for_each(|path| hash_files(path, hash));
+    }
+    if path.extension().is_some_and(|extension| extension == "rs" || extension == "glsl") {
+        for byte in fs::read(path)? {
+            *hash = (*hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    }
+    Ok(())
 }
 
 /// Looks where the `shaderc-sys` crate does, in the same order.

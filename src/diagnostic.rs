@@ -27,6 +27,7 @@ macro_rules! codes {
 
 codes! {
     AddressSearched "address-searched",
+    AlphaAssumed "alpha-assumed",
     AtomicityDropped "atomicity-dropped" ASK,
     BarrierDropped "barrier-dropped" ASK,
     BaseVertexDiffers "base-vertex-differs",
@@ -62,6 +63,7 @@ codes! {
     StoreDropped "store-dropped" ASK,
     SubpassAsTexture "subpass-as-texture",
     TessellationModesMoved "tessellation-modes-moved",
+    TestedEarly "tested-early",
     TextureUnscaled "texture-unscaled",
     ViewIndexAsUniform "view-index-as-uniform",
     ViewportDropped "viewport-dropped" ASK,

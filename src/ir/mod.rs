@@ -11,7 +11,7 @@ mod composite;
 mod constant;
 mod emit;
 mod entry;
-mod global;
+pub(crate) mod global;
 mod guest;
 mod handle;
 mod inst;

@@ -28,6 +28,7 @@ mod main_edges;
 mod modes;
 mod neighbours;
 mod non_uniform;
+pub(crate) mod outline;
 mod passthrough;
 mod placement;
 mod position;
@@ -60,7 +61,7 @@ use crate::ir::{Edit, Global, Module, Op, Rewriter, Usage, Value};
 use crate::state::StateReader;
 use crate::{Diagnostic, Options, Request, Stage, StateDependencies};
 
-pub(crate) use layers::LayerWrites;
+pub(crate) use layers::{LayerStages, LayerWrites};
 pub(crate) use passthrough::PassthroughFacts;
 pub(crate) use prepare::prepare;
 
@@ -116,7 +117,6 @@ const PASSES: &[(&str, Pass)] = &[
     ("fragment_inputs", fragment::inputs),
     ("output_defaults", neighbours::defaults),
     // What is captured is the guest's, so it is set aside before outputs go or change.
-    ("capture_state", capture::from_state),
     ("capture", capture::run),
     ("neighbours", neighbours::run),
     ("position", position::run),

@@ -143,7 +143,8 @@ impl Module {
             ensure!(!meets(&theirs[1], &components), "it overlaps {}", self.describe_global(other));
             let kind = |global: &Global| {
                 let inner = self.innermost(self.ty(global.value));
-                (inner.is_float(), inner.bits(), global.varying.qualifiers - Qualifiers::INVARIANT)
+                let own = Qualifiers::INVARIANT | Qualifiers::PASSTHROUGH;
+                (inner.is_float(), inner.bits(), global.varying.qualifiers - own)
             };
             ensure!(
                 kind(other) == kind(global),

@@ -1,0 +1,1 @@
+//! The few passes after which a module can tell its resources without any state.
