@@ -32,6 +32,10 @@ flags! {
         /// The same for `gl_ViewportIndex`.
         VertexViewport "vertex_viewport",
         Float64 "float64",
+        /// Atomics on halves, given the extension for them.
+        Float16Atomics "float16_atomics",
+        /// The same on doubles.
+        Float64Atomics "float64_atomics",
         /// Vertex formats that turn integers into floats of the same value.
         ScaledVertexFormats "scaled_vertex_formats",
         /// Buffer textures of signed, normalised integers.
