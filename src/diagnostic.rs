@@ -45,6 +45,7 @@ codes! {
     GeometryGenerated "geometry-generated",
     HandleUntraced "handle-untraced",
     InitializerDropped "initializer-dropped",
+    InputSplit "input-split",
     InputUnwritten "input-unwritten",
     InterlockDropped "interlock-dropped" ASK,
     LayerDropped "layer-dropped" ASK,
