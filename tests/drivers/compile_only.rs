@@ -191,7 +191,7 @@ fn multisampled_textures_and_images() {
 fn shading_rate() {
     let extensions = ["GL_EXT_fragment_shading_rate"];
     let source = "void main() { color = vec4(gl_ShadingRateEXT); }";
-    check(Fragment, &extensions, source, &["gl_ShadingRateEXT"], Refused(extensions[0]));
+    check(Fragment, &extensions, source, &["gl_ShadingRateEXT"], Has(&["color = vec4("]));
     let source = "void main() { gl_PrimitiveShadingRateEXT = 5; }";
     check(
         Vertex,
