@@ -1,8 +1,38 @@
 //! Atomic loads, which GLSL lacks, and atomic counters, which have functions of their own.
 
-use super::Context;
+use super::{Context, wide, widen};
 use crate::error::{Result, refuse};
-use crate::ir::{Edit, Memory, Module, Op, Storage, Value};
+use crate::extension::Extension;
+use crate::host::{Feature, Host};
+use crate::ir::{Edit, Memory, Module, Op, Scalar, Storage, Value};
+
+/// The name of what the host would need for an atomic on a buffer or on shared memory.
+pub(super) fn missing_extension(m: &Module, host: &Host, atomic: Value) -> Option<&'static str> {
+    use Extension::*;
+    let scalar = m.ty(m.arg(atomic, 0)).scalar()?;
+    let compares = matches!(m[atomic].op, Op::AtomicMin | Op::AtomicMax);
+    let (extension, has_other) = match scalar {
+        Scalar::I64 | Scalar::U64 if host.is_vulkan() => (AtomicInt64, false),
+        Scalar::U64 if host.has(NvAtomicInt64) => (NvGpuShader5, false),
+        Scalar::I64 | Scalar::U64 => (NvAtomicInt64, false),
+        _ if !scalar.is_float() => return None,
+        _ if compares || scalar == Scalar::F16 => (AtomicFloat2, false),
+        _ => (AtomicFloat, scalar == Scalar::F32 && host.has(NvAtomicFloat)),
+    };
+    if !host.has(extension) && !has_other {
+        return Some(extension.name());
+    }
+    let feature = match scalar {
+        Scalar::F16 => Some(Feature::Float16Atomics),
+        Scalar::F64 => Some(Feature::Float64Atomics),
+        _ => None,
+    };
+    if let Some(feature) = feature.filter(|&feature| !host.offers(feature)) {
+        return Some(feature.name());
+    }
+    let missing_kinds = wide::missing_kinds(host) | widen::missing_kinds(m, host);
+    (scalar.bit() & missing_kinds != 0).then_some("such type")
+}
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let has_counters = context.used_globals().any(|global| global.storage == Storage::Counter);

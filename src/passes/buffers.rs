@@ -1,42 +1,35 @@
 //! Finds the packing that gives each block its source's offsets. Where there is none, or the host
 //! lacks the block's types, `flatten` declares the block as plain words.
 
-use super::{Context, flatten};
+use super::{Context, atomics, flatten, wide, widen};
 use crate::error::{Result, error, refuse};
 use crate::extension::Extension;
+use crate::host::Host;
 use crate::ir::{
     Extent, Field, Global, Layout, LayoutId, Length, Module, Op, Packing, Pointee, Scalar, Shape,
-    Span, Storage, Type,
+    Span, Storage, Type, Value,
 };
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    let vulkan = context.host.is_vulkan();
+    let emulated = roots_of_emulated_atomics(context);
     let mut unfit = Vec::new();
     for index in 0..context.m.globals.len() {
         let global = context.m.globals[index];
-        if !global.storage.is_block() || !context.is_used(&global) {
-            continue;
-        }
-        let packings: &[Packing] = match global.storage {
-            Storage::StorageBuffer if !vulkan => &[Packing::Std430, Packing::Std140],
-            _ if !vulkan => &[Packing::Std140],
-            Storage::UniformBuffer => &[Packing::Std140, Packing::Std430, Packing::Scalar],
-            _ => &[Packing::Std430, Packing::Std140, Packing::Scalar],
-        };
-        let ty = context.m.innermost(context.m.ty(global.value));
-        let can_grow = global.storage == Storage::StorageBuffer;
-        let chosen = match needs_words(context, &global, ty) {
-            true => None,
-            false => choose(context.m, ty, global.layout, packings, can_grow),
-        };
-        match chosen {
-            Some((packing, layout)) => {
-                context.m.globals[index] = Global { packing, layout, ..global }
+        if emulated.binary_search(&global.value).is_ok() {
+            unfit.push(index);
+        } else if global.storage.is_block() && context.is_used(&global) {
+            let ty = context.m.innermost(context.m.ty(global.value));
+            let packings = packings(context.m, context.host, global.storage, ty);
+            let can_grow = global.storage == Storage::StorageBuffer;
+            match choose(context.m, ty, global.layout, packings, can_grow) {
+                Some((packing, layout)) => {
+                    context.m.globals[index] = Global { packing, layout, ..global }
+                }
+                None => unfit.push(index),
             }
-            None => unfit.push(index),
         }
     }
-    let unfit_pointees = pack_pointees(context)?;
+    let unfit_pointees = pack_pointees(context, &emulated)?;
     if unfit.is_empty() && unfit_pointees.is_empty() {
         Ok(())
     } else {
@@ -44,54 +37,81 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     }
 }
 
-/// The host cannot name the block's types, or cannot do its atomics on them.
-fn needs_words(context: &Context<'_>, global: &Global, ty: Type) -> bool {
-    let (m, traits) = (&*context.m, context.m.traits(ty));
-    let on_floats = |value| {
-        m[value].op.is_atomic()
-            && m.ty(m.arg(value, 0)) == Type::FLOAT
-            && m.root(m.arg(value, 0)) == global.value
-    };
-    let has_atomics = context.scratch.usage[global.value].atomics > 0;
-    traits.kinds & Scalar::NARROW != 0 && !context.host.has(Extension::Int16)
-        || traits.has_address && !context.host.has(Extension::BufferReference)
-        || has_atomics && !context.host.has(Extension::AtomicFloat) && m.all_code().any(on_floats)
+/// Those that the host has for a block, the most usual first. None if it cannot name its types.
+fn packings(m: &Module, host: &Host, storage: Storage, ty: Type) -> &'static [Packing] {
+    use Packing::{Std140, Std430};
+    let (traits, missing) = (m.traits(ty), wide::missing_kinds(host));
+    // Two words are aligned like a 64-bit integer, except in the scalar packing.
+    let has_scalar = host.has(Extension::ScalarLayout) && traits.kinds & missing == 0;
+    match storage {
+        _ if traits.kinds & widen::missing_kinds(m, host) != 0
+            || traits.has_address && !host.has(Extension::BufferReference)
+            || wide::changes_layout(m, ty, missing) =>
+        {
+            &[]
+        }
+        Storage::UniformBuffer if has_scalar => &[Std140, Std430, Packing::Scalar],
+        Storage::UniformBuffer => &[Std140],
+        Storage::PushConstants if !host.is_vulkan() => &[Std140],
+        _ if has_scalar => &[Std430, Std140, Packing::Scalar],
+        _ => &[Std430, Std140],
+    }
+}
+
+/// The variables and addressed blocks that have atomics which the host can only do on words.
+fn roots_of_emulated_atomics(context: &Context<'_>) -> Vec<Value> {
+    let (m, host) = (&*context.m, context.host);
+    let mut roots = Vec::new();
+    if !m.may_use_between(Op::AtomicLoad, Op::AtomicExchange) {
+        return roots;
+    }
+    for atomic in m.all_code().filter(|&value| m[value].op.is_atomic()) {
+        let place = m.arg(atomic, 0);
+        // Only NVIDIA's OpenGL has atomics on floats, so a buffer does without them.
+        let is_rare = m.ty(place) == Type::FLOAT
+            && !host.has(Extension::AtomicFloat)
+            && m.storage_of(place) != Some(Storage::Shared);
+        if m[place].op != Op::Texel
+            && (is_rare || atomics::missing_extension(m, host, atomic).is_some())
+        {
+            roots.push(m.root(place));
+        }
+    }
+    roots.sort_unstable();
+    roots
 }
 
 /// Returns those that no packing fits.
-fn pack_pointees(context: &mut Context<'_>) -> Result<Vec<usize>> {
-    let m = &mut *context.m;
+fn pack_pointees(context: &mut Context<'_>, emulated: &[Value]) -> Result<Vec<usize>> {
+    let (m, host) = (&mut *context.m, context.host);
     if m.may_use(Op::Deref)
-        && !context.host.has(Extension::BufferReference)
+        && !host.has(Extension::BufferReference)
         && let Some(value) = m.all_code().find(|&value| m[value].op == Op::Deref)
     {
         return Err(m.blame(
             value,
-            error!(
-                Unsupported,
-                "{} has no buffer addresses (GL_EXT_buffer_reference)",
-                context.host.api()
-            ),
+            error!(Unsupported, "{} has no buffer addresses (GL_EXT_buffer_reference)", host.api()),
         ));
     }
     let mut unfit = Vec::new();
     for index in 0..m.pointees.len() {
         let pointee = m.pointees[index];
-        let (packings, kinds) =
-            ([Packing::Std430, Packing::Std140, Packing::Scalar], m.traits(pointee.ty).kinds);
-        let is_used = |m: &Module| {
-            m.all_code().any(|value| {
-                m[value].op == Op::Deref && m.pointee_index(m.ty(m.arg(value, 0))) == Some(index)
-            })
+        let points_at_it = |m: &Module, value: Value| {
+            m[value].op == Op::Deref && m.pointee_index(m.ty(m.arg(value, 0))) == Some(index)
         };
+        let packings = match emulated.iter().any(|&root| points_at_it(m, root)) {
+            true => &[],
+            false => packings(m, host, Storage::StorageBuffer, pointee.ty),
+        };
+        let kinds = m.traits(pointee.ty).kinds;
         let only_narrow = kinds != 0 && kinds & !Scalar::NARROW == 0;
-        match choose(m, pointee.ty, pointee.layout, &packings, true) {
+        match choose(m, pointee.ty, pointee.layout, packings, true) {
             Some((packing, layout)) => m.pointees[index] = Pointee { packing, layout, ..pointee },
             // Its address may not be that of a word.
-            None if only_narrow && is_used(m) => {
+            None if only_narrow && m.all_code().any(|value| points_at_it(m, value)) => {
                 refuse!(
                     Unsupported,
-                    "no GLSL layout has the offsets of the addressed {}",
+                    "no GLSL layout of the host's has the types and offsets of the addressed {}",
                     m.describe(pointee.ty)
                 )
             }

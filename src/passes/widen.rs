@@ -4,12 +4,24 @@
 use rustc_hash::FxHashSet;
 
 use super::Context;
+use super::wide::retype::{TypeMap, freeze, live_operands, set_literal};
 use crate::error::{Result, refuse};
 use crate::extension::Extension;
-use crate::ir::{
-    Edit, Flags, Global, Inst, Member, Module, Op, Scalar, Shape, Type, Value, half_to_f32,
-    sign_extend,
-};
+use crate::host::{Feature, Host};
+use crate::ir::{Edit, Flags, Global, Module, Op, Scalar, Type, Value, half_to_f32, sign_extend};
+
+/// The mask of the scalars that are widened: all narrow ones or none, whichever a shader uses, so
+/// that stages agree on their varyings.
+pub(super) fn missing_kinds(m: &Module, host: &Host) -> u16 {
+    let needed = [Extension::Int8, Extension::Int16, Extension::Float16];
+    let is_narrow_varying = |global: &Global| {
+        global.storage.is_varying() && m.traits(m.ty(global.value)).kinds & Scalar::NARROW != 0
+    };
+    let has_all = m.scalars_seen & Scalar::NARROW == 0
+        || needed.into_iter().all(|extension| host.has(extension))
+            && (host.offers(Feature::NarrowVaryings) || !m.globals.iter().any(is_narrow_varying));
+    if has_all { 0 } else { Scalar::NARROW }
+}
 
 fn is_narrow(ty: Type) -> bool {
     ty.scalar().is_some_and(|scalar| scalar.bit() & Scalar::NARROW != 0)
@@ -25,9 +37,10 @@ fn widened(ty: Type) -> Type {
 }
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    if context.m.scalars_seen & Scalar::NARROW == 0 || context.host.has(Extension::Int16) {
+    if missing_kinds(context.m, context.host) == 0 {
         return Ok(());
     }
+    fold_constant_expressions(context)?;
     let m = &mut *context.m;
     let is_captured =
         |global: &&Global| global.is_interface && global.varying.capture_offset.is_some();
@@ -44,7 +57,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             m.describe_global(global)
         );
     }
-    fold_constant_expressions(m)?;
     let old_types: Vec<Type> = m.insts.iter().map(|inst| inst.ty).collect();
     let makes_double_of_half = |&value: &Value| {
         m[value].op == Op::Convert
@@ -90,66 +102,40 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-/// A constant cannot call the helpers that wrap, and OpenGL does not specialise it later.
-fn fold_constant_expressions(m: &mut Module) -> Result<()> {
-    for value in (0..m.insts.len() as u32).map(Value) {
-        let inst = m[value];
-        let computes =
-            inst.flags.contains(Flags::SPECIALIZED) && !keeps_range(inst.op) && is_narrow(inst.ty);
-        if computes && inst.ty.is_integer() {
-            if !inst.ty.is_scalar() {
-                refuse!(
-                    Unsupported,
-                    "a constant expression on vectors of {}-bit integers",
-                    inst.ty.bits()
-                );
-            }
-            let bits = m.evaluate(value)?;
-            m[value] = Inst {
-                op: Op::Literal,
-                flags: Flags::CONSTANT,
-                arg_count: 0,
-                immediate: bits,
-                ..inst
-            };
+/// A constant cannot call the helpers that wrap, and a pipeline would give one too few bytes.
+fn fold_constant_expressions(context: &mut Context<'_>) -> Result<()> {
+    if !context.m.flags_seen.contains(Flags::SPECIALIZED) {
+        return Ok(());
+    }
+    for value in live_operands(context) {
+        let inst = context.m[value];
+        if !inst.flags.contains(Flags::SPECIALIZED) || !is_narrow(inst.ty) {
+            continue;
+        }
+        let computes = !keeps_range(inst.op) && inst.ty.is_integer();
+        if computes || inst.op == Op::Specialization {
+            freeze(context, value, "8- and 16-bit types");
+        }
+        if computes && !inst.ty.is_scalar() {
+            let bits = inst.ty.bits();
+            refuse!(Unsupported, "a constant expression on vectors of {bits}-bit integers");
+        } else if computes {
+            let bits = context.m.evaluate(value)?;
+            set_literal(context.m, value, bits);
         }
     }
     Ok(())
 }
 
 fn retype(m: &mut Module) -> Result<()> {
-    let mut interned: Vec<Type> = Vec::new();
-    let wide = |interned: &[Type], ty: Type| {
-        ty.interned().and_then(|index| interned.get(index).copied()).unwrap_or(widened(ty))
-    };
-    for ty in (0..m.types.len()).map(Type::from_interned) {
-        interned.push(match m.shape(ty) {
-            _ if m.traits(ty).kinds & Scalar::NARROW == 0 => ty,
-            Shape::Array { element, length } => m.array_type(wide(&interned, element), length)?,
-            _ => {
-                let members = m
-                    .members_of(ty)
-                    .iter()
-                    .map(|&member| Member { ty: wide(&interned, member.ty), ..member });
-                m.struct_of(m.struct_name(ty), &members.collect::<Vec<_>>())?
-            }
-        });
+    for inst in m.insts.iter_mut().filter(|inst| inst.op == Op::Literal && is_narrow(inst.ty)) {
+        inst.immediate = match inst.ty.scalar() {
+            Some(Scalar::F16) => half_to_f32(inst.immediate as u16).to_bits().into(),
+            _ if inst.ty.is_signed() => (sign_extend(inst.immediate, inst.ty.bits()) as u32).into(),
+            _ => inst.immediate,
+        };
     }
-    for inst in &mut m.insts {
-        if inst.op == Op::Literal && is_narrow(inst.ty) {
-            inst.immediate = match inst.ty.scalar() {
-                Some(Scalar::F16) => half_to_f32(inst.immediate as u16).to_bits().into(),
-                _ if inst.ty.is_signed() => {
-                    (sign_extend(inst.immediate, inst.ty.bits()) as u32).into()
-                }
-                _ => inst.immediate,
-            };
-        }
-        inst.ty = wide(&interned, inst.ty);
-    }
-    for function in &mut m.functions {
-        function.result = wide(&interned, function.result);
-    }
+    TypeMap::new(m, Scalar::NARROW, |_, ty| Ok(widened(ty)))?.apply(m);
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use super::offset::{Offset, scaled};
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{Cursor, Distance, Module, Op, Scalar, Type, Value};
+use crate::ir::{Cursor, Distance, Module, Op, Scalar, Storage, Type, Value};
 
 /// The words of one block, during one access.
 pub(super) struct Buffer {
@@ -19,11 +19,13 @@ impl Buffer {
         mut cursor: Cursor,
     ) -> Result<(Self, Cursor, Offset)> {
         let root = m.root(place);
-        let (arrays, path) = (m.dimensions(m.ty(root)).count(), m.path(place).to_vec());
-        let block = m.access(flat, &path[..arrays])?;
-        let words = m.part(block, 0)?;
-        let flags = m[place].flags;
-        m[words].flags |= flags;
+        let (mut words, mut arrays, path) = (flat, 0, m.path(place).to_vec());
+        if m.storage_of(root) != Some(Storage::Shared) {
+            arrays = m.dimensions(m.ty(root)).count();
+            words = m.access(flat, &path[..arrays]).and_then(|block| m.part(block, 0))?;
+            let flags = m[place].flags;
+            m[words].flags |= flags;
+        }
 
         let mut offset = Offset { dynamic: None, unit: 16, constant: 0 };
         for &index in &path[arrays..] {
@@ -42,7 +44,7 @@ impl Buffer {
         m.innermost(m.ty(self.words)).is_vector()
     }
 
-    fn word(&self, m: &mut Module, offset: Offset) -> Result<Value> {
+    pub fn word(&self, m: &mut Module, offset: Offset) -> Result<Value> {
         if self.has_vectors(m) {
             let (vector, lane) = offset.divide(m, 16, 4)?;
             return m.access(self.words, &[vector, lane]);
@@ -84,7 +86,7 @@ impl Buffer {
                 check_alignment(offset, ty)?;
                 self.load_word(m, offset)
             })?;
-            return m.bitcast(words, ty);
+            return m.reinterpret(words, ty.scalar().unwrap_or(Scalar::U32));
         }
         if m.part_count(ty).is_some() {
             return m.composite_from(ty, |m, index| {
@@ -138,6 +140,7 @@ impl Buffer {
             Some(Scalar::I64 | Scalar::U64) => {
                 m.with_sign(value, false).and_then(|bits| m.op(Op::UnpackUint64, &[bits]))?
             }
+            Some(Scalar::Bool) => m.convert(value, Scalar::U32)?,
             Some(_) => m.bitcast(value, ty.with_sign(false)).and_then(|bits| m.word(bits))?,
         };
         if (1..32).contains(&ty.bits()) {

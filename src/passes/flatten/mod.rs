@@ -1,9 +1,9 @@
-//! Declares a block as an array of words, and works out each access from its layout.
+//! Declares a block, or a shared variable, as an array of words, and works out each access from its layout.
 
 mod buffer;
 mod offset;
 
-use super::{Context, global_index};
+use super::{Context, atomics, global_index, wide};
 use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::ir::{
@@ -19,6 +19,10 @@ const LARGEST_UNIFORM_BLOCK: u32 = 1 << 16;
 pub(super) fn run(context: &mut Context<'_>, globals: &[usize], pointees: &[usize]) -> Result<()> {
     let mut flat = vec![None; context.m.globals.len()];
     for &index in globals {
+        if context.m.globals[index].storage == Storage::Shared {
+            let ty = context.m.ty(context.m.globals[index].value);
+            context.m.globals[index].layout = context.m.natural_layout(ty, Packing::Scalar).0;
+        }
         let global = context.m.globals[index];
         if context.host.is_vulkan() && context.m.traits(context.m.ty(global.value)).specialized {
             let name = context.m.describe_global(&global);
@@ -38,6 +42,7 @@ pub(super) fn run(context: &mut Context<'_>, globals: &[usize], pointees: &[usiz
         sources[index] = Some(Cursor::new(pointee.ty, pointee.layout));
     }
     context.mark_changed();
+    let host = context.host;
     context.rewrite(|m, value| {
         let place = match m.args(value).first() {
             _ if m[value].op.is_place() => value,
@@ -48,7 +53,10 @@ pub(super) fn run(context: &mut Context<'_>, globals: &[usize], pointees: &[usiz
         let source = match m[root].op {
             Op::Global => m
                 .as_global(root)
-                .map(|global| Cursor::new(m.innermost(m.ty(root)), global.layout))
+                .map(|global| match global.storage {
+                    Storage::Shared => Cursor::new(m.ty(root), global.layout),
+                    _ => Cursor::new(m.innermost(m.ty(root)), global.layout),
+                })
                 .filter(|_| flat.get(m[root].immediate as usize).is_some_and(Option::is_some)),
             Op::Deref => m.pointee_index(m.ty(m.arg(root, 0))).and_then(|index| sources[index]),
             _ => None,
@@ -65,7 +73,20 @@ pub(super) fn run(context: &mut Context<'_>, globals: &[usize], pointees: &[usiz
         match m[value].op {
             Op::Load => buffer.load(m, cursor, offset).map(Edit::Replace),
             Op::Store => buffer.store(m, cursor, offset, m.arg(value, 1)).map(|()| Edit::Drop),
+            Op::StoreLanes => {
+                for (from, to) in (0..).zip(m.lanes(value).iter()) {
+                    let ((part, distance), piece) =
+                        (cursor.step(m, to)?, m.component(m.arg(value, 1), from)?);
+                    buffer.store(m, part, offset.after(distance, to), piece)?;
+                }
+                Ok(Edit::Drop)
+            }
             Op::ArrayLength => buffer.length(m, cursor, offset).map(Edit::Replace),
+            // Only those that can be split are left.
+            _ if cursor.ty.bits() == 64 && atomics::missing_extension(m, host, value).is_some() => {
+                let words = [buffer.word(m, offset)?, buffer.word(m, offset.plus(4))?];
+                wide::split_atomic(m, value, words).map(|()| Edit::Drop)
+            }
             _ => buffer.atomic(m, value, offset).map(Edit::Replace),
         }
     })
@@ -82,6 +103,11 @@ fn words(m: &mut Module, block: Type, element: Type, length: Length) -> Result<(
 /// A uniform block has `uvec4`s, since std140 would space single words 16 bytes apart.
 fn declare(m: &mut Module, global: Global) -> Result<Value> {
     let ty = m.ty(global.value);
+    if global.storage == Storage::Shared {
+        let count = m.byte_size(ty, global.layout).div_ceil(4);
+        let (ty, layout) = (m.array_type(Type::UINT, Length::Fixed(count))?, LayoutId::default());
+        return Ok(m.add_global(m[global.value].name, ty, Global { layout, ..global }));
+    }
     let block = m.innermost(ty);
     let size = if m.traits(block).runtime_sized {
         LARGEST_UNIFORM_BLOCK

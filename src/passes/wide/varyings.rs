@@ -1,0 +1,215 @@
+//! Declares varyings of 64-bit types as words, with the same bytes at the same locations.
+
+use crate::Stage;
+use crate::error::{Result, refuse};
+use crate::ir::{Edit, Global, Lanes, Length, Module, Op, Qualifiers, Storage, Type, Value};
+use crate::passes::{Context, global_index};
+
+/// What stands for a varying. A location holds two components, so a vector of three or four takes
+/// two elements of an array, or else two variables.
+#[derive(Clone, Copy)]
+struct Words {
+    first: Value,
+    second: Option<Value>,
+}
+
+pub(super) fn run(context: &mut Context<'_>, kinds: u16) -> Result<()> {
+    let mut words = vec![None; context.m.globals.len()];
+    for (index, words) in words.iter_mut().enumerate() {
+        let global = context.m.globals[index];
+        if global.storage.is_varying()
+            && global.varying.builtin.is_none()
+            && context.m.traits(context.m.ty(global.value)).kinds & kinds != 0
+            && (global.is_interface || context.is_used(&global))
+        {
+            check(context, &global)?;
+            *words = Some(declare(context.m, global)?);
+            context.m.globals[index].is_interface = false;
+        }
+    }
+    if words.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    context.mark_changed();
+    context.rewrite(|m, value| {
+        let words_of = |&place: &Value| Some((place, (*words.get(global_index(m, place)?)?)?));
+        let found = m.args(value).iter().find_map(words_of);
+        let Some((place, words)) = found.filter(|_| m[value].op != Op::Access) else {
+            return Ok(Edit::Keep);
+        };
+        let (mut path, mut ty, mut lane) = (m.path(place).to_vec(), m.ty(place), None);
+        if let Some((vector, _)) = m.steps(place).last().filter(|step| step.0.is_vector()) {
+            (ty, lane) = (vector, path.pop());
+        }
+        match (m[value].op, lane) {
+            (Op::Load, _) => {
+                let whole = words.load(m, &path, ty)?;
+                return Ok(Edit::Replace(match lane.map(|lane| (lane, m.literal_bits(lane))) {
+                    None => whole,
+                    Some((_, Some(lane))) => m.extract(whole, lane as u32)?,
+                    Some((lane, None)) => m.op(Op::Index, &[whole, lane])?,
+                }));
+            }
+            (Op::Store, None) => words.store(m, &path, m.arg(value, 1))?,
+            (Op::Store, Some(lane)) => words.store_at(m, &path, ty, lane, m.arg(value, 1))?,
+            (Op::StoreLanes, _) => {
+                words.store_lanes(m, &path, ty, m.lanes(value), m.arg(value, 1))?
+            }
+            _ => refuse!(Unsupported, "the host has no {} for this varying", m.describe(ty)),
+        }
+        Ok(Edit::Drop)
+    })
+}
+
+/// The type for one vertex, and how many of those there are.
+fn split_vertices(m: &Module, global: &Global) -> (Type, Option<Length>) {
+    let (ty, is_arrayed) =
+        (m.ty(global.value), global.varying.qualifiers.contains(Qualifiers::ARRAYED));
+    m.as_array(ty).filter(|_| is_arrayed).map_or((ty, None), |array| (array.0, Some(array.1)))
+}
+
+fn check(context: &Context<'_>, global: &Global) -> Result<()> {
+    let m = &*context.m;
+    let (ty, name) = (split_vertices(m, global).0, m.describe_global(global));
+    let (inner, first) = (m.innermost(ty), global.varying.location.unwrap_or(0));
+    let component = m.describe(inner.component());
+    if inner.rows() == 3 && !ty.is_vector() && global.varying.capture_offset.is_some() {
+        refuse!(Unsupported, "without {component} the host cannot capture {name}, which has gaps");
+    }
+    // OpenGL numbers such a vertex input as if it took one location.
+    let is_inside = |other: &Global| {
+        let offset = other.varying.location.and_then(|location| location.checked_sub(first));
+        other.storage == Storage::Input
+            && other.varying.component == 0
+            && offset.is_some_and(|offset| (1..m.location_count(ty)).contains(&offset))
+    };
+    let is_attribute = context.stage() == Stage::Vertex && global.storage == Storage::Input;
+    if is_attribute && inner.rows() > 2 && context.used_globals().any(is_inside) {
+        let count = m.location_count(ty);
+        refuse!(
+            Unsupported,
+            "without {component} the input {name} needs {count} locations to itself"
+        );
+    }
+    Ok(())
+}
+
+fn declare(m: &mut Module, global: Global) -> Result<Words> {
+    let ((ty, vertices), name) = (split_vertices(m, &global), m[global.value].name);
+    let add = |m: &mut Module, name, ty, global| {
+        let ty = vertices.map_or(Ok(ty), |length| m.array_type(ty, length))?;
+        Ok(m.add_global(name, ty, global))
+    };
+    if !ty.is_vector() || ty.rows() <= 2 {
+        let first = words_type(m, ty).and_then(|ty| add(m, name, ty, global))?;
+        return Ok(Words { first, second: None });
+    }
+    let mut rest = global;
+    rest.varying.location = global.varying.location.map(|location| location.saturating_add(1));
+    rest.varying.capture_offset = global.varying.capture_offset.map(|it| it.saturating_add(16));
+    let suffix = m.add_name(if name.is_some() { &"zw"[..ty.rows() as usize - 2] } else { "" });
+    let (first, rest_name) = (add(m, name, Type::UVEC4, global)?, m.join_names(name, suffix));
+    let second = add(m, rest_name, Type::UINT.with_rows(2 * ty.rows() - 4), rest)?;
+    Ok(Words { first, second: Some(second) })
+}
+
+fn words_type(m: &mut Module, ty: Type) -> Result<Type> {
+    if ty.is_scalar_or_vector() {
+        return Ok(Type::UINT.with_rows(2 * ty.rows().min(2)));
+    }
+    let (part, count) = (m.part_type(ty, 0)?, m.expandable_parts(ty)?);
+    let each = if part.is_vector() { part.rows().div_ceil(2) } else { 1 };
+    let part = words_type(m, part)?;
+    m.array_type(part, Length::Fixed(count * each))
+}
+
+impl Words {
+    /// The location that holds a lane of the scalar or vector at the end of a path.
+    fn location(self, m: &mut Module, path: &[Value], ty: Type, lane: u32) -> Result<Value> {
+        let mut path = path.to_vec();
+        if let Some(last) = path.last_mut().filter(|_| ty.rows() > 2 && self.second.is_none()) {
+            *last = match m.literal_bits(*last) {
+                Some(index) => m.int((2 * index) as i32 + lane as i32 / 2),
+                None if lane < 2 => m.op_with(Op::Multiply, *last, 2)?,
+                None => {
+                    m.op_with(Op::Multiply, *last, 2).and_then(|it| m.op_with(Op::Add, it, 1))?
+                }
+            };
+        }
+        m.access(self.second.filter(|_| lane >= 2).unwrap_or(self.first), &path)
+    }
+
+    fn load(self, m: &mut Module, path: &[Value], ty: Type) -> Result<Value> {
+        if !ty.is_scalar_or_vector() {
+            return m.composite_from(ty, |m, index| {
+                let (path, part) = ([path, &[m.int(index as i32)]].concat(), m.part_type(ty, 0)?);
+                self.load(m, &path, part)
+            });
+        }
+        m.vector_from(ty.rows(), |m, lane| {
+            let words = self.location(m, path, ty, lane).and_then(|place| m.load(place))?;
+            let pair = m.swizzle(words, pair_of(lane))?;
+            let packed =
+                m.op(if ty.is_float() { Op::PackDouble } else { Op::PackUint64 }, &[pair])?;
+            m.bitcast(packed, ty.component())
+        })
+    }
+
+    fn store(self, m: &mut Module, path: &[Value], value: Value) -> Result<()> {
+        let ty = m.ty(value);
+        if ty.is_scalar_or_vector() {
+            return self.store_lanes(m, path, ty, Lanes::range(0, ty.rows()), value);
+        }
+        (0..m.expandable_parts(ty)?).try_for_each(|index| {
+            let (path, part) = ([path, &[m.int(index as i32)]].concat(), m.extract(value, index)?);
+            self.store(m, &path, part)
+        })
+    }
+
+    fn store_at(
+        self,
+        m: &mut Module,
+        path: &[Value],
+        ty: Type,
+        lane: Value,
+        value: Value,
+    ) -> Result<()> {
+        let store =
+            |m: &mut Module, lane| self.store_lanes(m, path, ty, Lanes::default().and(lane), value);
+        if let Some(lane) = m.literal_bits(lane) {
+            return store(m, lane as u32);
+        }
+        (0..ty.rows()).try_for_each(|candidate| {
+            let is_it = m.op_with(Op::Equal, lane, candidate.into())?;
+            m.when(is_it, false, |m| store(m, candidate))
+        })
+    }
+
+    fn store_lanes(
+        self,
+        m: &mut Module,
+        path: &[Value],
+        ty: Type,
+        lanes: Lanes,
+        value: Value,
+    ) -> Result<()> {
+        for (from, to) in (0..).zip(lanes.iter()) {
+            let scalar = m.component(value, from)?;
+            let pair = match ty.is_float() {
+                true => m.op(Op::UnpackDouble, &[scalar])?,
+                false => m.with_sign(scalar, false).and_then(|it| m.op(Op::UnpackUint64, &[it]))?,
+            };
+            let place = self.location(m, path, ty, to)?;
+            match m.ty(place) {
+                Type::UVEC2 => m.store(place, pair)?,
+                _ => m.emit(Op::StoreLanes, Type::VOID, &[place, pair], pair_of(to).0)?,
+            };
+        }
+        Ok(())
+    }
+}
+
+/// The words of a lane in its location.
+fn pair_of(lane: u32) -> Lanes {
+    Lanes::range(lane % 2 * 2, lane % 2 * 2 + 2)
+}
