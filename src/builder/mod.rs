@@ -34,6 +34,7 @@ mod memory;
 pub(crate) mod nesting;
 mod operands;
 mod stages;
+mod tags;
 mod textures;
 mod types;
 mod variables;
@@ -191,6 +192,7 @@ impl State {
         let interface = Vec::from_iter(varyings.map(|global| global.value));
         m.entries[0].interface = m.add_list(&interface);
         m.position = 0;
+        m.declare_passed()?;
         CallOrder::default().update(m)
     }
 

@@ -6,7 +6,7 @@ use super::{Builder, Operand, Value};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{self, Builtin, Interlock, ModeFlags, Modes, Op, Storage};
 use crate::stage::Stages;
-use crate::{Primitive, Spacing, Stage, Winding};
+use crate::{Primitive, Spacing, Stage, VaryingSet, Winding};
 
 /// Declares a method for each row without operands or a result.
 macro_rules! statements {
@@ -16,6 +16,21 @@ macro_rules! statements {
             self.act(stringify!($name), |s| s.emit(Op::$op, &[]));
         }
     )*};
+}
+
+fn set_input(modes: &mut Modes, input: Option<Primitive>) -> Result<()> {
+    if let Some(input) = input {
+        ensure!(input.vertex_count().is_some(), "{} are no input", input.qualifier());
+    }
+    modes.input = input;
+    Ok(())
+}
+
+fn set_domain(modes: &mut Modes, domain: Primitive) -> Result<()> {
+    let is_domain = matches!(domain, Primitive::Triangles | Primitive::Quads | Primitive::Isolines);
+    ensure!(is_domain, "{} are no domain", domain.qualifier());
+    modes.input = Some(domain);
+    Ok(())
 }
 
 impl Builder {
@@ -36,20 +51,48 @@ impl Builder {
         });
     }
 
-    /// States what a geometry shader takes, what it gives, and how many vertices at most.
-    pub fn set_geometry(&self, input: Primitive, output: Primitive, most_vertices: u32) {
+    /// States what a geometry shader takes, what it gives, and how many vertices at most. `None`
+    /// leaves the input to the state's [`topology`](crate::PipelineState::topology), and the limit
+    /// to its [`max_vertices`](crate::PipelineState::max_vertices).
+    pub fn set_geometry(
+        &self,
+        input: impl Into<Option<Primitive>>,
+        output: Primitive,
+        most_vertices: impl Into<Option<u32>>,
+    ) {
         use Primitive::{LineStrip, Points, TriangleStrip};
+        let (input, most_vertices) = (input.into(), most_vertices.into());
         self.set_modes("set_geometry", Stages::GEOMETRY, |modes| {
-            ensure!(input.vertex_count().is_some(), "{} are no input", input.qualifier());
+            set_input(modes, input)?;
             ensure!(
                 matches!(output, Points | LineStrip | TriangleStrip),
                 "{} are no output",
                 output.qualifier()
             );
-            (modes.input, modes.output, modes.vertices) =
-                (Some(input), Some(output), Some(most_vertices));
+            (modes.output, modes.vertices) = (Some(output), most_vertices);
             Ok(())
         });
+    }
+
+    /// Makes a geometry shader pass its primitive through, with these components of each vertex:
+    /// of locations, the position, the point size and the distances. The code emits nothing, and
+    /// its outputs hold for the whole primitive. A passed location that it does not declare as an
+    /// [input](Self::input) is a `vec4`. `None` leaves the input to the state.
+    ///
+    /// ```
+    /// use glslgen::builder::{Builder, Builtin};
+    /// use glslgen::{OutputSource, Primitive, Stage, VaryingSet};
+    ///
+    /// let b = Builder::new(Stage::Geometry);
+    /// let passed = VaryingSet::default().with(OutputSource::Position, 0..4);
+    /// b.set_passthrough(Primitive::Triangles, passed.with(OutputSource::Location(0), 0..2));
+    /// b.set(b.builtin_output(Builtin::Layer), 1);
+    /// assert!(b.finish().is_ok());
+    /// ```
+    pub fn set_passthrough(&self, input: impl Into<Option<Primitive>>, passed: VaryingSet) {
+        let input = input.into();
+        self.set_modes("set_passthrough", Stages::GEOMETRY, |modes| set_input(modes, input));
+        self.0.borrow_mut().m.passthrough_mask = Some(passed);
     }
 
     /// States how often a geometry shader runs for each primitive.
@@ -70,14 +113,34 @@ impl Builder {
         });
     }
 
-    /// States how patches are divided. Without a winding the tessellator gives points.
+    /// States how patches are divided. Without a winding the tessellator gives points. What a
+    /// shader does not state comes from the [state](crate::PipelineState::tessellation).
     pub fn set_tessellation(&self, domain: Primitive, spacing: Spacing, winding: Option<Winding>) {
         self.set_modes("set_tessellation", Stages::TESSELLATION, |modes| {
-            let is_domain =
-                matches!(domain, Primitive::Triangles | Primitive::Quads | Primitive::Isolines);
-            ensure!(is_domain, "{} are no domain", domain.qualifier());
-            (modes.input, modes.spacing, modes.winding) = (Some(domain), Some(spacing), winding);
+            set_domain(modes, domain)?;
+            (modes.spacing, modes.winding) = (Some(spacing), winding);
             modes.flags.set(ModeFlags::POINT_MODE, winding.is_none());
+            Ok(())
+        });
+    }
+
+    /// States the domain alone.
+    pub fn set_domain(&self, domain: Primitive) {
+        self.set_modes("set_domain", Stages::TESSELLATION, |modes| set_domain(modes, domain));
+    }
+
+    /// States the spacing alone.
+    pub fn set_spacing(&self, spacing: Spacing) {
+        self.set_modes("set_spacing", Stages::TESSELLATION, |modes| {
+            modes.spacing = Some(spacing);
+            Ok(())
+        });
+    }
+
+    /// States the winding alone.
+    pub fn set_winding(&self, winding: Winding) {
+        self.set_modes("set_winding", Stages::TESSELLATION, |modes| {
+            modes.winding = Some(winding);
             Ok(())
         });
     }

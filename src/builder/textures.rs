@@ -168,7 +168,7 @@ impl Builder {
             let root = s.inst(image.image).map(|place| s.m.root(place))?;
             match s.m.as_global_mut(root) {
                 Some(global) => global.memory |= Memory::COHERENT,
-                None => s.m[root].immediate = Memory::COHERENT.bits().into(),
+                None => s.m[root].immediate |= u64::from(Memory::COHERENT.bits()),
             }
             Ok(())
         });

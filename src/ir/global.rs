@@ -1,5 +1,9 @@
 //! Variables outside functions: varyings, resources, and shared and private memory.
 
+mod passed;
+pub(crate) mod passthrough;
+pub(crate) mod words;
+
 use bitflags::bitflags;
 
 use super::{Builtin, LayoutId, Packing, Span, Type, Value};
@@ -163,4 +167,11 @@ pub(crate) struct Global {
     pub omits_instance: bool,
     /// It is declared even if the code never touches it.
     pub is_interface: bool,
+}
+
+impl Global {
+    /// Takes a varying out of the interface. The code can go on using it.
+    pub fn make_private(&mut self) {
+        *self = Self { value: self.value, ..Self::default() };
+    }
 }

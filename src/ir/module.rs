@@ -6,13 +6,14 @@ use bitflags::bitflags;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::global::passthrough::PassthroughFacts;
 use super::types::Traits;
 use super::{
-    Buffer, Entry, Field, Flags, FunctionId, Global, Inst, Layout, LayoutId, Member, Memory, Name,
-    Op, Packing, Passing, Qualifiers, Shape, Span, Type, UserHelper, Value, Varying,
+    Binding, Buffer, Entry, Field, Flags, FunctionId, Global, Inst, Layout, LayoutId, Member,
+    Memory, Name, Op, Packing, Passing, Qualifiers, Shape, Span, Type, UserHelper, Value, Varying,
 };
-use crate::Error;
 use crate::error::PositionUnit;
+use crate::{Error, ResourceClass, VaryingSet};
 
 type Interner<K, V> = IndexMap<K, V, FxBuildHasher>;
 
@@ -122,6 +123,8 @@ module! {
         literals: Interner<(Type, u64), Value>,
         /// The memory that `Bytes` places reach.
         buffers: Vec<Buffer>,
+        /// The caller's own numbers for the resources in these slots of the source.
+        tags: Vec<(ResourceClass, Binding, u32)>,
         user_helpers: Vec<UserHelper>,
         strings: String,
         names: Vec<Span>,
@@ -132,6 +135,11 @@ module! {
         source_vulkan_minor: u32,
         /// The fewest lanes on which a guest's warp operations are exact; 0 if there are none.
         subgroup_size_needed: u32,
+        /// The components that a guest's geometry shader passes through. The inputs that have any
+        /// of them are marked.
+        passthrough_mask: Option<VaryingSet>,
+        /// Valid once the entry point is selected.
+        passthrough_facts: Option<PassthroughFacts>,
         position_unit: PositionUnit,
         /// The source position that new instructions get.
         position: u32,
@@ -298,6 +306,25 @@ impl Module {
             (_, _, Some(location)) => format!("the variable at location {location}"),
             _ => "a variable without a name".into(),
         }
+    }
+
+    pub fn set_tag(&mut self, class: ResourceClass, slot: Binding, tag: Option<u32>) {
+        self.tags.retain(|it| (it.0, it.1) != (class, slot));
+        self.tags.extend(tag.map(|tag| (class, slot, tag)));
+    }
+
+    pub fn tag(&self, class: ResourceClass, slot: Binding) -> Option<u32> {
+        self.tags.iter().find(|it| (it.0, it.1) == (class, slot)).map(|it| it.2)
+    }
+
+    /// Where a global's tag is kept, if it can have one.
+    pub fn tag_key(&self, global: &Global) -> Option<(ResourceClass, Binding)> {
+        ResourceClass::of(self, global).zip(global.source_binding)
+    }
+
+    pub fn tag_of(&self, global: &Global) -> Option<u32> {
+        let (class, slot) = self.tags.first().and_then(|_| self.tag_key(global))?;
+        self.tag(class, slot)
     }
 
     pub fn name_of(&self, value: Value) -> &str {

@@ -8,6 +8,7 @@ use crate::error::{Result, ensure, refuse};
 use crate::ir::{Buffer, Flags, FunctionId, Memory, Name, Op, Passing, Scalar, Space, Type, Value};
 use crate::text::lexer::Token;
 use crate::text::words::{self, DIALECTS, LANES, SPACES, STORAGES};
+use crate::{Binding, ResourceClass};
 
 const DECLARATIONS: [&str; 10] = [
     "dialect", "struct", "address", "layout", "const", "register", "memory", "helpers", "fn",
@@ -140,13 +141,20 @@ impl<'a> Reader<'a> {
         while let Some(word) = self.next_word() {
             match word.text {
                 "size" => buffer.size = Some(self.argument()?),
+                "tag" => {
+                    let Some(class) = ResourceClass::of_guest_space(space) else {
+                        refuse!(Invalid, "only constant and storage memory can have a `tag`")
+                    };
+                    let tag = self.argument()?;
+                    self.m.set_tag(class, Binding::new(0, slot), Some(tag));
+                }
                 "located_by" => {
                     ensure!(space == Space::Storage, "only storage memory can be `located_by`");
                     buffer.located_by = Some(self.inside(Self::constant_word)?);
                 }
                 text if words::set_flag(&mut buffer.memory, text) => {}
                 _ => {
-                    let own = ["size", "located_by"].map(String::from);
+                    let own = ["size", "tag", "located_by"].map(String::from);
                     let choices = words::flag_words(Memory::all()).chain(own);
                     return Err(unknown("property of memory", word, choices));
                 }

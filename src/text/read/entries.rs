@@ -2,13 +2,16 @@
 
 use super::Reader;
 use super::cursor::{lookup, unknown};
-use crate::error::{Result, ensure};
+use super::globals::builtin_words;
+use crate::error::{Result, ensure, refuse};
 use crate::ir::{
     DepthTest, DerivativeGroup, Entry, FunctionId, Interlock, ModeFlags, Modes, Primitive, Spacing,
     Storage, Type, Value, Winding,
 };
+use crate::limits::LOCATIONS;
 use crate::text::lexer::Token;
 use crate::text::words::{self, STAGES};
+use crate::{OutputSource, VaryingSet};
 
 /// The names in an entry point, which may be declared after it.
 pub(super) struct Unresolved<'a> {
@@ -22,7 +25,7 @@ fn set<T: Copy>(mode: &mut Option<T>, all: &[T], name: fn(T) -> &'static str, wo
 }
 
 fn mode_words() -> impl Iterator<Item = String> {
-    ["workgroup", "input", "output", "vertices", "invocations", "interface"]
+    ["workgroup", "input", "output", "vertices", "invocations", "interface", "passthrough"]
         .into_iter()
         .chain(Spacing::ALL.iter().map(|it| it.qualifier()))
         .chain(Winding::ALL.iter().map(|it| it.qualifier()))
@@ -66,6 +69,7 @@ impl<'a> Reader<'a> {
                 modes.output =
                     Some(self.inside(|reader| reader.choose("output primitive", &choices))?);
             }
+            "passthrough" => self.m.passthrough_mask = Some(self.passed_components()?),
             "vertices" => modes.vertices = Some(self.argument()?),
             "invocations" => modes.invocations = Some(self.argument()?),
             text if words::set_flag(&mut modes.flags, text)
@@ -91,6 +95,41 @@ impl<'a> Reader<'a> {
             word,
             &Vec::from_iter(Primitive::ALL.iter().map(|&it| (it.qualifier(), it))),
         )
+    }
+
+    /// Locations and built-ins, each with the letters or the mask of some components, or whole.
+    fn passed_components(&mut self) -> Result<VaryingSet> {
+        let mut passed = VaryingSet::default();
+        self.arguments(|reader| {
+            let source = match reader.next_word() {
+                Some(word) => {
+                    let sources = builtin_words().filter(|(_, builtin)| builtin.is_per_vertex());
+                    let sources =
+                        sources.filter_map(|it| Some((it.0, OutputSource::of_builtin(it.1)?)));
+                    lookup("built-in to pass", word, &Vec::from_iter(sources))?
+                }
+                None => OutputSource::Location(reader.number("a location or a built-in")?),
+            };
+            ensure!(
+                !matches!(source, OutputSource::Location(LOCATIONS..)),
+                "the last location is {}",
+                LOCATIONS - 1
+            );
+            let all = (1 << source.width()) - 1;
+            let mask = if reader.eat(":") { reader.component_mask()? } else { all };
+            ensure!(mask != 0 && mask <= all, "it has {} components to pass", source.width());
+            passed.insert(source, mask as u8);
+            Ok(())
+        })?;
+        Ok(passed)
+    }
+
+    fn component_mask(&mut self) -> Result<u32> {
+        let Some(word) = self.next_word() else { return self.number("components") };
+        word.text.chars().try_fold(0, |mask, letter| match words::LANES.find(letter) {
+            Some(lane) => Ok(mask | 1 << lane),
+            None => refuse!(Invalid, "the components are `x`, `y`, `z` and `w`, not `{letter}`"),
+        })
     }
 
     fn workgroup_size(&mut self) -> Result<[Value; 3]> {
@@ -153,7 +192,7 @@ impl<'a> Reader<'a> {
                 }
             };
         }
-        Ok(())
+        self.m.declare_passed()
     }
 
     fn varying(&mut self, word: Token<'_>) -> Result<Value> {

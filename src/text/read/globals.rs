@@ -24,8 +24,9 @@ const VARYING_WORDS: [&str; 8] = [
     "capture_offset",
     "capture_stride",
 ];
-const GLOBAL_WORDS: [&str; 16] = [
+const GLOBAL_WORDS: [&str; 17] = [
     "binding",
+    "tag",
     "layout",
     "member",
     "input_attachment",
@@ -58,8 +59,11 @@ impl<'a> Reader<'a> {
             ty = self.m.struct_of(Name::NONE, &[Member { name: std::mem::take(&mut name), ty }])?;
         }
         let (mut global, inner) = (Global { storage, ..Global::default() }, self.m.innermost(ty));
+        let mut tag = None;
         while let Some(property) = self.next_word() {
-            if !self.varying_property(&mut global.varying, property)? {
+            if property.text == "tag" {
+                tag = Some(self.argument()?);
+            } else if !self.varying_property(&mut global.varying, property)? {
                 self.global_property(&mut global, inner, property)?;
             }
         }
@@ -77,6 +81,12 @@ impl<'a> Reader<'a> {
         }
         self.check_global(&global, ty)?;
         let value = self.m.add_global(name, ty, global);
+        if tag.is_some() {
+            let Some((class, slot)) = self.m.tag_key(&Global { value, ..global }) else {
+                refuse!(Invalid, "only a resource with a `binding` can have a `tag`")
+            };
+            self.m.set_tag(class, slot, tag);
+        }
         self.define(word, Symbol { value, is_member })
     }
 

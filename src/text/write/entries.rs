@@ -2,9 +2,23 @@
 
 use super::Writer;
 use super::names::spelled;
-use crate::ir::{Entry, Flags, FunctionId, Modes, Passing, Type, Value};
+use crate::OutputSource;
+use crate::ir::{Entry, Flags, FunctionId, Modes, Passing, Storage, Type, Value};
 use crate::text::lexer;
 use crate::text::words::{self, STAGES, word_for};
+
+fn components(source: OutputSource, mask: u8) -> String {
+    let name = match source {
+        OutputSource::Location(location) => location.to_string(),
+        _ => source.to_builtin().map_or("", |builtin| builtin.row().name).into(),
+    };
+    let lanes = words::LANES.char_indices().filter(|(lane, _)| mask >> lane & 1 != 0);
+    match source.width() {
+        width if mask.count_ones() == width => name,
+        4 => format!("{name}: {}", String::from_iter(lanes.map(|lane| lane.1))),
+        _ => format!("{name}: {mask:#x}"),
+    }
+}
 
 impl Writer<'_> {
     pub(super) fn functions(&mut self) {
@@ -67,7 +81,15 @@ impl Writer<'_> {
             put!(self.out, " = {}", self.names.functions[&function]);
         }
         self.modes(modes);
-        let interface = &m.operands[interface.range()];
+        if let Some(mask) = &m.passthrough_mask {
+            let passed: Vec<_> =
+                mask.iter().map(|(source, mask)| components(source, mask)).collect();
+            put!(self.out, " passthrough({})", passed.join(", "));
+        }
+        // A pass may have made some of them private.
+        let is_varying = |&value: &Value| m.storage_of(value).is_some_and(Storage::is_varying);
+        let interface =
+            Vec::from_iter(m.operands[interface.range()].iter().copied().filter(is_varying));
         let varyings = m.globals.iter().filter(|global| global.storage.is_varying());
         let is_default = varyings.clone().count() == interface.len()
             && (m.entries.len() == 1 || interface.is_empty())

@@ -5,7 +5,7 @@ use super::names::spelled;
 use crate::handles::HandlePart;
 use crate::ir::{Binding, Buffer, Global, Op, Qualifiers, Role, Varying};
 use crate::text::words::{self, LANES, SPACES, STORAGES, word_for};
-use crate::{ConstantWord, HandleSource};
+use crate::{ConstantWord, HandleSource, ResourceClass};
 
 const REGISTERS_ON_A_LINE: usize = 12;
 
@@ -111,6 +111,7 @@ impl Writer<'_> {
         });
         let properties = [
             ("binding", source_binding.map(binding_text)),
+            ("tag", m.tag_of(global).map(|tag| tag.to_string())),
             ("input_attachment", input_attachment.map(|index| index.to_string())),
             ("offset", (counter_offset != 0).then(|| counter_offset.to_string())),
             ("address", address.map(|address| format!("{address:#x}"))),
@@ -164,6 +165,9 @@ impl Writer<'_> {
             put!(self.out, "({slot})");
         }
         size.inspect(|size| put!(self.out, " size({size})"));
+        let class = ResourceClass::of_guest_space(space);
+        let tag = class.and_then(|class| self.m.tag(class, Binding::new(0, slot)));
+        tag.inspect(|tag| put!(self.out, " tag({tag})"));
         located_by.inspect(|&word| put!(self.out, " located_by({})", word_text(word)));
         words::flag_words(memory).for_each(|word| put!(self.out, " {word}"));
         self.out.push('\n');
