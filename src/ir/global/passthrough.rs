@@ -44,12 +44,12 @@ pub(crate) fn passed_words(mask: Option<&VaryingSet>, input: &VaryingWords) -> V
 impl PassthroughFacts {
     /// `None` unless the selected entry point passes through, natively or not.
     pub fn of(m: &Module) -> Option<Self> {
-        m.passthrough_facts
+        m.passthrough_facts.or_else(|| Self::survey(m))
     }
 
     /// No pass may have run since the entry point was selected, or the facts would depend on the
     /// request, and two stages could disagree.
-    pub fn survey(m: &Module) -> Option<Self> {
+    fn survey(m: &Module) -> Option<Self> {
         if m.entry().stage != Stage::Geometry || !m.is_passthrough() {
             return None;
         }

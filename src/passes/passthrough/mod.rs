@@ -67,7 +67,7 @@ pub(super) fn finishes_position(context: &Context<'_>) -> bool {
 /// Chooses the form while the module is as its neighbours know it. Until `run`, only a shader that
 /// is to be emulated has an output primitive.
 pub(super) fn decide(context: &mut Context<'_>) -> Result<()> {
-    context.m.passthrough_facts = PassthroughFacts::survey(context.m);
+    context.m.passthrough_facts = PassthroughFacts::of(context.m);
     let Some(facts) = context.m.passthrough_facts else { return Ok(()) };
     let emits = [Op::EmitVertex, Op::EndPrimitive, Op::EmitStreamVertex, Op::EndStreamPrimitive];
     if let Some(emit) = context.m.all_code().find(|&it| emits.contains(&context.m[it].op)) {
