@@ -5,9 +5,11 @@ use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::{Result, ensure, refuse};
 use crate::extension::Extension;
+use crate::host::{Feature, Host};
 use crate::ir::{
     Builtin, Dialect, Edit, Global, ModeFlags, Module, Op, Qualifiers, Role, Storage, Type, Value,
 };
+use crate::support_block::Support;
 
 /// How the uses of a global change.
 #[derive(Clone, Copy)]
@@ -16,7 +18,9 @@ enum Change {
     Retype(Value),
     InstanceIndex,
     InstanceId,
-    Zero,
+    InBlock(Support),
+    /// The only value that it can have on this host.
+    Always(i32),
     IntegerCenter,
     IsHelper,
     /// From one 64-bit mask to four words.
@@ -36,6 +40,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if changes.is_empty() {
         return Ok(());
     }
+    let host = context.host;
     context.rewrite(|m, value| {
         if m[value].op == Op::Subtract {
             return without_base_instance(m, value);
@@ -44,7 +49,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             return Ok(Edit::Keep);
         };
         match changes.iter().find(|change| Some(change.0) == global_index(m, place)) {
-            Some(&(_, change)) => apply(m, value, change),
+            Some(&(_, change)) => apply(m, host, value, change),
             None => Ok(Edit::Keep),
         }
     })
@@ -64,7 +69,20 @@ fn adapt(context: &mut Context<'_>, index: usize, source: Builtin) -> Result<Opt
     let builtin = match source {
         B::InstanceIndex if !vulkan => return Ok(Some(Change::InstanceIndex)),
         B::InstanceId if vulkan => return Ok(Some(Change::InstanceId)),
-        B::DeviceIndex if !host.has(Extension::DeviceGroup) => return Ok(Some(Change::Zero)),
+        B::BaseVertex | B::BaseVertexArb if !has_draw_parameters(host) => {
+            return Ok(Some(Change::InBlock(Support::BaseVertex)));
+        }
+        B::BaseInstance | B::BaseInstanceArb if !has_draw_parameters(host) => {
+            return Ok(Some(Change::InBlock(Support::BaseInstance)));
+        }
+        B::DrawIndex | B::DrawIndexArb if !has_draw_parameters(host) => {
+            return Ok(Some(Change::InBlock(Support::DrawIndex)));
+        }
+        B::DeviceIndex if !host.has(Extension::DeviceGroup) => return Ok(Some(Change::Always(0))),
+        B::ShadingRate if !host.has(Extension::ShadingRate) => return Ok(Some(Change::Always(0))),
+        B::FragSize | B::FragInvocationCount if !host.has(Extension::InvocationDensity) => {
+            return Ok(Some(Change::Always(1)));
+        }
         B::ViewIndex if !host.has(Extension::Multiview) => {
             return Ok(Some(view_index_uniform(context)));
         }
@@ -88,8 +106,8 @@ fn adapt(context: &mut Context<'_>, index: usize, source: Builtin) -> Result<Opt
         }
         B::BaseInstance if !vulkan => B::BaseInstanceArb,
         B::DrawIndex if !vulkan => B::DrawIndexArb,
-        B::Barycentric if !host.has(Extension::Barycentric) => B::BarycentricNv,
-        B::BarycentricLinear if !host.has(Extension::Barycentric) => B::BarycentricLinearNv,
+        B::Barycentric if !vulkan => B::BarycentricNv,
+        B::BarycentricLinear if !vulkan => B::BarycentricLinearNv,
         B::PrimitiveId if is_input && stage == Stage::Geometry => B::PrimitiveIdIn,
         B::SampleMask if is_input => B::SampleMaskIn,
         other => other,
@@ -116,14 +134,40 @@ fn adapt(context: &mut Context<'_>, index: usize, source: Builtin) -> Result<Opt
 fn view_index_uniform(context: &mut Context<'_>) -> Change {
     context.report(
         Code::ViewIndexAsUniform,
-        "OpenGL has no multiview render passes: draw once for each view, and set the view index uniform",
+        "the host has no multiview render passes: draw once for each view, and set the view index uniform",
     );
     let name = context.m.add_name("viewIndex");
     let global = Global { storage: Storage::Uniform, role: Role::ViewIndex, ..Global::default() };
     Change::Retype(context.m.add_global(name, Type::INT, global))
 }
 
-fn apply(m: &mut Module, value: Value, change: Change) -> Result<Edit> {
+fn has_draw_parameters(host: &Host) -> bool {
+    host.offers(Feature::DrawParameters)
+        && (host.is_vulkan() || host.has(Extension::DrawParameters))
+}
+
+fn base_instance(m: &mut Module, host: &Host) -> Result<Value> {
+    match host.is_vulkan() {
+        _ if !has_draw_parameters(host) => Support::BaseInstance.load(m),
+        true => m.load_builtin(Builtin::BaseInstance),
+        false => m.load_builtin(Builtin::BaseInstanceArb),
+    }
+}
+
+fn is_base_instance(m: &Module, mut value: Value) -> bool {
+    while m[value].op == Op::Bitcast && m.ty(value).is_integer() {
+        value = m.arg(value, 0);
+    }
+    let is_in_block = |place: Value| {
+        m.global_of(place).is_some_and(|global| global.role == Role::Support)
+            && m.path(place).first().and_then(|&member| m.literal_bits(member))
+                == Some(Support::BaseInstance as u64)
+    };
+    m.loaded_builtin(value) == Some(Builtin::BaseInstanceArb)
+        || m[value].op == Op::Load && is_in_block(m.arg(value, 0))
+}
+
+fn apply(m: &mut Module, host: &Host, value: Value, change: Change) -> Result<Edit> {
     let (place, ty) = (m.arg(value, 0), m.ty(value));
     let whole = match change {
         Change::Retype(global) => {
@@ -137,16 +181,18 @@ fn apply(m: &mut Module, value: Value, change: Change) -> Result<Edit> {
             return m.bitcast(loaded, ty).map(Edit::Replace);
         }
         Change::InstanceIndex => {
-            let args =
-                [m.load_builtin(Builtin::InstanceId)?, m.load_builtin(Builtin::BaseInstanceArb)?];
+            let args = [m.load_builtin(Builtin::InstanceId)?, base_instance(m, host)?];
             m.op(Op::Add, &args)?
         }
         Change::InstanceId => {
-            let args =
-                [m.load_builtin(Builtin::InstanceIndex)?, m.load_builtin(Builtin::BaseInstance)?];
+            let args = [m.load_builtin(Builtin::InstanceIndex)?, base_instance(m, host)?];
             m.op(Op::Subtract, &args)?
         }
-        Change::Zero => m.int(0),
+        Change::InBlock(member) => member.load(m)?,
+        Change::Always(number) => {
+            let whole = Type::INT.with_rows(m.ty(m.root(place)).rows());
+            m.splat_literal(whole, number as u64)
+        }
         Change::IsHelper => m.op(Op::IsHelper, &[])?,
         Change::IntegerCenter => {
             let (half, zero) = (m.float(0.5), m.float(0.0));
@@ -165,11 +211,11 @@ fn apply(m: &mut Module, value: Value, change: Change) -> Result<Edit> {
 
 /// Direct3D's instance id, which its compilers spell as the index less the base, is OpenGL's own.
 fn without_base_instance(m: &mut Module, difference: Value) -> Result<Edit> {
-    let (mut sum, base) = (m.arg(difference, 0), Some(Builtin::BaseInstanceArb));
+    let mut sum = m.arg(difference, 0);
     if m[sum].op == Op::Bitcast {
         sum = m.arg(sum, 0);
     }
-    let has_base = |m: &Module, value: Value| m.loaded_builtin(m.arg(value, 1)) == base;
+    let has_base = |m: &Module, value: Value| is_base_instance(m, m.arg(value, 1));
     if m[sum].op != Op::Add
         || !m.ty(sum).is_integer()
         || !has_base(m, sum)

@@ -1,18 +1,27 @@
 //! Demotion on a host without it: the invocation runs on with its stores turned off, so that its
-//! neighbours keep their derivatives, and discards when `main` ends.
+//! neighbours keep their derivatives, and discards when `main` ends. A host that miscompiles code
+//! after a demotion gets the same, with one `demote` at the end.
 
 use super::Context;
 use crate::error::Result;
 use crate::extension::Extension;
+use crate::host::Quirk;
 use crate::ir::{
     Builtin, Edit, Effect, Effects, Global, Module, Name, Op, Span, Storage, Type, Value,
 };
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    if context.host.has(Extension::Demote) || !context.uses_any(&[Op::Demote, Op::IsHelper]) {
+    let is_native = context.host.has(Extension::Demote);
+    let is_needed = match is_native {
+        true => {
+            context.host.suffers(Quirk::MiscompilesEarlyDemote) && context.uses_any(&[Op::Demote])
+        }
+        false => context.uses_any(&[Op::Demote, Op::IsHelper]),
+    };
+    if !is_needed {
         return Ok(());
     }
-    if !is_needed_by_neighbours(context.m) {
+    if !is_native && !is_needed_by_neighbours(context.m) {
         return context.rewrite(|m, value| match m[value].op {
             Op::Demote => m.op(Op::Discard, &[]).map(|_| Edit::Drop),
             Op::IsHelper => m.load_builtin(Builtin::HelperInvocation).map(Edit::Replace),
@@ -25,7 +34,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let flag = m.add_global(name, Type::BOOL, Global { initializer, ..Global::default() });
     let finish = |m: &mut Module| {
         let is_demoted = m.load(flag)?;
-        m.when(is_demoted, false, |m| m.op(Op::Discard, &[]))
+        m.when(is_demoted, false, |m| m.op(if is_native { Op::Demote } else { Op::Discard }, &[]))
     };
     context.scratch.rewriter.run_in_functions(m, |m, function, value| match m[value].op {
         Op::Demote => {
@@ -36,10 +45,13 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             let args = [m.load_builtin(Builtin::HelperInvocation)?, m.load(flag)?];
             m.op(Op::Or, &args).map(Edit::Replace)
         }
-        Op::Return if function == main => finish(m).map(|_| Edit::Keep),
+        Op::Return if function == main && !is_native => finish(m).map(|_| Edit::Keep),
         _ if writes_memory(m, value) => guard(m, value, flag),
         _ => Ok(Edit::Keep),
     })?;
+    if is_native {
+        return context.at_end(|m| finish(m).map(drop));
+    }
     // `main` is rewritten last, so its body ends the code.
     finish(m)?;
     let body = &mut m.functions[main.index()].body;
@@ -72,13 +84,23 @@ fn is_needed_by_neighbours(m: &Module) -> bool {
 
 fn writes_memory(m: &Module, value: Value) -> bool {
     let op = m[value].op;
+    let writes_buffer = |index| {
+        let place = m.arg(value, index);
+        m.writes_arg(value, index)
+            && (m.storage_of(place) == Some(Storage::StorageBuffer)
+                || m[m.root(place)].op == Op::Deref)
+    };
     op.is_atomic()
-        || op == Op::ImageStore
-        || op.is_store() && m.storage_of(m.arg(value, 0)) == Some(Storage::StorageBuffer)
+        || matches!(op, Op::ImageStore | Op::Print)
+        || op.row().effect == Effect::Writes && (0..m.args(value).len()).any(writes_buffer)
 }
 
 fn guard(m: &mut Module, value: Value, flag: Value) -> Result<Edit> {
     let result = (m.ty(value) != Type::VOID).then(|| m.add_local(Name::NONE, m.ty(value)));
+    // A swap that is left out seems to succeed, or a loop that retries it would never end.
+    if let (Op::AtomicCompareSwap | Op::CounterCompareSwap, Some(result)) = (m[value].op, result) {
+        m.store(result, m.arg(value, 1))?;
+    }
     let is_demoted = m.load(flag)?;
     m.when(is_demoted, true, |m| {
         m.code.push(value);

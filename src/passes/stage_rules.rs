@@ -54,7 +54,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if !context.host.has(Extension::DebugPrintf) && context.uses_any(&[Op::Print]) {
         context.report(
             Code::PrintDropped,
-            "OpenGL has no debug printing, so the shader prints nothing",
+            "the host has no debug printing, so the shader prints nothing",
         );
         context.rewrite(|m, value| {
             Ok(if m[value].op == Op::Print { Edit::Drop } else { Edit::Keep })

@@ -255,6 +255,7 @@ impl<'a> Machine<'a> {
             | Op::Print
             | Op::BeginInterlock
             | Op::EndInterlock
+            | Op::BeginOrdering
             | Op::MemoryBarrier
             | Op::BufferBarrier
             | Op::ImageBarrier

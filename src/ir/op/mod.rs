@@ -449,6 +449,8 @@ operations! {
     AtOffset = interpolation("at_offset", &[Interpolant, VEC2]).call("interpolateAtOffset");
     BeginInterlock = barrier("begin_interlock", "beginInvocationInterlockARB").only(Stages::FRAGMENT).needs(X::Interlock);
     EndInterlock = barrier("end_interlock", "endInvocationInterlockARB").only(Stages::FRAGMENT).needs(X::Interlock);
+    /// A critical section that lasts as long as the invocation.
+    BeginOrdering = barrier("begin_ordering", "beginFragmentShaderOrderingINTEL").only(Stages::FRAGMENT).needs(X::IntelOrdering);
     EmitVertex = barrier("emit_vertex", "EmitVertex").only(Stages::GEOMETRY);
     EndPrimitive = barrier("end_primitive", "EndPrimitive").only(Stages::GEOMETRY);
     EmitStreamVertex = fixed("emit_stream_vertex", &[Constant(Type::INT)], VOID).call("EmitStreamVertex").effect(Orders).only(Stages::GEOMETRY);

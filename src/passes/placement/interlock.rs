@@ -3,8 +3,11 @@
 //! excludes and orders all that the narrower did, and only costs time.
 
 use super::{Context, LastFences, misplaced};
+use crate::Stage;
+use crate::diagnostic::Code;
 use crate::error::{Result, error};
-use crate::ir::{Edit, Interlock, Module, Op, Span, Value};
+use crate::extension::Extension;
+use crate::ir::{Builtin, Edit, Global, Interlock, Module, Op, Qualifiers, Span, Value};
 
 pub(super) fn make_one_section(context: &mut Context<'_>) -> Result<()> {
     let m = &mut *context.m;
@@ -46,6 +49,31 @@ pub(super) fn make_one_section(context: &mut Context<'_>) -> Result<()> {
         *body = Span::new(body.start as usize, m.code.len());
     }
     Ok(())
+}
+
+/// Intel's ordering has no end and no modes. It is in order, which serves an unordered section too.
+pub(super) fn adapt(context: &mut Context<'_>) -> Result<()> {
+    if context.stage() != Stage::Fragment || context.host.has(Extension::Interlock) {
+        return Ok(());
+    }
+    let mode = context.m.entries[0].modes.interlock.take();
+    let is_by_pixel = matches!(mode, Some(Interlock::PixelOrdered | Interlock::PixelUnordered));
+    let asks_for_samples = |global: &Global| {
+        global.varying.qualifiers.contains(Qualifiers::SAMPLE)
+            || matches!(global.varying.builtin, Some(Builtin::SampleId | Builtin::SamplePosition))
+    };
+    if is_by_pixel && context.used_globals().any(asks_for_samples) {
+        context.lose(
+            Code::InterlockDropped,
+            "the shader runs for each sample, so GL_INTEL_fragment_shader_ordering keeps apart only \
+             the invocations of one sample, not all of a pixel",
+        )?;
+    }
+    context.rewrite(|m, value| match m[value].op {
+        Op::BeginInterlock => m.op(Op::BeginOrdering, &[]).map(|_| Edit::Drop),
+        Op::EndInterlock => Ok(Edit::Drop),
+        _ => Ok(Edit::Keep),
+    })
 }
 
 /// The section's first instruction in `main`, and the first after it.

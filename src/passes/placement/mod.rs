@@ -35,7 +35,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         context.scratch.call_order.update(context.m)?;
         context.mark_changed();
     }
-    let Some(value) = misplaced(context.m) else { return Ok(()) };
+    let Some(value) = misplaced(context.m) else { return interlock::adapt(context) };
     let error =
         error!(Unsupported, "GLSL allows this only at the top level of main, before any return");
     Err(context.m.blame(value, error))

@@ -1,12 +1,36 @@
-//! Steers clear of the faults of drivers.
+//! Steers clear of the faults of drivers. It comes after every pass that tidies expressions, so that
+//! none puts a faulty form back.
+
+mod barriers;
+mod constant_buffers;
+mod expressions;
+mod precision;
+mod vector_indices;
 
 use super::Context;
 use crate::error::Result;
+use crate::host::Quirk;
 
-pub(super) fn early(_: &mut Context<'_>) -> Result<()> {
-    Ok(())
-}
+/// One that leaves a form which another avoids comes before it.
+const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
+    (&[Quirk::HangsOnDivergentBarriers], barriers::drop_divergent),
+    (&[Quirk::RunsPreciseSlowly, Quirk::RejectsPreciseWithShadowSamples], precision::drop_precise),
+    (&[Quirk::ReadsPastConstantBuffers], constant_buffers::check_bounds),
+    (&[Quirk::MiscastsConstantFloats, Quirk::MisloadsRowMajorMatrices], constant_buffers::as_words),
+    (&[Quirk::MisindexesConstantVectors], vector_indices::of_constants),
+    (&[Quirk::MisindexesSubgroupMasks], vector_indices::of_masks),
+    (&[Quirk::FlipsFrontFacing], expressions::front_facing),
+    (&[Quirk::MiscompilesNegation], expressions::negation),
+    (&[Quirk::MiscompilesFloatClamp], expressions::float_clamp),
+    (&[Quirk::MiscompilesSumOfSwappedHalves], expressions::sum_of_halves),
+];
 
-pub(super) fn late(_: &mut Context<'_>) -> Result<()> {
+pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
+    for (quirks, workaround) in WORKAROUNDS {
+        if quirks.iter().any(|&quirk| context.host.suffers(quirk)) {
+            context.prune()?;
+            workaround(context)?;
+        }
+    }
     Ok(())
 }

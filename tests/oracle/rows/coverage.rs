@@ -29,6 +29,7 @@ const BOTH: &[Target] = &TARGETS;
 const EXCEPTIONS: &[(Op, Op, &[Target], Reach)] = &[
     (Op::Bindless, Op::Bindless, &[OpenGl], Reach::Nvidia),
     (Op::BeginInterlock, Op::EndInterlock, BOTH, Reach::Nvidia),
+    (Op::BeginOrdering, Op::BeginOrdering, &[OpenGl], Reach::Translated),
     (Op::IsResident, Op::IsResident, BOTH, Reach::Nvidia),
     (Op::SubgroupBarrier, Op::SubgroupMemoryBarrier, &[OpenGl], Reach::Nvidia),
     (Op::BallotBit, Op::BallotBit, &[OpenGl], Reach::Nvidia),

@@ -1,6 +1,7 @@
 //! Derivatives, interpolation, the ways to drop a fragment, and interlock.
 
 use super::source::{SIDE, centres, fragment};
+use crate::Target;
 use crate::harness::Job;
 use crate::oracle::kit::{Case, Sink, Venue, Want, register};
 
@@ -98,5 +99,9 @@ fn interlock() -> Vec<Case> {
         .not_interpreted()
         .storage(0, &[0u32; (SIDE * SIDE) as usize])
         .expect(0, &[hash; (SIDE * SIDE) as usize]);
-    vec![case]
+    let ordering = (case.clone().named("Intel's ordering"))
+        .host(|host| host.without_extension("GL_ARB_fragment_shader_interlock"))
+        .on(Target::OpenGl, Venue::TranslatedOnly("neither a driver here nor glslang has it"))
+        .on(Target::Vulkan, Venue::Absent);
+    vec![case, ordering]
 }

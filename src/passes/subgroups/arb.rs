@@ -1,16 +1,16 @@
-//! Chooses between the ARB and KHR forms of subgroup operations. More OpenGL drivers have the ARB
-//! ones, so they are used where they can say everything that the shader does.
+//! The forms of `GL_ARB_shader_ballot` and `GL_ARB_shader_group_vote`.
 
-use super::Context;
+use super::{Context, all_equal, is_khr};
 use crate::error::Result;
 use crate::extension::Extension;
-use crate::host::Quirk;
+use crate::host::Host;
 use crate::ir::{Builtin, Edit, Module, Op, Scalar, Type, Value};
 
 /// ARB's ballot has 64 bits.
-pub(super) const MOST_ARB_LANES: u32 = 64;
+pub(in crate::passes) const MOST_ARB_LANES: u32 = 64;
 
-fn arb_builtin(builtin: Builtin) -> Option<Builtin> {
+/// ARB's name for a built-in, which is its own unless it is one of KHR's.
+pub(super) fn builtin(builtin: Builtin) -> Option<Builtin> {
     Some(match builtin {
         Builtin::SubgroupSize => Builtin::SubgroupSizeArb,
         Builtin::Lane => Builtin::LaneArb,
@@ -24,47 +24,38 @@ fn arb_builtin(builtin: Builtin) -> Option<Builtin> {
     })
 }
 
-fn is_khr(op: Op) -> bool {
-    op.is_subgroup() && op < Op::ArbVoteAll
+fn has_lanes(host: &Host) -> bool {
+    host.has(Extension::ArbBallot) && host.subgroup_sizes[0] <= MOST_ARB_LANES
 }
 
-fn has_arb_form(m: &Module, value: Value) -> bool {
-    match m[value].op {
-        Op::Elect | Op::VoteAll | Op::VoteAny | Op::Ballot => true,
-        Op::VoteEqual | Op::Broadcast | Op::BroadcastFirst => m.ty(m.arg(value, 0)).bits() == 32,
-        Op::BallotCount
+pub(super) fn has_ballot(host: &Host) -> bool {
+    has_lanes(host) && host.has(Extension::ArbInt64)
+}
+
+pub(super) fn has_builtin(host: &Host, builtin: Builtin) -> bool {
+    if builtin.row().ty == Type::UINT64 { has_ballot(host) } else { has_lanes(host) }
+}
+
+pub(super) fn has_form(host: &Host, op: Op, ty: Type) -> bool {
+    // A host with KHR's ballot alone gets KHR's votes beside it.
+    let has_votes =
+        host.has(Extension::ArbVote) && (has_lanes(host) || !host.has(Extension::SubgroupVote));
+    match op {
+        Op::VoteAll | Op::VoteAny => has_votes,
+        Op::VoteEqual => has_votes && (ty == Type::BOOL || has_lanes(host) && ty.bits() == 32),
+        Op::Elect | Op::Broadcast | Op::BroadcastFirst => has_lanes(host) && ty.bits() == 32,
+        Op::Ballot
+        | Op::BallotCount
         | Op::BallotInclusiveCount
         | Op::BallotExclusiveCount
-        | Op::InverseBallot => true,
-        op => !is_khr(op),
+        | Op::InverseBallot => has_ballot(host),
+        _ => false,
     }
 }
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    let m = &*context.m;
-    let builtins = || context.used_globals().filter_map(|global| global.varying.builtin);
-    let has_operations = m.may_use_between(Op::SubgroupBarrier, Op::ClusteredXor);
-    if !has_operations && builtins().all(|builtin| arb_builtin(builtin) == Some(builtin)) {
-        return Ok(());
-    }
-    let use_arb = context.host.has(Extension::ArbBallot)
-        && context.host.subgroup_sizes[0] <= MOST_ARB_LANES
-        && (context.host.has(Extension::ArbInt64) || !m.may_use(Op::Ballot))
-        && builtins().all(|builtin| arb_builtin(builtin).is_some())
-        && m.all_code().all(|value| has_arb_form(m, value));
-    if !use_arb {
-        let compares_bits = context.host.suffers(Quirk::VotesOnBitsOfFloats);
-        return context.rewrite(|m, value| match m[value].op {
-            Op::VoteEqual if compares_bits && m.ty(m.arg(value, 0)).is_float() => {
-                let leader = m.op(Op::BroadcastFirst, &[m.arg(value, 0)])?;
-                vote_equal_to(m, m.arg(value, 0), leader, Op::VoteAll).map(Edit::Replace)
-            }
-            _ => constant_lanes(m, value),
-        });
-    }
     for global in &mut context.m.globals {
-        global.varying.builtin =
-            global.varying.builtin.map(|builtin| arb_builtin(builtin).unwrap_or(builtin));
+        global.varying.builtin = global.varying.builtin.map(|it| builtin(it).unwrap_or(it));
     }
     context.rewrite(|m, value| match is_khr(m[value].op) {
         true => arb_form(m, value).map(Edit::Replace),
@@ -72,36 +63,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-fn vote_equal_to(m: &mut Module, own: Value, leader: Value, vote_all: Op) -> Result<Value> {
-    let same = m.op(Op::Equal, &[own, leader])?;
-    let same = if m.ty(same).is_vector() { m.op(Op::All, &[same])? } else { same };
-    m.op(vote_all, &[same])
-}
-
-/// KHR's broadcasts take only a constant lane.
-fn constant_lanes(m: &mut Module, value: Value) -> Result<Edit> {
-    match (m[value].op, m.args(value)) {
-        (Op::Broadcast, &[source, lane]) if !m[lane].is_constant() => {
-            m.op(Op::Shuffle, &[source, lane]).map(Edit::Replace)
-        }
-        (Op::QuadBroadcast, &[source, lane]) if !m[lane].is_constant() => {
-            let from = |m: &mut Module, corner| {
-                let corner = m.uint(corner);
-                m.op(Op::QuadBroadcast, &[source, corner])
-            };
-            let mut chosen = from(m, 3)?;
-            for corner in (0..3).rev() {
-                let (candidate, matches) =
-                    (from(m, corner)?, m.op_with(Op::Equal, lane, corner.into())?);
-                chosen = m.select(matches, candidate, chosen)?;
-            }
-            Ok(Edit::Replace(chosen))
-        }
-        _ => Ok(Edit::Keep),
-    }
-}
-
-pub(super) fn mask_as_words(m: &mut Module, mask: Value) -> Result<Value> {
+pub(in crate::passes) fn mask_as_words(m: &mut Module, mask: Value) -> Result<Value> {
     let (words, zero) = (m.op(Op::UnpackUint64, &[mask])?, m.uint(0));
     m.construct(Type::UVEC4, &[words, zero, zero])
 }
@@ -133,7 +95,8 @@ fn arb_form(m: &mut Module, value: Value) -> Result<Value> {
         Op::VoteEqual if m.ty(first) == Type::BOOL => m.op(Op::ArbVoteEqual, &[first]),
         Op::VoteEqual => {
             let leader = read_lane(m, first, None)?;
-            vote_equal_to(m, first, leader, Op::ArbVoteAll)
+            let same = all_equal(m, first, leader)?;
+            m.op(Op::ArbVoteAll, &[same])
         }
         Op::Ballot => m.op(Op::ArbBallot, &[first]).and_then(|mask| mask_as_words(m, mask)),
         Op::Broadcast | Op::BroadcastFirst => read_lane(m, first, m.args(value).get(1).copied()),

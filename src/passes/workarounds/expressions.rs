@@ -1,0 +1,145 @@
+//! Expressions that a driver miscompiles, in other words with the same value.
+
+use rustc_hash::FxHashMap;
+
+use super::Context;
+use crate::Stage;
+use crate::error::Result;
+use crate::ir::{Builtin, Edit, Flags, Module, Op, Scalar, Type, Value};
+
+/// The Boolean goes through a float and an integer.
+pub(super) fn front_facing(context: &mut Context<'_>) -> Result<()> {
+    if context.stage() != Stage::Fragment {
+        return Ok(());
+    }
+    context.rewrite(|m, value| {
+        if m.loaded_builtin(value) != Some(Builtin::FrontFacing) {
+            return Ok(Edit::Keep);
+        }
+        let facing = m.load(m.arg(value, 0))?;
+        let number = m.convert(facing, Scalar::F32)?;
+        let bits = m.bitcast(number, Type::INT)?;
+        let negated = m.op(Op::Negate, &[bits])?;
+        m.op_with(Op::Less, negated, 0).map(Edit::Replace)
+    })
+}
+
+/// `0.0 - x` would lose the sign of a zero.
+pub(super) fn negation(context: &mut Context<'_>) -> Result<()> {
+    replace(context, Op::Negate, |m, value| {
+        let (operand, ty) = (m.arg(value, 0), m.ty(value));
+        let minus_one = match ty.scalar() {
+            Some(Scalar::F32) if !ty.is_matrix() => {
+                let bits = m.bitcast(operand, ty.with_scalar(Scalar::U32))?;
+                let flipped = m.op_with(Op::BitXor, bits, 1 << 31)?;
+                return m.bitcast(flipped, ty).map(Some);
+            }
+            Some(Scalar::F16) => 0xbc00,
+            Some(Scalar::F32) => (-1f32).to_bits().into(),
+            Some(Scalar::F64) => (-1f64).to_bits(),
+            _ => {
+                let zero = m.zero(ty)?;
+                return m.op(Op::Subtract, &[zero, operand]).map(Some);
+            }
+        };
+        let factor = m.literal(ty.component(), minus_one);
+        let op = if ty.is_matrix() { Op::Product } else { Op::Multiply };
+        op_like(m, value, op, &[operand, factor]).map(Some)
+    })
+}
+
+pub(super) fn float_clamp(context: &mut Context<'_>) -> Result<()> {
+    replace(context, Op::Clamp, |m, value| match *m.args(value) {
+        [x, least, most] if m.ty(value).is_float() => {
+            let raised = op_like(m, value, Op::Max, &[x, least])?;
+            op_like(m, value, Op::Min, &[raised, most]).map(Some)
+        }
+        _ => Ok(None),
+    })
+}
+
+fn replace(
+    context: &mut Context<'_>,
+    op: Op,
+    other_form: impl Fn(&mut Module, Value) -> Result<Option<Value>>,
+) -> Result<()> {
+    if !context.m.may_use(op) {
+        return Ok(());
+    }
+    context.rewrite(|m, value| match m[value].op == op {
+        true => Ok(other_form(m, value)?.map_or(Edit::Keep, Edit::Replace)),
+        false => Ok(Edit::Keep),
+    })
+}
+
+/// An operation that is as precise as the one that it stands for.
+fn op_like(m: &mut Module, original: Value, op: Op, args: &[Value]) -> Result<Value> {
+    let (value, precise) = (m.op(op, args)?, m[original].flags & Flags::PRECISE);
+    m[value].flags |= precise;
+    Ok(value)
+}
+
+/// Where one term has only high bits and the other only low ones, their sum is their union.
+pub(super) fn sum_of_halves(context: &mut Context<'_>) -> Result<()> {
+    let (m, usage) = (&mut *context.m, &context.scratch.usage);
+    let mut bits = PossibleBits::default();
+    for value in Vec::from_iter(m.all_code()) {
+        match (m[value].op, m.args(value)) {
+            (Op::Store, &[variable, stored])
+                if m[variable].op == Op::Local && usage[variable].writes == 1 =>
+            {
+                bits.note(variable, bits.of(m, stored));
+            }
+            _ if !m.ty(value).is_integer() || m.ty(value).bits() != 32 => {}
+            (Op::Add, &[a, b]) if !m[a].is_constant() && !m[b].is_constant() => {
+                let (a, b) = (bits.of(m, a), bits.of(m, b));
+                if a.max(b) & 0xffff == 0 && a.min(b) <= 0xffff {
+                    m.set_op(value, Op::BitOr);
+                }
+            }
+            _ => bits.note(value, bits.compute(m, value).unwrap_or(u32::MAX)),
+        }
+    }
+    Ok(())
+}
+
+/// The bits that may be set in any component of a 32-bit integer, or of a variable.
+#[derive(Default)]
+struct PossibleBits(FxHashMap<Value, u32>);
+
+impl PossibleBits {
+    fn note(&mut self, value: Value, bits: u32) {
+        if bits != u32::MAX {
+            self.0.insert(value, bits);
+        }
+    }
+
+    fn of(&self, m: &Module, value: Value) -> u32 {
+        literal(m, value).or_else(|| self.0.get(&value).copied()).unwrap_or(u32::MAX)
+    }
+
+    fn compute(&self, m: &Module, value: Value) -> Option<u32> {
+        let of = |index| self.of(m, m.arg(value, index));
+        let count = |index| literal(m, m.arg(value, index)).filter(|&count| count < 32);
+        let is_unsigned = !m.ty(value).is_signed();
+        Some(match m[value].op {
+            Op::Load | Op::Extract | Op::Swizzle => of(0),
+            Op::Bitcast if m.ty(m.arg(value, 0)).is_integer() => of(0),
+            Op::BitAnd => of(0) & of(1),
+            Op::BitOr | Op::BitXor => of(0) | of(1),
+            Op::ShiftLeft => of(0) << count(1)?,
+            Op::ShiftRight if is_unsigned || of(0) >> 31 == 0 => of(0) >> count(1)?,
+            Op::Multiply => {
+                u32::MAX.checked_shl(of(0).trailing_zeros() + of(1).trailing_zeros())?
+            }
+            Op::FieldExtract if is_unsigned => (1 << count(2)?) - 1,
+            Op::FieldInsert => of(0) | ((1 << count(3)?) - 1) << count(2)?,
+            Op::Wrap16 if is_unsigned => 0xffff,
+            _ => return None,
+        })
+    }
+}
+
+fn literal(m: &Module, value: Value) -> Option<u32> {
+    m.literal_bits(m.as_splat(value).unwrap_or(value)).map(|bits| bits as u32)
+}
