@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::{BindingMap, Interface, PipelineState};
+use crate::error::{Result, refuse};
+use crate::{BindingMap, Interface, PipelineState, Stage, ir};
 
 /// Which entry point to emit, with which specialisation and for which state.
 ///
@@ -13,6 +14,7 @@ use crate::{BindingMap, Interface, PipelineState};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Request {
     entry: Option<String>,
+    stage: Option<Stage>,
     specializations: Vec<(u32, u64)>,
     pub(crate) state: Option<Arc<PipelineState>>,
     pub(crate) bindings: Option<Arc<BindingMap>>,
@@ -33,6 +35,12 @@ impl Request {
     pub fn entry(mut self, name: impl Into<String>) -> Self {
         self.entry = Some(name.into());
         self
+    }
+
+    /// Chooses the entry point by stage, among those of that name if there is one.
+    #[must_use]
+    pub fn stage(self, stage: Stage) -> Self {
+        Self { stage: Some(stage), ..self }
     }
 
     /// Gives a specialisation constant a value, as its bits; a Boolean is true unless they are 0.
@@ -66,10 +74,48 @@ impl Request {
         Self { previous: Some(stage.into()), ..self }
     }
 
-    /// Gives the stage after, so that the outputs are those that it reads.
+    /// Gives the stage after, so that the outputs are those that it reads, declared as its inputs.
     #[must_use]
     pub fn next(self, stage: impl Into<Arc<Interface>>) -> Self {
         Self { next: Some(stage.into()), ..self }
+    }
+
+    /// A stage's own choices, with what its pipeline's request says for all stages.
+    pub(crate) fn within(self, shared: &Self) -> Self {
+        let (entry, stage) = (self.entry.or_else(|| shared.entry.clone()), self.stage);
+        let specializations = shared.specializations.clone();
+        let request = Self { entry, stage, specializations, ..shared.for_other_module() };
+        self.specializations.iter().fold(request, |all, own| all.specialize(own.0, own.1))
+    }
+
+    /// The state and the bindings alone.
+    pub(crate) fn for_other_module(&self) -> Self {
+        Self { state: self.state.clone(), bindings: self.bindings.clone(), ..Self::default() }
+    }
+
+    /// The index of the entry point that it chooses.
+    pub(crate) fn find_entry(&self, m: &ir::Module) -> Result<usize> {
+        let is_it = |entry: &ir::Entry| {
+            self.entry.as_ref().is_none_or(|name| name == m.text(entry.name))
+                && self.stage.is_none_or(|stage| stage == entry.stage)
+        };
+        if let Some(index) = m.entries.iter().position(is_it) {
+            return Ok(index);
+        }
+        let name = self.entry.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
+        let stage = self.stage.map(|stage| format!(" of the {stage} stage")).unwrap_or_default();
+        let all = m.entries.iter().map(|it| format!("{:?} ({})", m.text(it.name), it.stage));
+        let all = Vec::from_iter(all).join(", ");
+        refuse!(Request, "there is no entry point{name}{stage}; the module has {all}")
+    }
+
+    /// Puts the entry point first where its name alone would not choose it.
+    pub(crate) fn choose_by_stage(&self, m: &mut ir::Module) -> Result<()> {
+        if self.stage.is_some() {
+            let index = self.find_entry(m)?;
+            m.entries.swap(0, index);
+        }
+        Ok(())
     }
 
     pub(crate) fn entry_name(&self) -> Option<&str> {

@@ -9,7 +9,12 @@ use crate::error::{PositionUnit, Result, refuse};
 use crate::front::spirv;
 use crate::glsl::Generator;
 use crate::host::Host;
-use crate::{Error, Module, Options, Request, Shader, ir, passes, text};
+use crate::link::Goal;
+use crate::{Diagnostic, Error, Interface, Module, Options, Request, Shader, StateDependencies};
+use crate::{ir, passes, text};
+
+/// What the passes tell beside the module.
+type Findings = (Vec<Diagnostic>, StateDependencies);
 
 /// Translates shaders, one at a time. It keeps its memory between them, so keep one for each thread.
 pub struct Translator {
@@ -75,11 +80,49 @@ impl Translator {
     }
 
     pub(crate) fn lower(&mut self, source: &Module, request: &Request) -> Result<&ir::Module> {
-        let Self { module, host, options, passes, .. } = self;
-        module.copy_from(&source.ir);
-        passes::run(module, host, options, request, passes, &mut Vec::new())
-            .map_err(|error| self.explain(error, &source.source))?;
-        Ok(&self.module)
+        self.survey(source, request, Goal::Text).map(|_| &self.module)
+    }
+
+    /// Runs the passes as far as the goal needs.
+    pub(crate) fn survey(
+        &mut self,
+        source: &Module,
+        request: &Request,
+        goal: Goal,
+    ) -> Result<Interface> {
+        self.module.copy_from(&source.ir);
+        self.run_passes(request, goal).map_err(|error| self.explain(error, &source.source))?;
+        Ok(std::mem::take(&mut self.passes.neighbours.interface))
+    }
+
+    /// Emits a module that `adjust` may rename things in after the passes.
+    pub(crate) fn emit_adjusted(
+        &mut self,
+        source: &Module,
+        request: &Request,
+        goal: Goal,
+        adjust: impl FnOnce(&mut ir::Module, &ir::Usage, &Host) -> Result<()>,
+    ) -> Result<(Shader, Interface)> {
+        self.module.copy_from(&source.ir);
+        let shader = self.run_passes(request, goal).and_then(|findings| {
+            adjust(&mut self.module, &self.passes.usage, &self.host)?;
+            self.print(findings)
+        });
+        let shader = shader.map_err(|error| self.explain(error, &source.source))?;
+        Ok((shader, std::mem::take(&mut self.passes.neighbours.interface)))
+    }
+
+    /// The module as the last run of the passes left it.
+    pub(crate) fn lowered(&self) -> (&ir::Module, &ir::Usage) {
+        (&self.module, &self.passes.usage)
+    }
+
+    pub(crate) fn host(&self) -> &Host {
+        &self.host
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     fn load(&mut self, bytes: &[u8]) -> Result<()> {
@@ -98,9 +141,20 @@ impl Translator {
     }
 
     fn generate(&mut self, request: &Request) -> Result<Shader> {
+        self.run_passes(request, Goal::Text).and_then(|findings| self.print(findings))
+    }
+
+    fn run_passes(&mut self, request: &Request, goal: Goal) -> Result<Findings> {
         let mut diagnostics = Vec::new();
         let Self { module, host, options, passes, .. } = self;
+        request.choose_by_stage(module)?;
+        passes.neighbours.aim_at(goal);
         let dependencies = passes::run(module, host, options, request, passes, &mut diagnostics)?;
+        Ok((diagnostics, dependencies))
+    }
+
+    fn print(&mut self, (diagnostics, dependencies): Findings) -> Result<Shader> {
+        let Self { module, host, passes, .. } = self;
         self.generator.generate(module, host, &passes.usage, diagnostics, dependencies)
     }
 

@@ -6,7 +6,7 @@ use crate::ir::{Edit, Global, Module, Op, Qualifiers, Type, Value};
 use crate::stage::Stages;
 
 /// Says whether an array in a global needs a constant index.
-type Rule = fn(&Module, &Global, Type) -> bool;
+type Rule<'a> = &'a dyn Fn(&Module, &Global, Type) -> bool;
 
 /// Arrays of structs and blocks are about to be split into their elements.
 pub(super) fn for_structs(context: &mut Context<'_>) -> Result<()> {
@@ -19,7 +19,7 @@ pub(super) fn for_structs(context: &mut Context<'_>) -> Result<()> {
     if !context.used_globals().any(has_struct_array) {
         return Ok(());
     }
-    run(context, |m, _, array| m.traits(array).has_struct)
+    run(context, &|m, _, array| m.traits(array).has_struct)
 }
 
 /// Without a redeclared `gl_PerVertex`, the distances in `gl_in` and `gl_out` have no size.
@@ -27,13 +27,13 @@ pub(super) fn for_distances(context: &mut Context<'_>) -> Result<()> {
     if context.host.redeclares_per_vertex || !Stages::PRIMITIVE.has(context.stage()) {
         return Ok(());
     }
-    run(context, |m, global, array| {
+    run(context, &|m, global, array| {
         let is_per_vertex = global.varying.qualifiers.contains(Qualifiers::ARRAYED);
         is_per_vertex && global.varying.builtin.is_some() && m.as_array(array).is_some()
     })
 }
 
-fn run(context: &mut Context<'_>, rule: Rule) -> Result<()> {
+pub(super) fn run(context: &mut Context<'_>, rule: Rule<'_>) -> Result<()> {
     let applies = |m: &Module, value: Value| {
         !m[value].op.is_place()
             && m.args(value).first().is_some_and(|&place| varying_step(m, place, rule).is_some())
@@ -48,7 +48,7 @@ fn run(context: &mut Context<'_>, rule: Rule) -> Result<()> {
 }
 
 /// The first step of a place that needs a literal and has none, with the length of its array.
-fn varying_step(m: &Module, place: Value, rule: Rule) -> Option<(usize, u32)> {
+fn varying_step(m: &Module, place: Value, rule: Rule<'_>) -> Option<(usize, u32)> {
     let global = m.global_of(place).filter(|global| global.storage.is_varying())?;
     let vertex = usize::from(global.varying.qualifiers.contains(Qualifiers::ARRAYED));
     let mut steps = m.steps(place).enumerate().skip(vertex);
@@ -58,7 +58,7 @@ fn varying_step(m: &Module, place: Value, rule: Rule) -> Option<(usize, u32)> {
 }
 
 /// Emits the instruction for each element that `place` could be. Returns its result, if it has one.
-fn spell_out(m: &mut Module, value: Value, place: Value, rule: Rule) -> Result<Option<Value>> {
+fn spell_out(m: &mut Module, value: Value, place: Value, rule: Rule<'_>) -> Result<Option<Value>> {
     m.check_size()?;
     let Some((step, count)) = varying_step(m, place, rule) else {
         let copy = m.copy_with_first(value, place);

@@ -3,31 +3,9 @@
 use super::Context;
 use crate::Stage;
 use crate::error::Result;
-use crate::host::Quirk;
 use crate::ir::{Builtin, Global, Module, Op, Qualifiers, Span, Storage, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    if context.host.suffers(Quirk::DropsUnwrittenOutputs)
-        && matches!(
-            context.stage(),
-            Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry
-        )
-    {
-        for index in 0..context.m.globals.len() {
-            let global = context.m.globals[index];
-            let is_plain = global.storage == Storage::Output
-                && global.varying.builtin.is_none()
-                && global.members.is_empty();
-            if is_plain
-                && global.is_interface
-                && global.initializer.is_none()
-                && !context.is_used(&global)
-            {
-                context.m.globals[index].initializer =
-                    Some(context.m.zero(context.m.ty(global.value))?);
-            }
-        }
-    }
     let needs_stores = |context: &Context<'_>, global: &Global| {
         let is_live = global.is_interface || context.is_used(global);
         global.initializer.is_some()

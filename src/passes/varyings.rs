@@ -2,6 +2,7 @@
 //! varyings by location alone, but OpenGL also compares the names in them, so this lets stages that
 //! were translated apart link. `gl_PerVertex` is put back together in the header.
 
+use super::neighbours::{self, vertex_type};
 use super::{Context, global_index};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{Global, Module, Name, Op, Qualifiers, Span, Type, Usage, Value, Varying};
@@ -34,14 +35,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             m.describe_global(global)
         );
     }
-    Ok(())
-}
-
-/// The type of a varying for one vertex.
-fn vertex_type(m: &Module, global: &Global) -> Type {
-    let ty = m.ty(global.value);
-    let is_arrayed = global.varying.qualifiers.contains(Qualifiers::ARRAYED);
-    m.as_array(ty).filter(|_| is_arrayed).map_or(ty, |array| array.0)
+    neighbours::after_splitting(context)
 }
 
 fn split(m: &mut Module, whole: Global) -> Result<Value> {

@@ -1,0 +1,111 @@
+//! Finds locations between the tessellation stages: for a patch's varyings, which a source may count
+//! apart from the vertices', and for built-ins that the host loses on the way.
+
+use super::places::{first_word, location_bits, locations_of, vertex_type};
+use super::survey::{DISTANCES, declared};
+use crate::Stage;
+use crate::diagnostic::Code;
+use crate::error::{Result, refuse};
+use crate::host::Quirk;
+use crate::ir::{Builtin, Global, Qualifiers, Storage};
+use crate::link::{BUILTIN_WORDS, LINKED_LOCATIONS, Move};
+use crate::passes::Context;
+
+/// Where the built-ins go if that is free, so that stages which are translated apart agree.
+const USUAL: [(Builtin, &str, u32, u32); 4] = [
+    (Builtin::Position, "position", 29, 1),
+    (Builtin::PointSize, "pointSize", 28, 1),
+    (Builtin::ClipDistance, "clipDistances", 20, BUILTIN_WORDS),
+    (Builtin::CullDistance, "cullDistances", 12, BUILTIN_WORDS),
+];
+
+/// The first of `count` free locations in a row, which are then taken.
+pub(super) fn take_free(context: &Context<'_>, taken: &mut u64, count: u32) -> Result<u32> {
+    let is_free = |&first: &u32| location_bits(first..first + count) & *taken == 0;
+    let Some(first) = (0..=LINKED_LOCATIONS.saturating_sub(count)).find(is_free) else {
+        refuse!(Limit, "the {} shader has no {count} free locations left", context.stage())
+    };
+    *taken |= location_bits(first..first + count);
+    Ok(first)
+}
+
+fn between_stages(stage: Stage) -> Option<Storage> {
+    match stage {
+        Stage::TessellationControl => Some(Storage::Output),
+        Stage::TessellationEvaluation => Some(Storage::Input),
+        _ => None,
+    }
+}
+
+/// Decides which varyings move. An evaluation shader does so before its neighbours change it, so
+/// that the answer is the same whichever of them it knows, and a control shader follows it.
+pub(super) fn plan(context: &mut Context<'_>) -> Result<()> {
+    let Some(storage) = between_stages(context.stage()) else { return Ok(()) };
+    let (m, request) = (&*context.m, context.request);
+    let next = request.next.as_deref().filter(|_| storage == Storage::Output);
+    let is_patch = |global: &Global| global.varying.qualifiers.contains(Qualifiers::PATCH);
+    let locations = |of_patch: bool| {
+        let varyings = declared(context, storage).filter(|it| is_patch(it) == of_patch);
+        varyings.fold(0, |all, it| all | locations_of(m, it))
+    };
+    let mut moves = next.map_or(Vec::new(), |next| next.moves.clone());
+    let of_vertices = locations(false);
+    let mut taken = moves
+        .iter()
+        .fold(of_vertices | locations(true), |all, it| all | location_bits(it.locations.clone()));
+    let mut is_in_doubt = false;
+    for global in declared(context, storage) {
+        let Some(word) = first_word(m, global) else { continue };
+        let usual = USUAL.iter().find(|row| global.varying.builtin == Some(row.0));
+        let (count, usual) = match usual {
+            _ if moves.iter().any(|it| it.word == word) => continue,
+            Some(&(builtin, _, first, count)) if must_be_generic(context, global, builtin) => {
+                (count, Some(first).filter(|_| location_bits(first..first + count) & taken == 0))
+            }
+            None if is_patch(global) && locations_of(m, global) & of_vertices != 0 => {
+                (m.location_count(vertex_type(m, global)), None)
+            }
+            _ => continue,
+        };
+        let first = usual.map_or_else(|| take_free(context, &mut taken, count), Ok)?;
+        taken |= location_bits(first..first + count);
+        is_in_doubt |= usual.is_none();
+        moves.push(Move { word, locations: first..first + count });
+    }
+    let neighbour = if storage == Storage::Output { &request.next } else { &request.previous };
+    if is_in_doubt && neighbour.is_none() {
+        let message = "a varying between the tessellation stages has moved to a free location; \
+                       link the two, or give each the other's interface, so that they agree";
+        context.report(Code::LocationMoved, message);
+    }
+    context.scratch.neighbours.moves = moves;
+    Ok(())
+}
+
+fn must_be_generic(context: &Context<'_>, global: &Global, builtin: Builtin) -> bool {
+    // Distances that a control shader keeps for itself would make its `gl_PerVertex` differ.
+    let is_private = |next: &crate::Interface| {
+        let index = DISTANCES.iter().position(|&it| it == builtin);
+        global.storage == Storage::Output && index.is_some_and(|it| next.input_distances[it] == 0)
+    };
+    let is_used = context.is_used(global);
+    context.host.suffers(Quirk::LosesBuiltinsInTessellation) && is_used
+        || is_used && context.request.next.as_deref().is_some_and(is_private)
+}
+
+pub(super) fn apply(context: &mut Context<'_>) {
+    let Some(storage) = between_stages(context.stage()) else { return };
+    for index in 0..context.m.globals.len() {
+        let (global, m) = (context.m.globals[index], &mut *context.m);
+        let word = first_word(m, &global).filter(|_| global.storage == storage);
+        let Some(to) = context.scratch.neighbours.moves.iter().find(|it| Some(it.word) == word)
+        else {
+            continue;
+        };
+        if let Some(usual) = USUAL.iter().find(|row| global.varying.builtin == Some(row.0)) {
+            m[global.value].name = m.add_name(usual.1);
+        }
+        let varying = &mut m.globals[index].varying;
+        (varying.builtin, varying.location) = (None, Some(to.locations.start));
+    }
+}
