@@ -1,7 +1,7 @@
 //! Texture and image types, and the operands of the operations on them.
 
 use super::entry::qualifiers;
-use super::{Module, Op, Scalar, Type, Value};
+use super::{Global, Module, Op, Scalar, Type, Value};
 use crate::error::Result;
 
 /// The shape of a texture or image.
@@ -163,6 +163,19 @@ texture_args! {
     sparse,
 }
 
+impl TextureArgs {
+    pub fn of(image: Value) -> Self {
+        Self { image, ..Self::default() }
+    }
+
+    /// It is a sample that only `GL_EXT_texture_shadow_lod` has a function for.
+    pub fn needs_shadow_lod(&self, image: Image) -> bool {
+        let is_layered = image.arrayed && image.dim != Dim::D1;
+        let lacks_level = self.lod.is_some() && (is_layered || image.dim == Dim::Cube);
+        self.reference.is_some() && (lacks_level || self.bias.is_some() && is_layered)
+    }
+}
+
 impl Op {
     pub fn needs_sampler(self) -> bool {
         matches!(self, Self::Sample | Self::SampleExplicit | Self::Gather | Self::QueryLod)
@@ -190,6 +203,80 @@ impl Module {
             Op::Pair | Op::Texel => Some(self.arg(place, 0)),
             _ => op.is_texture().then_some(place),
         }
+    }
+
+    /// The same for an instruction that has `TextureArgs`: the texel, and not the atomic on it.
+    #[inline]
+    pub fn texture_operand(&self, value: Value) -> Option<Value> {
+        let op = self[value].op;
+        let place = (op.is_texture() || op == Op::Texel).then(|| self.arg(value, 0))?;
+        Some(if self[place].op == Op::Pair { self.arg(place, 0) } else { place })
+    }
+
+    /// Has an operand, of no meaning, wherever any texture operation has one.
+    pub fn texture_operands_in_use(&self) -> TextureArgs {
+        let operations = self.all_code().map(|value| &self[value]).filter(|it| it.op.is_texture());
+        let mask = operations.fold(0, |mask, inst| mask | inst.immediate);
+        let mut args = TextureArgs::default();
+        for (bit, slot) in args.optional().into_iter().enumerate() {
+            *slot = (mask >> bit & 1 != 0).then(Value::default);
+        }
+        args
+    }
+
+    /// The type of a global that is a texture or an image, or an array of them.
+    pub fn image_in(&self, global: &Global) -> Option<Image> {
+        self.as_image(self.innermost(self.ty(global.value)))
+    }
+
+    /// Such a global as messages show it. The slot of a traced one means nothing to the caller.
+    pub fn describe_texture(&self, global: &Global) -> String {
+        match global.handle.map(|handle| handle.word()) {
+            Some(word) => format!(
+                "what the handle at offset {:#x} of constant buffer {} names",
+                word.offset, word.slot
+            ),
+            None => self.describe_global(global),
+        }
+    }
+
+    /// Another texture, paired with the operation's sampler if that is a separate one.
+    pub fn paired_like(&mut self, args: TextureArgs, texture: Value) -> Result<Value> {
+        if self[args.image].op != Op::Pair {
+            return Ok(texture);
+        }
+        let (kind, shadow) = (ImageKind::Combined, args.reference.is_some());
+        let ty = self.image_type(Image { kind, shadow, ..self.image_of(texture)? });
+        self.emit(Op::Pair, ty, &[texture, self.arg(args.image, 1)], 0)
+    }
+
+    /// Queries the size of the first level.
+    pub fn first_size(&mut self, image: Value) -> Result<Value> {
+        let lod = self.image_of(image)?.has_levels().then(|| self.int(0));
+        self.texture(Op::QuerySize, TextureArgs { lod, ..TextureArgs::of(image) })
+    }
+
+    /// A vector with other first components, so that a coordinate or a size keeps its layer.
+    pub fn with_leading(&mut self, vector: Value, leading: Value) -> Result<Value> {
+        let count = self.ty(leading).rows();
+        let sources = [0, 1, 2, 3].map(|lane| (if lane < count { leading } else { vector }, lane));
+        self.shuffle(&sources[..self.ty(vector).rows() as usize])
+    }
+
+    /// The same operands at another position in the same layer.
+    pub fn with_position(&mut self, args: TextureArgs, position: Value) -> Result<TextureArgs> {
+        let coordinate = args.coordinate.map(|old| self.with_leading(old, position)).transpose()?;
+        Ok(TextureArgs { coordinate, ..args })
+    }
+
+    /// The same operands, with the position and the gradients multiplied or divided.
+    pub fn stretched(&mut self, mut args: TextureArgs, op: Op, by: Value) -> Result<TextureArgs> {
+        let axes = self.image_of(args.image)?.axes();
+        for vector in [&mut args.coordinate, &mut args.dx, &mut args.dy].into_iter().flatten() {
+            let changed = self.leading(*vector, axes).and_then(|it| self.op(op, &[it, by]))?;
+            *vector = self.with_leading(*vector, changed)?;
+        }
+        Ok(args)
     }
 
     /// Emits such an operation again, on another of the same type.

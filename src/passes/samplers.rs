@@ -88,7 +88,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 
 /// Goes on counting elements through the arrays of `root`, to `place` or else to the first.
 /// NVIDIA's OpenGL takes the wrong unit from an array of arrays.
-fn flat_index(
+pub(super) fn flat_index(
     m: &mut Module,
     mut index: Option<Value>,
     root: Value,

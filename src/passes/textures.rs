@@ -1,11 +1,10 @@
-//! The texture operations that GLSL has no function for, in terms of those that it has.
+//! Declares textures and images again, as types that the target has.
 
-use super::{Context, global_index};
+use super::{Context, global_index, texture_state};
 use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::ir::{
-    Builtin, Dim, Edit, Global, Image, ImageFormat, ImageKind, Module, Op, Scalar, TextureArgs,
-    Type, Value,
+    Builtin, Edit, Global, Image, ImageFormat, ImageKind, Module, Op, Scalar, TextureArgs, Value,
 };
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
@@ -14,13 +13,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     }
     if context.m.may_use(Op::ImageLoad) && !context.host.is_vulkan() {
         fetch_subpass_inputs(context)?;
-    }
-    let (m, vulkan) = (&*context.m, context.host.is_vulkan());
-    if m.may_use(Op::SampleExplicit) && m.all_code().any(|value| lacks_level(m, value, vulkan)) {
-        context.rewrite(|m, value| match lacks_level(m, value, vulkan) {
-            true => sample_without_level(m, value).map(Edit::Replace),
-            false => Ok(Edit::Keep),
-        })?;
     }
     Ok(())
 }
@@ -50,6 +42,28 @@ fn retype(
 fn moved(m: &mut Module, retyped: &[Option<Value>], place: Value) -> Result<Option<Value>> {
     let global = global_index(m, place).and_then(|index| *retyped.get(index)?);
     global.map(|global| m.reroot(place, 0, global)).transpose()
+}
+
+/// Retypes, and has `perform` emit each operation again. Its operands name the new texture.
+pub(super) fn redeclare(
+    context: &mut Context<'_>,
+    change: impl Fn(&Context<'_>, &Global, Image) -> Option<Image>,
+    mut perform: impl FnMut(&mut Module, Op, TextureArgs) -> Result<Value>,
+) -> Result<()> {
+    let changed = |global| change(context, global, context.m.image_in(global)?);
+    if context.used_globals().find_map(changed).is_none() {
+        return Ok(());
+    }
+    texture_state::bind_textures(context)?;
+    let retyped = retype(context, change)?;
+    context.rewrite(|m, value| {
+        let Some(old) = m.texture_operand(value) else { return Ok(Edit::Keep) };
+        let Some(new) = moved(m, &retyped, old)? else { return Ok(Edit::Keep) };
+        let args = m.texture_args(value);
+        let image = m.paired_like(args, new)?;
+        perform(m, m[value].op, TextureArgs { image, ..args }).map(Edit::Replace)
+    })?;
+    context.prune()
 }
 
 /// An image with atomics must state its format, and only one is possible.
@@ -96,27 +110,4 @@ fn fetch_subpass_inputs(context: &mut Context<'_>) -> Result<()> {
         let lod = args.sample.is_none().then(|| m.int(0));
         m.texture(Op::Fetch, TextureArgs { image, coordinate, lod, ..args }).map(Edit::Replace)
     })
-}
-
-/// A sample with a level, where GLSL has no `textureLod` but an exact way without it.
-fn lacks_level(m: &Module, value: Value, vulkan: bool) -> bool {
-    if m[value].op != Op::SampleExplicit {
-        return false;
-    }
-    let args = m.texture_args(value);
-    let (Some(image), Some(lod)) = (m.as_image(m.ty(args.image)), args.lod) else { return false };
-    // Mesa's OpenGL has no gradients for a cube array that compares.
-    let has_gradients = match image.dim {
-        Dim::D2 => image.arrayed,
-        Dim::Cube => !image.arrayed || vulkan,
-        _ => false,
-    };
-    image.dim == Dim::Rect || args.reference.is_some() && has_gradients && m.is_zero(lod)
-}
-
-fn sample_without_level(m: &mut Module, value: Value) -> Result<Value> {
-    let args = m.texture_args(value);
-    let axes = m.image_of(args.image)?.axes();
-    let flat = Some(m.zero(Type::FLOAT.with_rows(axes))?);
-    m.texture(Op::SampleExplicit, TextureArgs { lod: None, dx: flat, dy: flat, ..args })
 }

@@ -29,7 +29,8 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
         if m[user].op == Op::Handle && !host.has(needed) {
             refuse!(
                 Unsupported,
-                "a handle does not come from a constant buffer, and the host lacks {} to use it at run time",
+                "a handle does not come from a constant buffer, and the host lacks {} to use it at run time; \
+                give the texture a slot, or an element of an array of slots",
                 needed.name()
             );
         }

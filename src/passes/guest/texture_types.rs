@@ -1,48 +1,45 @@
-//! Gives each traced texture and image the type and the length that the state has for it.
+//! Gives each texture and image the type and the length that the state has for it.
 
 use rustc_hash::FxHashMap;
 
+use crate::TextureId;
 use crate::error::{Result, error, refuse};
-use crate::ir::{Dim, Edit, Image, ImageKind, Length, Module, Name, Op, TextureArgs, Value};
-use crate::passes::Context;
+use crate::ir::{
+    Dim, Edit, Global, Image, Length, Memory, Module, Name, Op, TextureArgs, Type, Value,
+};
+use crate::passes::{Context, texture_state};
+use crate::state::TextureState;
 
 pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
-    if context.m.globals.iter().all(|global| global.handle.is_none()) {
-        return Ok(());
-    }
     let (mut declared, mut retyped) = (FxHashMap::default(), FxHashMap::default());
     for index in 0..context.m.globals.len() {
-        let global = context.m.globals[index];
-        let Some(source) = global.handle.filter(|_| context.is_used(&global)) else { continue };
-        let state = context.state.texture(source.into(), context.stage());
+        let global = &context.m.globals[index];
+        if !context.m.is_opaque(context.m.ty(global.value)) || !context.is_used(global) {
+            continue;
+        }
+        let Some(id) = TextureId::of(context.m, global) else { continue };
+        let (global, state) = (*global, context.state.texture(id, context.stage()));
+        if global.handle.is_none() && state == TextureState::default() {
+            continue;
+        }
         let m = &mut *context.m;
-        let old = m.ty(global.value);
-        let mut ty = m.innermost(old);
-        if let Some((image, given)) = m.as_image(ty).zip(state.ty) {
-            ty = m.image_type(given.image(image.kind)?);
-        }
-        if source.stride != 0 {
-            let Some(length) = state.array_length.or(m.element_count(old)) else {
-                let word = source.word();
-                refuse!(
-                    Request,
-                    "the state must give the length of the array of handles at offset {:#x} of constant buffer {}",
-                    word.offset,
-                    word.slot
-                )
-            };
-            ty = m.array_type(ty, Length::Fixed(length))?;
-        }
-        let new = *declared.entry((source, ty)).or_insert_with(|| match ty == old {
+        let ty = real_type(m, &global, state)?;
+        // Views of one resource become one, once they have the same type.
+        let new = *declared.entry((id, ty)).or_insert_with(|| match ty == m.ty(global.value) {
             true => global.value,
             false => m.add_global(m[global.value].name, ty, global),
         });
-        m.as_global_mut(new).into_iter().for_each(|merged| merged.memory |= global.memory);
+        if let Some(merged) = m.as_global_mut(new) {
+            let promises = Memory::READ_ONLY | Memory::WRITE_ONLY | Memory::RESTRICT;
+            merged.memory =
+                (merged.memory | global.memory) - promises | merged.memory & global.memory;
+        }
         retyped.extend((new != global.value).then_some((global.value, new)));
     }
     if retyped.is_empty() {
         return Ok(());
     }
+    texture_state::bind_textures(context)?;
     context.rewrite(|m, user| {
         let moved = |m: &mut Module, place: Value| match retyped.get(&m.root(place)) {
             Some(&global) => m.reroot(place, 0, global),
@@ -61,6 +58,34 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
             .map(Edit::Replace)
             .map_err(|cause| error!(Request, "with the type that the state gives: {cause}"))
     })
+}
+
+fn real_type(m: &mut Module, global: &Global, state: TextureState) -> Result<Type> {
+    let mut ty = m.ty(global.value);
+    if let Some((old, given)) = m.image_in(global).zip(state.ty) {
+        let mut new = given.image(old.kind)?;
+        new.shadow = old.shadow && new.can_compare();
+        // What a front end says about a handle is only a guess.
+        if global.handle.is_none() && new.scalar == old.scalar {
+            new.format = new.format.or(old.format);
+        }
+        let inner = m.image_type(new);
+        ty = m.with_innermost(ty, inner)?;
+    }
+    match (m.as_array(ty), state.array_length, global.handle) {
+        (Some((element, length)), Some(given), handle)
+            if handle.is_some() || length == Length::Runtime =>
+        {
+            m.array_type(element, Length::Fixed(given))
+        }
+        (Some((_, Length::Runtime)), None, Some(source)) => refuse!(
+            Request,
+            "the state must give the length of the array of handles at offset {:#x} of constant buffer {}",
+            source.word().offset,
+            source.word().slot
+        ),
+        _ => Ok(ty),
+    }
 }
 
 fn adapt(m: &mut Module, user: Value, old: Value, new: Value) -> Result<Value> {
@@ -86,15 +111,8 @@ fn adapt(m: &mut Module, user: Value, old: Value, new: Value) -> Result<Value> {
     if op == Op::QueryLevels && !to.has_levels() || op == Op::QuerySamples && !to.multisampled {
         return Ok(m.int(1));
     }
-    let mut args = fit(m, op, TextureArgs { image: new, ..m.texture_args(user) }, from, to)?;
-    if m[place].op == Op::Pair {
-        let paired = m.image_type(Image {
-            kind: ImageKind::Combined,
-            shadow: args.reference.is_some(),
-            ..to
-        });
-        args.image = m.emit(Op::Pair, paired, &[new, m.arg(place, 1)], 0)?;
-    }
+    let mut args = fit(m, op, m.texture_args(user), from, to)?;
+    args.image = m.paired_like(args, new)?;
     let texel = args.sparse.filter(|_| from.scalar != to.scalar);
     let own_texel = texel.map(|_| m.add_local(Name::NONE, to.texel_type()));
     let done = m.texture(op, TextureArgs { sparse: own_texel.or(args.sparse), ..args })?;
@@ -125,6 +143,7 @@ fn fit(
         });
     }
     args.offset.take_if(|_| to.dim == Dim::Cube);
+    args.offsets.take_if(|_| to.dim == Dim::Cube);
     for vector in [&mut args.dx, &mut args.dy, &mut args.offset].into_iter().flatten() {
         *vector = m.resize(*vector, to.axes(), 0)?;
     }

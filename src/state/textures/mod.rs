@@ -3,7 +3,7 @@
 mod asked;
 
 use super::PipelineState;
-use crate::ir::{Global, ImageKind, Module};
+use crate::ir::{Global, ImageKind, Module, Type};
 use crate::{HandleSource, Stage, TextureType};
 
 pub(crate) use asked::AskedTextures;
@@ -45,14 +45,18 @@ impl TextureId {
         Self { stage: Some(stage), ..self }
     }
 
-    /// `None` for what has neither a handle nor a binding.
+    /// `None` for what the state can say nothing about. A sampler at a binding has only a length.
     pub(crate) fn of(m: &Module, global: &Global) -> Option<Self> {
-        let image = m.as_image(m.innermost(m.ty(global.value)));
-        Some(match (global.handle, global.source_binding) {
-            (Some(handle), _) => handle.into(),
-            (_, Some(at)) if image?.kind == ImageKind::Storage => Self::image(at.set, at.slot),
-            (_, at) => Self::texture(at?.set, at?.slot),
-        })
+        if let Some(handle) = global.handle {
+            return Some(handle.into());
+        }
+        let (at, ty) = (global.source_binding?, m.ty(global.value));
+        match m.image_in(global).map(|image| image.kind) {
+            Some(ImageKind::Storage) => Some(Self::image(at.set, at.slot)),
+            Some(ImageKind::Subpass) => None,
+            None if m.innermost(ty) != Type::SAMPLER || m.element_count(ty).is_some() => None,
+            _ => Some(Self::texture(at.set, at.slot)),
+        }
     }
 }
 
@@ -65,18 +69,22 @@ pub(crate) struct TextureState {
 
 impl PipelineState {
     /// Gives the type and format that a texture or image really has. Coordinates that it lacks are
-    /// dropped and further ones are 0; texels keep their bits.
+    /// dropped and further ones are 0; texels keep their bits. An image at a plain binding keeps
+    /// its format unless this has one, or has texels of another kind.
     pub fn set_texture_type(&mut self, texture: impl Into<TextureId>, ty: TextureType) {
         self.textures.entry(texture.into()).or_default().ty = Some(ty);
     }
 
-    /// Gives the length of a [traced](crate::Module::handles) array. It is needed unless a mask on
-    /// the index, or the size of the constant buffer, bounds it.
+    /// Gives the length of an array. A [traced](crate::Module::handles) one needs it unless a mask
+    /// on the index, or the size of the constant buffer, bounds it. One that the source declares
+    /// without a size needs it on a host without descriptor indexing, and for render scale; a
+    /// [`TextureId::texture`] names such an array of samplers too.
     pub fn set_array_length(&mut self, texture: impl Into<TextureId>, length: u32) {
         self.textures.entry(texture.into()).or_default().array_length = Some(length);
     }
 
-    /// Says whether the guest samples a texture with coordinates in texels.
+    /// Says whether the guest samples a texture with coordinates and gradients in texels. It makes
+    /// no difference to a cube, or to a rectangle, which always has them.
     pub fn set_unnormalized(&mut self, texture: impl Into<TextureId>, is_unnormalized: bool) {
         self.textures.entry(texture.into()).or_default().is_unnormalized = is_unnormalized;
     }
