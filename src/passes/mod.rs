@@ -96,11 +96,9 @@ type Pass = fn(&mut Context<'_>) -> Result<()>;
 
 /// These come first. None of them needs the counts of uses, so what they leave dead can wait.
 const GUEST_PASSES: &[(&str, Pass)] = &[
-    ("early_texture_state", texture_state::early),
     ("loop_guard", loop_guard::run),
     ("guest", guest::run),
     ("handle_tables", guest::handle_tables),
-    ("texel_offsets", guest::texel_offsets),
     ("warps", warps::run),
     ("guest_arithmetic", guest_arithmetic::run),
 ];

@@ -5,7 +5,6 @@ mod attributes;
 mod constants;
 mod handle_tables;
 mod memory;
-mod offsets;
 mod texture_rules;
 mod texture_types;
 mod vectors;
@@ -21,7 +20,6 @@ use memory::Buffers;
 use vectors::Vectors;
 
 pub(super) use handle_tables::run as handle_tables;
-pub(super) use offsets::run as texel_offsets;
 pub(super) use texture_types::run as texture_types;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {

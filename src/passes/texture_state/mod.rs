@@ -17,10 +17,6 @@ use slots::Scale;
 
 pub(super) use parameters::bind_textures;
 
-pub(super) fn early(_: &mut Context<'_>) -> Result<()> {
-    Ok(())
-}
-
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let (m, state) = (&*context.m, &context.state);
     if !m.may_use_between(Op::Sample, Op::QueryLod) && !m.may_use(Op::Texel) {
