@@ -41,6 +41,7 @@ impl Generator {
     ) -> Result<Shader> {
         self.scan.run(m, host, usage, &mut diagnostics)?;
         self.names.name_globals(m, host, &mut self.scan);
+        self.planner.adapt_to(host);
         self.planner.reset(m);
 
         self.output.clear();
