@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{ConstantWord, HandleSource, ResourceKind, Stage, ir};
+use crate::{ConstantWord, Error, HandleSource, Outline, Request, ResourceKind, Stage, ir};
 
 /// A shader that has been read or built, and checked. It never changes, and any translator can emit it.
 #[derive(Clone)]
@@ -21,6 +21,12 @@ impl Module {
     /// The name and stage of each entry point that can be emitted, in the source's order.
     pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
         self.ir.entries.iter().map(|entry| (self.ir.text(entry.name), entry.stage))
+    }
+
+    /// What an entry point uses and what it still needs to be told, before any state is given.
+    /// The request chooses the entry point and specialises it; the rest of it makes no difference.
+    pub fn outline(&self, request: &Request) -> Result<Outline, Error> {
+        Outline::of(&self.ir, request).map_err(|error| error.counted_in(self.ir.position_unit))
     }
 
     /// Each handle of a guest's that was traced to its constant buffers, and what the code takes it

@@ -13,6 +13,7 @@ mod types;
 use crate::error::Result;
 use crate::host::Host;
 use crate::ir::{Module, Usage};
+use crate::reflect::{Data, Uses};
 use crate::{Diagnostic, Shader, StateDependencies};
 use names::Names;
 use plan::Planner;
@@ -27,7 +28,8 @@ pub(crate) struct Generator {
     planner: Planner,
     initializers: header::Initializers,
     output: Output,
-    reflection: crate::reflect::Data,
+    uses: Uses,
+    reflection: Data,
 }
 
 impl Generator {
@@ -64,7 +66,9 @@ impl Generator {
             Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output)
                 .function(function)?;
         }
-        reflect::describe(m, host.target, usage, &self.scan, &self.names, &mut self.reflection)?;
+        self.uses.find(m, usage);
+        let Self { scan, names, uses, reflection, .. } = self;
+        reflect::describe(m, host.target, usage, uses, scan, names, reflection)?;
         Ok(Shader {
             glsl: self.output.text.clone(),
             target: host.target,

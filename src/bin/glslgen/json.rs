@@ -1,6 +1,6 @@
 //! Reflection as JSON. What does not apply is left out.
 
-use glslgen::{Binding, ConstantWord, HandleSource, Resource, Shader, Varying};
+use glslgen::{Binding, ConstantWord, Dimension, HandleSource, Resource, ScalarKind, Shader, Varying};
 use serde_json::{Value, json};
 
 const FORMAT_VERSION: u32 = 1;
@@ -14,6 +14,10 @@ pub fn reflection(shader: &Shader) -> Value {
         .diagnostics()
         .iter()
         .map(|diagnostic| json!({ "code": diagnostic.code(), "message": diagnostic.message() }));
+    let captures = Vec::from_iter((0..4).filter_map(|buffer| {
+        let (stride, stream) = (reflection.capture_stride(buffer)?, reflection.capture_stream(buffer));
+        Some(json!({ "buffer": buffer, "stride": stride, "stream": stream }))
+    }));
     without_nulls(json!({
         "version": FORMAT_VERSION,
         "stage": shader.stage().to_string(),
@@ -23,6 +27,7 @@ pub fn reflection(shader: &Shader) -> Value {
         "subgroup_size_needed": reflection.subgroup_size_needed(),
         "origin_upper_left": reflection.has_upper_left_origin().then_some(true),
         "input_primitive": reflection.input_primitive().map(|primitive| primitive.qualifier()),
+        "passthrough": reflection.is_passthrough().then_some(true),
         "output_primitive": reflection.output_primitive().map(|primitive| primitive.qualifier()),
         "output_vertices": reflection.output_vertices(),
         "spacing": reflection.spacing().map(|spacing| spacing.qualifier()),
@@ -31,7 +36,9 @@ pub fn reflection(shader: &Shader) -> Value {
         "resources": Value::from_iter(reflection.resources().map(resource)),
         "inputs": Value::from_iter(reflection.inputs().map(varying)),
         "outputs": Value::from_iter(reflection.outputs().map(varying)),
+        "capture_buffers": (!captures.is_empty()).then_some(captures),
         "specialization_constants": Value::from_iter(constants),
+        "state_keys": Value::from_iter(shader.state_dependencies().keys()),
         "diagnostics": Value::from_iter(diagnostics),
     }))
 }
@@ -67,6 +74,19 @@ fn snake_case(name: &str) -> String {
     name.char_indices().flat_map(gap).collect()
 }
 
+fn scalar_kind(kind: ScalarKind) -> String {
+    snake_case(&format!("{kind:?}"))
+}
+
+fn dimension(dimension: Dimension) -> String {
+    match dimension {
+        Dimension::D1 => "1d".into(),
+        Dimension::D2 => "2d".into(),
+        Dimension::D3 => "3d".into(),
+        other => snake_case(&format!("{other:?}")),
+    }
+}
+
 fn resource(resource: Resource<'_>) -> Value {
     let members = resource.members().map(
         |member| json!({ "name": member.name(), "offset": member.offset(), "size": member.size() }),
@@ -76,6 +96,7 @@ fn resource(resource: Resource<'_>) -> Value {
             "name": sampler.name(),
             "source_binding": binding(sampler.source_binding()),
             "handle": sampler.handle().map(handle),
+            "tag": sampler.tag(),
             "element": sampler.element(),
             "count": sampler.count(),
         }))
@@ -85,6 +106,7 @@ fn resource(resource: Resource<'_>) -> Value {
         "name": resource.name(),
         "glsl_name": resource.glsl_name(),
         "type": Some(resource.glsl_type()).filter(|ty| !ty.is_empty()),
+        "tag": resource.tag(),
         "source_binding": binding(resource.source_binding()),
         "binding": binding(resource.binding()),
         "location": resource.location(),
@@ -92,7 +114,16 @@ fn resource(resource: Resource<'_>) -> Value {
         "offset": resource.offset(),
         "count": resource.count(),
         "size": resource.size(),
+        "bytes_used": resource.bytes_used(),
         "members": resource.size().map(|_| Value::from_iter(members)),
+        "dimension": resource.dimension().map(dimension),
+        "arrayed": resource.is_arrayed().then_some(true),
+        "multisampled": resource.is_multisampled().then_some(true),
+        "shadow": resource.is_shadow().then_some(true),
+        "texel_kind": resource.texel_kind().map(scalar_kind),
+        "format": resource.format().map(|format| format.qualifier()),
+        "scale_slot": resource.scale_slot(),
+        "capture_buffer": resource.capture_buffer(),
         "sampler": sampler,
         "handle": resource.handle().map(handle),
         "located_by": resource.located_by().map(constant_word),
@@ -104,17 +135,24 @@ fn resource(resource: Resource<'_>) -> Value {
 }
 
 fn varying(varying: Varying<'_>) -> Value {
+    let used = (0..u128::BITS).filter(|index| varying.used_components() >> index & 1 != 0);
     without_nulls(json!({
         "name": varying.name(),
         "glsl_name": varying.glsl_name(),
         "type": varying.glsl_type(),
         "count": varying.count(),
+        "scalar_kind": varying.scalar_kind().map(scalar_kind),
+        "scalar_bits": varying.scalar_bits(),
+        "component_count": varying.component_count(),
         "builtin": varying.is_builtin(),
         "location": varying.location(),
+        "location_count": varying.location().map(|_| varying.location_count()),
         "component": varying.location().map(|_| varying.component()),
         "index": Some(varying.index()).filter(|&index| index > 0),
         "patch": varying.is_per_patch().then_some(true),
         "used": varying.is_used(),
+        "used_components": Value::from_iter(used),
+        "stream": Some(varying.stream()).filter(|&stream| stream > 0),
         "capture_buffer": varying.capture_buffer(),
         "capture_offset": varying.capture_offset(),
     }))

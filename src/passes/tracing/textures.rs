@@ -7,6 +7,7 @@ use super::choices::{Choice, choose};
 use super::handles::{Traced, trace};
 use super::moves::Moves;
 use crate::HandleSource;
+use crate::bindings::take_tag;
 use crate::error::Result;
 use crate::ir::{
     Binding, Edit, Flags, Global, ImageKind, Length, Memory, Module, Name, Op, Rewriter, Space,
@@ -20,6 +21,7 @@ pub(super) fn run(m: &mut Module, moves: &Moves, rewriter: &mut Rewriter) -> Res
         traced.extend(trace(m, moves, m.arg(place, 0)).map(|found| (place, found)));
     }
     let globals = declare(m, &traced)?;
+    keep_tags(m, &traced, &globals);
     let mut elements = Elements {
         path: traced.values().flat_map(|it| &it.path).copied().collect(),
         ..Elements::default()
@@ -51,6 +53,25 @@ pub(super) fn run(m: &mut Module, moves: &Moves, rewriter: &mut Rewriter) -> Res
         }
         elements.follow(m, value).map(|()| Edit::Keep)
     })
+}
+
+/// Moves the caller's tags from the handles to the slots that these have now.
+fn keep_tags(
+    m: &mut Module,
+    traced: &IndexMap<Value, Traced, FxBuildHasher>,
+    globals: &FxHashMap<(HandleSource, Type), Value>,
+) {
+    let set = |m: &mut Module, global: Value, tag: Option<u32>| {
+        let key = m.as_global(global).and_then(|global| m.tag_key(global));
+        key.inspect(|&(class, slot)| m.set_tag(class, slot, tag));
+    };
+    globals.values().for_each(|&global| set(m, global, None));
+    for place in Vec::from_iter(m.all_code().filter(|&value| m[value].op == Op::Handle)) {
+        let Some(tag) = take_tag(&mut m[place].immediate) else { continue };
+        for &source in traced.get(&place).into_iter().flat_map(|it| &it.sources) {
+            set(m, globals[&(source, m.ty(place))], Some(tag));
+        }
+    }
 }
 
 /// A name, qualifiers, and an array's length if that is known.

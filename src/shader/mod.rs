@@ -1,8 +1,18 @@
 //! The result of a translation.
 
+#[cfg(feature = "serialize")]
+mod bytes;
+#[cfg(feature = "serialize")]
+mod stored;
+
 use crate::error::PositionUnit;
 use crate::reflect::Data;
 use crate::{Diagnostic, Reflection, Stage, StateDependencies, Target};
+
+/// Changes whenever the output can: the crate's version and a hash of its sources. Put it in the key
+/// of a cache of shaders.
+pub const GENERATOR_VERSION: &str =
+    concat!(env!("CARGO_PKG_VERSION"), "+", env!("GLSLGEN_SOURCE_HASH"));
 
 /// A translated shader. It owns its data, so it can go to any thread.
 #[derive(Debug, Clone)]
