@@ -135,7 +135,9 @@ impl Uses {
     pub fn components(&self, m: &Module, usage: &Usage, varying: &Global) -> u128 {
         let (reach, counts) = (self.of(m, varying), usage[varying.value]);
         let accesses = if varying.storage == Storage::Input { counts.reads } else { counts.writes };
-        match reach.accesses < accesses || varying.varying.qualifiers.contains(Qualifiers::PASSTHROUGH) {
+        match reach.accesses < accesses
+            || varying.varying.qualifiers.contains(Qualifiers::PASSTHROUGH)
+        {
             true => ones(scalars(m, type_of_one_vertex(m, varying))),
             false => reach.components,
         }

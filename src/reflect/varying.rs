@@ -53,7 +53,8 @@ view! {
 pub(super) fn components(data: &Data, of_outputs: bool) -> VaryingSet {
     let mut set = VaryingSet::default();
     for it in data.varyings.iter().filter(|it| it.is_output == of_outputs) {
-        let (rows, words) = (it.rows.max(1), if it.scalar.map(Scalar::bits) == Some(64) { 2 } else { 1 });
+        let (rows, words) =
+            (it.rows.max(1), if it.scalar.map(Scalar::bits) == Some(64) { 2 } else { 1 });
         for index in (0..u128::BITS).filter(|index| it.used_components >> index & 1 != 0) {
             if let Some(builtin) = it.varying.builtin.and_then(member_of_set) {
                 set.insert(builtin, 1u8.checked_shl(index).unwrap_or(0));

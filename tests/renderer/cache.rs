@@ -21,8 +21,10 @@ fn everything(shader: &Shader) -> String {
         format!("{:?}", (it, it.name(), it.glsl_name(), it.glsl_type(), members, sampler, handle))
     });
     let varyings = reflection.inputs().chain(reflection.outputs());
-    let varyings = varyings.map(|it| format!("{:?}", (it, it.name(), it.glsl_name(), it.glsl_type())));
-    let constants = reflection.specialization_constants().map(|it| [it.name(), it.glsl_type()].concat());
+    let varyings =
+        varyings.map(|it| format!("{:?}", (it, it.name(), it.glsl_name(), it.glsl_type())));
+    let constants =
+        reflection.specialization_constants().map(|it| [it.name(), it.glsl_type()].concat());
     let positions = (0..=shader.glsl().lines().count()).map(|line| shader.source_position(line));
     let dependencies = shader.state_dependencies();
     let whole = (
@@ -42,7 +44,10 @@ fn with_state(target: Target) -> (Shader, PipelineState) {
         let texture = b.texture_with_sampler(Source::handle(word(b, 1, 8)), PLANE, 2);
         b.tag(ResourceClass::UniformBuffer, 40, 7);
         let texel = b.sample(texture, b.input(3, Type::VEC2), Sampling::new());
-        b.set(b.builtin_output(Builtin::Position), b.mul(texel, b.mul(float(b, 40), b.y_direction())));
+        b.set(
+            b.builtin_output(Builtin::Position),
+            b.mul(texel, b.mul(float(b, 40), b.y_direction())),
+        );
     });
     let mut state = PipelineState::default();
     state.negate_y = Setting::InBlock;
@@ -60,7 +65,8 @@ fn a_shader_reads_back_as_it_was() {
     assert!(files.len() >= 10);
     for target in TARGETS {
         let mut translator = Translator::new(Options::new(target));
-        let examples = files.iter().map(|it| translator.translate(&std::fs::read(it).unwrap()).unwrap());
+        let examples =
+            files.iter().map(|it| translator.translate(&std::fs::read(it).unwrap()).unwrap());
         for shader in examples.chain([with_state(target).0]) {
             let bytes = shader.to_bytes();
             let copy = Shader::from_bytes(&bytes).unwrap();
@@ -92,7 +98,8 @@ fn dependencies_answer_without_allocating_also_when_read_back() {
     let (copy, copying) = allocations::count(|| Shader::from_bytes(&shader.to_bytes()).unwrap());
     assert_ne!(copying, 0);
     for shader in [&shader, &copy] {
-        let answers = || states.each_ref().map(|it| u8::from(shader.state_dependencies().matches(it)));
+        let answers =
+            || states.each_ref().map(|it| u8::from(shader.state_dependencies().matches(it)));
         assert_eq!(allocations::count(answers), ([1, 1, 0, 0, 0, 0, 0], 0));
     }
     assert_eq!(allocations::count(|| stateless.state_dependencies().matches(&state)), (true, 0));
@@ -117,7 +124,9 @@ fn damaged_bytes_are_an_error() {
     let bytes = with_state(Target::OpenGl).0.to_bytes();
     for index in 0..bytes.len() {
         assert_eq!(Shader::from_bytes(&bytes[..index]).unwrap_err().kind(), ErrorKind::Invalid);
-        assert!(Shader::from_bytes(&changed(&bytes, index, bytes[index] ^ 1 << (index % 8))).is_err());
+        assert!(
+            Shader::from_bytes(&changed(&bytes, index, bytes[index] ^ 1 << (index % 8))).is_err()
+        );
     }
     assert!(Shader::from_bytes(&[&bytes[..], &[0]].concat()).is_err());
 }
@@ -134,7 +143,10 @@ fn damage_that_the_checksum_misses_makes_no_accessor_panic() {
                 refused += 1;
                 continue;
             };
-            std::hint::black_box((everything(&shader), shader.state_dependencies().matches(&state)));
+            std::hint::black_box((
+                everything(&shader),
+                shader.state_dependencies().matches(&state),
+            ));
             taken += 1;
         }
     }
@@ -149,7 +161,10 @@ fn bytes_of_another_version_are_refused_by_name() {
     // Before the generator's version stand its length and the format's.
     for (index, byte, wanted) in [(at, b'9', GENERATOR_VERSION), (at - 2, 2, "format 2")] {
         let error = Shader::from_bytes(&resealed(changed(&bytes, index, byte))).unwrap_err();
-        assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains(wanted), "{error}");
+        assert!(
+            error.kind() == ErrorKind::Unsupported && error.to_string().contains(wanted),
+            "{error}"
+        );
     }
 }
 

@@ -73,7 +73,10 @@ fn a_guest_tells_the_attributes_that_it_reads() {
         for location in [5, 2, 3] {
             b.map_attribute(b.input(location, Type::VEC4), 0x80 + 16 * location);
         }
-        let sum = b.add(b.input_attribute(0xd4, None, Type::FLOAT), b.input_attribute(0xa8, None, Type::FLOAT));
+        let sum = b.add(
+            b.input_attribute(0xd4, None, Type::FLOAT),
+            b.input_attribute(0xa8, None, Type::FLOAT),
+        );
         b.set(b.output(0, Type::FLOAT), sum);
         b.set(b.output(1, Type::INT), b.input(7, Type::INT));
     });
@@ -81,13 +84,16 @@ fn a_guest_tells_the_attributes_that_it_reads() {
     let attributes = outline
         .attributes()
         .map(|it| (it.location().unwrap(), it.scalar_kind().unwrap(), it.used_components()));
-    let wanted = [(2, ScalarKind::Float, 0b100), (5, ScalarKind::Float, 0b10), (7, ScalarKind::Int, 1)];
+    let wanted =
+        [(2, ScalarKind::Float, 0b100), (5, ScalarKind::Float, 0b10), (7, ScalarKind::Int, 1)];
     assert_eq!(Vec::from_iter(attributes), wanted);
 }
 
 fn meet(need: Need, state: &mut PipelineState) {
     match need {
-        Need::TextureType(handle) => state.set_texture_type(handle, TextureType::new(Dimension::D3)),
+        Need::TextureType(handle) => {
+            state.set_texture_type(handle, TextureType::new(Dimension::D3))
+        }
         Need::ArrayLength(handle) => state.set_array_length(handle, 4),
         Need::Topology => state.topology = Some(Primitive::Lines),
         Need::MaxVertices => state.max_vertices = Some(2),
@@ -108,7 +114,8 @@ fn assert_needs(module: &Module, wanted: &[Need]) {
         let mut state = PipelineState::default();
         wanted.iter().filter(|&it| Some(it) != left_out).for_each(|&it| meet(it, &mut state));
         for target in TARGETS {
-            let result = module.try_emit(&Options::new(target), &Request::new().state(state.clone()));
+            let result =
+                module.try_emit(&Options::new(target), &Request::new().state(state.clone()));
             let must_fail = left_out.is_some_and(|need| need.is_required());
             assert_eq!(result.is_err(), must_fail, "{left_out:?}: {:?}", result.err());
         }
@@ -121,7 +128,8 @@ fn open_modes_are_needs() {
     assert_needs(&build(Stage::TessellationEvaluation, |_| {}), &[Need::TessellationDomain]);
     let geometry = read("glslgen 1\nentry geometry main output(points) { }");
     assert_needs(&geometry, &[Need::Topology, Need::MaxVertices]);
-    let stated = build(Stage::Geometry, |b| b.set_geometry(Primitive::Points, Primitive::Points, 1));
+    let stated =
+        build(Stage::Geometry, |b| b.set_geometry(Primitive::Points, Primitive::Points, 1));
     assert_needs(&stated, &[]);
     assert_needs(&read(std::fs::read("examples/shaders/passthrough.geom.spv").unwrap()), &[]);
 }
@@ -147,7 +155,8 @@ fn open_textures_and_sizes_are_needs() {
     assert_needs(&module, &needs);
     assert_needs(&open_compute_shader(true), &needs[..4]);
     let outline = outline(&module);
-    let mut facts = Vec::from_iter(outline.resources().map(|it| (it.kind(), it.count(), it.bytes_used())));
+    let mut facts =
+        Vec::from_iter(outline.resources().map(|it| (it.kind(), it.count(), it.bytes_used())));
     facts.sort();
     let wanted = [
         (ResourceKind::UniformBuffer, Some(1), Some(16)),

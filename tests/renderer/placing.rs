@@ -80,7 +80,8 @@ fn what_is_not_mentioned_stays_unless_its_binding_is_given_away() {
     // To this stage's resource, to another stage's, and to one that this shader lacks.
     for rival in [block(0), block(0).in_stage(Stage::Vertex), ResourceId::SUPPORT] {
         for target in TARGETS {
-            let shader = emit(&two_blocks(), target, &Request::new().bindings(map(&[(rival, 0, 1)])));
+            let shader =
+                emit(&two_blocks(), target, &Request::new().bindings(map(&[(rival, 0, 1)])));
             assert_ne!(binding_of(&shader, block(1)), (0, 1));
             assert_ne!(binding_of(&shader, block(1)), binding_of(&shader, block(0)));
             assert_eq!(binding_of(&shader, texture(8)), (0, 8));
@@ -89,7 +90,10 @@ fn what_is_not_mentioned_stays_unless_its_binding_is_given_away() {
     }
     let apart = Request::new().bindings(map(&[(block(0).in_stage(Stage::Compute), 0, 1)]));
     for target in TARGETS {
-        assert_eq!(emit(&two_blocks(), target, &apart).glsl(), two_blocks().translate(target).glsl());
+        assert_eq!(
+            emit(&two_blocks(), target, &apart).glsl(),
+            two_blocks().translate(target).glsl()
+        );
     }
 }
 
@@ -122,7 +126,10 @@ fn a_stage_without_the_support_block_leaves_its_binding_free() {
         binding_of(&emit(&Spirv::glsl(stage, source), Target::OpenGl, request), block(83)).1
     };
     assert_ne!(binding(Fragment, &Request::new()), 83);
-    assert_eq!(binding(Fragment, &Request::new().bindings(map(&[(ResourceId::SUPPORT, 0, 1)]))), 83);
+    assert_eq!(
+        binding(Fragment, &Request::new().bindings(map(&[(ResourceId::SUPPORT, 0, 1)]))),
+        83
+    );
     assert_eq!(binding(Compute, &Request::new()), 83);
 }
 
@@ -153,7 +160,8 @@ fn a_further_pair_takes_a_free_unit_above_its_stages_base() {
     map.set_base(Stage::Fragment, Texture, Binding::new(0, 8));
     let shader = emit(&module, Target::OpenGl, &Request::new().bindings(map));
     let unit = |slot, sampler| {
-        binding_of(&shader, texture(slot).with_sampler(ResourceId::slot(Sampler, 0, sampler), None)).1
+        binding_of(&shader, texture(slot).with_sampler(ResourceId::slot(Sampler, 0, sampler), None))
+            .1
     };
     assert_eq!([unit(0, 0), unit(1, 0), unit(0, 1)], [8, 9, 10]);
     assert_eq!(codes(&shader), [""; 0]);
@@ -177,7 +185,8 @@ fn counters_that_give_way_stay_together() {
 fn assert_ids_place_all(count: usize, emit: impl Fn(Request) -> Shader) {
     let mut map = BindingMap::new();
     let usual = emit(with_support());
-    let bound = usual.reflection().resources().filter(|it| it.kind() != ResourceKind::PushConstants);
+    let bound =
+        usual.reflection().resources().filter(|it| it.kind() != ResourceKind::PushConstants);
     let ids = Vec::from_iter(bound.map(|it| it.id().unwrap()));
     assert_eq!(ids.len(), count, "{}", usual.glsl());
     let slots = || (1..).map(|number| 70 - 4 * number).zip(&ids);

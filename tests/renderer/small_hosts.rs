@@ -61,7 +61,8 @@ fn the_binding_that_is_kept_free_is_the_last_to_be_given_up() {
     let slots = shader.reflection().resources().map(|it| it.binding().unwrap().slot);
     assert_eq!((Vec::from_iter(slots), codes(&shader)), (vec![0, 1, 2, 3], vec!["binding-moved"]));
     for (buffers, limit) in [(4, 4), (0, 0)] {
-        let refused = reading(buffers, true).try_emit(&with_uniform_buffers(limit), &with_support());
+        let refused =
+            reading(buffers, true).try_emit(&with_uniform_buffers(limit), &with_support());
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::Limit);
     }
     let vast = reading(1, true).emit(&with_uniform_buffers(u32::MAX), &with_support());
@@ -77,7 +78,9 @@ fn bindings_are_packed_when_no_gap_is_long_enough() {
         void main() { seen = vec2(texelFetch(one, ivec2(0), 0).r, texelFetch(many[2], ivec2(0), 0).r); }";
     let options = Options::for_host(small(|limits| limits.texture_units = 4));
     let shader = Spirv::glsl(harness::Stage::Compute, source).emit(&options, &Request::new());
-    assert!(shader.diagnostics().len() == 1 && shader.diagnostics()[0].message().contains("packed"));
+    assert!(
+        shader.diagnostics().len() == 1 && shader.diagnostics()[0].message().contains("packed")
+    );
     let [one, many] = [2, 9].map(|slot| binding_of(&shader, ResourceId::slot(Texture, 0, slot)).1);
     assert!(one < 4 && many + 3 <= 4);
     let texture = |value: f32| {
@@ -112,12 +115,15 @@ fn captured_vertex() -> Module {
 #[test]
 fn emulated_capture_writes_where_the_map_says() {
     let id = ResourceId::capture_buffer(3);
-    for (target, usual) in TARGETS.into_iter().zip([83, 1284]) {
+    for (target, usual) in TARGETS.into_iter().zip([79, 1284]) {
         let options = without_feedback(Host::portable(target));
         assert_eq!(binding_of(&captured_vertex().emit(&options, &capturing()), id), (0, usual));
         let shader = captured_vertex().emit(&options, &capturing().bindings(map(&[(id, 0, 2)])));
         let buffer = shader.reflection().resources().find(|it| it.id() == Some(id)).unwrap();
-        assert_eq!((buffer.kind(), buffer.capture_buffer()), (ResourceKind::CaptureBuffer, Some(3)));
+        assert_eq!(
+            (buffer.kind(), buffer.capture_buffer()),
+            (ResourceKind::CaptureBuffer, Some(3))
+        );
         assert_eq!(shader.reflection().capture_stride(3), Some(8));
         let job = Job::draw(Topology::Points, 0..2)
             .attribute(0, &[5.0f32, 6.0])

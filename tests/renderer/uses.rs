@@ -12,7 +12,10 @@ use crate::support::{Spirv, TARGETS};
 
 /// Plain and optimised, for both targets.
 fn translations(spirv: Spirv) -> impl Iterator<Item = Shader> {
-    spirv.plain_and_optimized().into_iter().flat_map(|it| TARGETS.map(|target| it.translate(target)))
+    spirv
+        .plain_and_optimized()
+        .into_iter()
+        .flat_map(|it| TARGETS.map(|target| it.translate(target)))
 }
 
 #[track_caller]
@@ -141,7 +144,8 @@ fn varyings_tell_their_components_and_types() {
         let read = [(0, 0), (0, 2), (1, 1), (2, 3), (5, 0), (5, 1), (7, 0), (7, 1)];
         assert_eq!(shader.reflection().components_read(), set(&read.map(|it| (at(it.0), it.1))));
         let written = shader.reflection().components_written();
-        let sources = [at(0), at(1), at(2), at(3), OutputSource::ClipDistances, OutputSource::Position];
+        let sources =
+            [at(0), at(1), at(2), at(3), OutputSource::ClipDistances, OutputSource::Position];
         assert_eq!(sources.map(|it| written.components(it)), [0b1010, 2, 2, 0, 0b1010, 15]);
         assert_eq!(written.components(OutputSource::PointSize), 0);
         let builtins = shader.reflection().inputs().filter(|it| it.is_builtin());
@@ -158,7 +162,8 @@ fn a_vertex_index_is_not_a_component_and_other_uses_count_as_all() {
         void main() { gl_Position = vec4(color[2].y + gl_in[1].gl_Position.w); EmitVertex(); }";
     for shader in translations(Spirv::glsl(Geometry, geometry)) {
         let read = shader.reflection().components_read();
-        let sources = [OutputSource::Location(0), OutputSource::Position, OutputSource::Location(2)];
+        let sources =
+            [OutputSource::Location(0), OutputSource::Position, OutputSource::Location(2)];
         assert_eq!(sources.map(|it| read.components(it)), [0b10, 0b1000, 0], "{}", shader.glsl());
     }
     let fragment = "
@@ -230,12 +235,17 @@ fn tags_come_back_also_through_the_text_ir() {
     });
     let text = module.to_text();
     for target in TARGETS {
-        for shader in [emit(&module, target, &Request::new()), emit(&text, target, &Request::new())] {
+        for shader in [emit(&module, target, &Request::new()), emit(&text, target, &Request::new())]
+        {
             let resources = || shader.reflection().resources();
             let samplers = resources().filter_map(|it| it.sampler()).map(|it| it.tag());
             let mut tags = Vec::from_iter(resources().map(|it| it.tag()).chain(samplers));
             tags.sort();
-            assert_eq!(tags, [None, Some(0), Some(11), Some(12), Some(13), Some(u32::MAX)], "{text}");
+            assert_eq!(
+                tags,
+                [None, Some(0), Some(11), Some(12), Some(13), Some(u32::MAX)],
+                "{text}"
+            );
             assert!(resources().all(|it| it.handle().is_some() == (it.tag() == Some(u32::MAX))));
         }
     }

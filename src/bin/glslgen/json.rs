@@ -1,6 +1,8 @@
 //! Reflection as JSON. What does not apply is left out.
 
-use glslgen::{Binding, ConstantWord, Dimension, HandleSource, Resource, ScalarKind, Shader, Varying};
+use glslgen::{
+    Binding, ConstantWord, Dimension, HandleSource, Resource, ScalarKind, Shader, Varying,
+};
 use serde_json::{Value, json};
 
 const FORMAT_VERSION: u32 = 1;
@@ -15,7 +17,8 @@ pub fn reflection(shader: &Shader) -> Value {
         .iter()
         .map(|diagnostic| json!({ "code": diagnostic.code(), "message": diagnostic.message() }));
     let captures = Vec::from_iter((0..4).filter_map(|buffer| {
-        let (stride, stream) = (reflection.capture_stride(buffer)?, reflection.capture_stream(buffer));
+        let (stride, stream) =
+            (reflection.capture_stride(buffer)?, reflection.capture_stream(buffer));
         Some(json!({ "buffer": buffer, "stride": stride, "stream": stream }))
     }));
     without_nulls(json!({

@@ -16,9 +16,10 @@ use crate::{ResourceClass as Class, ResourceId, Stage};
 const BUFFERS: u32 = CAPTURE_BUFFERS as u32;
 /// In set 0, after the ranges of a guest's five stages: the support block, then the buffers.
 pub(super) const VULKAN_SLOTS: Range<u32> = 1280..1281 + BUFFERS;
-/// On OpenGL they have the last bindings of their class below this, or below the host's limit.
-/// Version 4.5 promises that many uniform buffers, and a guest's storage buffers end at 80.
-const OPENGL_END: u32 = 84;
+/// On OpenGL they have the last bindings of their class below these, or below the host's limit.
+/// Version 4.5 promises that many uniform buffers, and Mesa has that many storage buffers.
+const UNIFORM_END: u32 = 84;
+const STORAGE_END: u32 = 80;
 
 pub(super) fn includes(global: &Global) -> bool {
     matches!(global.role, Role::Support | Role::Capture { .. })
@@ -40,7 +41,8 @@ pub(super) fn place_for_opengl(
 ) -> Result<[Slots; 4]> {
     let (mut kept, is_alone) = (*claimed, context.stage() == Stage::Compute);
     let has_any = context.m.globals.iter().any(includes);
-    let may_capture = !is_alone && !context.host.offers(Feature::TransformFeedback);
+    let may_capture = matches!(context.stage(), Stage::Vertex | Stage::Fragment)
+        && !context.host.offers(Feature::TransformFeedback);
     let captures = (0..BUFFERS)
         .rev()
         .filter(|_| has_any || may_capture)
@@ -66,7 +68,9 @@ pub(super) fn place_for_opengl(
             continue;
         }
         let (limit, what) = limit(context, class);
-        let usual = limit.min(OPENGL_END).saturating_sub(from_end);
+        let usual = limit
+            .min(if class == Class::UniformBuffer { UNIFORM_END } else { STORAGE_END })
+            .saturating_sub(from_end);
         let slots = &mut kept[class as usize];
         let below = slots.gaps(0..limit.min(usual + 1), 1).next_back();
         let slot = below.or_else(|| slots.gaps(usual..limit, 1).next());
@@ -88,7 +92,7 @@ pub(super) fn place_for_opengl(
 /// Asking makes the shader depend on the state, so only one that is short of bindings does.
 fn is_captured_to(context: &Context<'_>, buffer: u32) -> bool {
     let is_stored = |global: &Global| Class::of(context.m, global) == Some(Class::StorageBuffer);
-    limit(context, Class::StorageBuffer).0 >= OPENGL_END
+    limit(context, Class::StorageBuffer).0 >= STORAGE_END
         || context.used_globals().any(is_stored)
             && !context.state.transform_feedback()[buffer as usize].outputs.is_empty()
 }
