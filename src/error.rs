@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Stage;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refused shader: the cause and, where there is one, the instruction.
@@ -17,6 +19,7 @@ struct Details {
     place: Place,
     /// The line of the source, after a line end; or nothing.
     excerpt: String,
+    stage: Option<Stage>,
 }
 
 #[derive(Debug, Clone)]
@@ -101,6 +104,7 @@ impl Error {
             message: message.to_string(),
             place: Place(None, PositionUnit::Word),
             excerpt: String::new(),
+            stage: None,
         }))
     }
 
@@ -125,6 +129,15 @@ impl Error {
         self
     }
 
+    /// Names the stage of a pipeline, in the message too unless that has it.
+    pub(crate) fn in_stage(mut self, stage: Stage) -> Self {
+        if !self.0.message.contains(&format!("{stage} shader")) {
+            self.0.message.insert_str(0, &format!("in the {stage} shader: "));
+        }
+        self.0.stage = Some(stage);
+        self
+    }
+
     pub(crate) fn with_excerpt(mut self, excerpt: String) -> Self {
         self.0.excerpt = excerpt;
         self
@@ -143,6 +156,11 @@ impl Error {
     /// What kind of refusal this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// In [linking](crate::Translator::link), the stage that was being emitted.
+    pub fn stage(&self) -> Option<Stage> {
+        self.0.stage
     }
 
     /// Where the instruction at fault starts: for SPIR-V, in 32-bit words from the start of the
