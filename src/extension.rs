@@ -90,6 +90,19 @@ impl Extension {
     pub fn named(name: &str) -> Option<Self> {
         TABLE.iter().find(|row| row.1 == name).map(|row| row.0)
     }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|row| row.0)
+    }
+
+    pub fn exists_on(self, target: Target) -> bool {
+        matches!(
+            (TABLE[self as usize].2, target),
+            (Targets::Both, _)
+                | (Targets::OpenGl, Target::OpenGl)
+                | (Targets::Vulkan, Target::Vulkan)
+        )
+    }
 }
 
 /// A set of extensions, iterated in the table's order.
@@ -100,14 +113,7 @@ impl Extensions {
     /// Every extension that exists for a target.
     pub fn of(target: Target) -> Self {
         let mut set = Self::default();
-        for &(extension, _, targets) in TABLE {
-            if let (Targets::Both, _)
-            | (Targets::OpenGl, Target::OpenGl)
-            | (Targets::Vulkan, Target::Vulkan) = (targets, target)
-            {
-                set.insert(extension);
-            }
-        }
+        Extension::all().filter(|it| it.exists_on(target)).for_each(|it| set.insert(it));
         set
     }
 
@@ -115,10 +121,8 @@ impl Extensions {
         self.0 |= 1 << extension as u8;
     }
 
-    pub fn remove(&mut self, name: &str) {
-        if let Some(index) = TABLE.iter().position(|row| row.1 == name) {
-            self.0 &= !(1 << index);
-        }
+    pub fn set(&mut self, extension: Extension, is_present: bool) {
+        self.0 = self.0 & !(1 << extension as u8) | u128::from(is_present) << extension as u8;
     }
 
     pub fn has(self, extension: Extension) -> bool {

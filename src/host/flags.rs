@@ -10,6 +10,7 @@ macro_rules! flags {
         impl $name {
             pub const ALL: &[(&str, Self)] = &[$(($word, Self::$variant),)*];
 
+            #[allow(dead_code, reason = "not every kind of flag is named in messages")]
             pub fn name(self) -> &'static str {
                 Self::ALL[self as usize].0
             }
@@ -19,6 +20,9 @@ macro_rules! flags {
         pub(crate) struct $set(u64);
 
         impl $set {
+            #[allow(dead_code, reason = "not every kind of set needs it")]
+            pub const EVERY: Self = Self(u64::MAX >> (64 - $name::ALL.len()));
+
             pub fn has(self, flag: $name) -> bool {
                 self.0 >> flag as u8 & 1 != 0
             }

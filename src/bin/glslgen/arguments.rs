@@ -24,6 +24,36 @@ pub enum Command {
     Translate(Translate),
     /// Translates the stages of one pipeline, so that they agree
     Link(Link),
+    /// Lists and prints hosts: what a driver can do
+    #[command(subcommand)]
+    Host(HostAction),
+}
+
+#[derive(Subcommand)]
+pub enum HostAction {
+    /// Lists the built-in hosts
+    List,
+    /// Prints a host as a file with every key
+    Show {
+        /// A built-in host, or a host file
+        #[arg(value_name = "NAME|FILE")]
+        host: PathBuf,
+    },
+    /// Asks this machine's driver, and prints its host file
+    Probe(Probe),
+}
+
+#[derive(Args)]
+pub struct Probe {
+    /// The API to ask
+    #[arg(long, value_enum, default_value_t = Target::Opengl, ignore_case = true)]
+    pub target: Target,
+    /// A part of the device's name (default: the first GPU, or else a software driver)
+    #[arg(long, value_name = "TEXT")]
+    pub device: Option<String>,
+    /// Asks OpenGL's compatibility profile, not the core one
+    #[arg(long)]
+    pub compatibility: bool,
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod files;
+mod host;
 mod json;
 mod link;
 mod setup;
@@ -22,6 +23,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Translate(arguments) => translate::run(&arguments),
         Command::Link(arguments) => link::run(&arguments).map(|()| ExitCode::SUCCESS),
+        Command::Host(action) => host::run(&action).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|failure| {
         report(format_args!("error: {failure}"));

@@ -95,8 +95,14 @@ impl Setup {
 }
 
 /// A built-in host, or else a file, which is for `target` unless it says otherwise.
-pub fn find_host(name: &Path, _target: Target) -> Result<Host, Failure> {
-    Ok(Host::named(&name.to_string_lossy())?)
+pub fn find_host(name: &Path, target: Target) -> Result<Host, Failure> {
+    match Host::named(&name.to_string_lossy()) {
+        Ok(host) => Ok(host),
+        Err(error) if matches!(name.try_exists(), Ok(false)) => {
+            Err(in_file(name, format_args!("there is no such file, and {error}")))
+        }
+        Err(_) => read_settings(name, |text| Host::from_toml_or(text, target)),
+    }
 }
 
 fn read_settings<T>(
