@@ -21,7 +21,8 @@ impl SpirvCompiler {
             .map_err(|cause| error!(Compile, "shaderc did not start: {cause}"))
     }
 
-    /// The SPIR-V words, for the oldest Vulkan from 1.1 up that has the features which the source used.
+    /// The SPIR-V words, for the oldest Vulkan from 1.1 up that has the features which the source
+    /// used, and never for a newer one than the host's.
     pub fn compile(&self, shader: &Shader) -> Result<Vec<u32>, Error> {
         if shader.target() != Target::Vulkan {
             refuse!(
@@ -37,10 +38,11 @@ impl SpirvCompiler {
             shaderc::EnvVersion::Vulkan1_2
         };
         options.set_target_env(shaderc::TargetEnv::Vulkan, version as u32);
-        // glslang's default limits are below what devices have, and the device will check its own.
+        // glslang's default limits are below what devices have, and the host's have been checked.
         for limit in GENEROUS_LIMITS {
             options.set_limit(limit, 1 << 16);
         }
+        options.set_limit(shaderc::Limit::MinProgramTexelOffset, -(1 << 16));
         let kind = match shader.stage() {
             Stage::Vertex => shaderc::ShaderKind::Vertex,
             Stage::TessellationControl => shaderc::ShaderKind::TessControl,
@@ -59,7 +61,13 @@ impl SpirvCompiler {
     }
 }
 
-const GENEROUS_LIMITS: [shaderc::Limit; 3] = [
+const GENEROUS_LIMITS: [shaderc::Limit; 9] = [
+    shaderc::Limit::MaxClipDistances,
+    shaderc::Limit::MaxCullDistances,
+    shaderc::Limit::MaxCombinedClipAndCullDistances,
+    shaderc::Limit::MaxProgramTexelOffset,
+    shaderc::Limit::MaxComputeWorkGroupSizeX,
+    shaderc::Limit::MaxComputeWorkGroupSizeY,
     shaderc::Limit::MaxComputeWorkGroupSizeZ,
     shaderc::Limit::MaxGeometryOutputVertices,
     shaderc::Limit::MaxTransformFeedbackInterleavedComponents,

@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Scanner, TypeUse};
 use crate::Stage;
-use crate::error::{Result, refuse};
+use crate::error::{Result, error, refuse};
 use crate::extension::Extension;
 use crate::glsl::helpers;
 use crate::ir::{Dim, ImageKind, Op, Scalar, Spelling, Type, Value};
@@ -60,6 +60,7 @@ impl Scanner<'_> {
                 self.scan.user_helpers.insert(inst.immediate as usize);
                 Ok(())
             }
+            Op::EmitStreamVertex | Op::EndStreamPrimitive => self.stream(value),
             op if op.is_texture() => self.texture(value),
             op if op.is_atomic() => self.atomic(value),
             op if op.is_subgroup() && op < Op::ArbVoteAll => self.subgroup(value),
@@ -72,6 +73,9 @@ impl Scanner<'_> {
         let image = m.image_of(args.image)?;
         if args.bias.is_some() && !matches!(m.entry().stage, Stage::Fragment | Stage::Compute) {
             refuse!(Unsupported, "a {} shader cannot sample with a bias", m.entry().stage);
+        }
+        if args.offset.or(args.offsets).is_some() {
+            self.offsets(m[value].op, &args)?;
         }
         let is_cube_array = image.dim == Dim::Cube && image.arrayed;
         if args.reference.is_some() && args.dx.is_some() && is_cube_array && !self.host.is_vulkan()
@@ -141,7 +145,9 @@ impl Scanner<'_> {
         }
         for (name, is_required) in asked {
             match Extension::named(name) {
-                Some(extension) if is_required => self.need(extension)?,
+                Some(extension) if is_required => self
+                    .need(extension)
+                    .map_err(|error| error!(Unsupported, "{error}, for a helper that it calls"))?,
                 Some(extension) if self.scan.extensions.has(extension) => {}
                 // Even if the host lacks it: the driver may still define its macro.
                 _ => {

@@ -2,10 +2,12 @@
 //! the host have it.
 
 mod instructions;
+mod operands;
+mod versions;
 
 use super::helpers::{Included, Instance};
 use crate::diagnostic::Code;
-use crate::error::{Result, refuse};
+use crate::error::{Result, error, refuse};
 use crate::extension::{Extension, Extensions};
 use crate::host::Host;
 use crate::ir::{
@@ -104,22 +106,7 @@ impl Scan {
                 index,
             )
         });
-        // Vulkan 1.2 has these as features, where 1.1 needs extensions that the source did not name. It
-        // is also the first whose SPIR-V can resize an unsigned specialisation constant.
-        let in_core = [
-            Extension::BufferReference,
-            Extension::NonUniform,
-            Extension::ViewportLayer,
-            Extension::Int8,
-        ];
-        let is_newer = m.source_vulkan_minor >= 2
-            && in_core.iter().any(|&extension| self.extensions.has(extension));
-        let resizes_unsigned = |&constant: &Value| {
-            m[constant].op == Op::Convert
-                && m.ty(constant).is_integer()
-                && !m.ty(constant).is_signed()
-        };
-        self.vulkan_minor = 1 + u32::from(is_newer || self.constants.iter().any(resizes_unsigned));
+        self.vulkan_minor = versions::vulkan_minor(m, host, self)?;
         Ok(())
     }
 }
@@ -127,20 +114,22 @@ impl Scan {
 impl Scanner<'_> {
     fn need(&mut self, extension: Extension) -> Result<()> {
         if !self.host.has(extension) {
+            let exists = extension.exists_on(self.host.target);
+            let who = if exists { "the host" } else { self.host.api() };
             refuse!(
                 Unsupported,
-                "the shader needs {}, which {} does not have",
-                extension.name(),
-                self.host.api()
+                "the shader needs {}, which {who} does not have",
+                extension.name()
             );
         }
         self.scan.extensions.insert(extension);
         Ok(())
     }
 
-    /// The first of two that the host has.
+    /// The first of two that the host has. An error names one that the target could have.
     fn need_either(&mut self, first: Extension, second: Extension) -> Result<()> {
-        self.need(if self.host.has(first) || !self.host.has(second) { first } else { second })
+        let is_out = self.host.has(second) || !first.exists_on(self.host.target);
+        self.need(if self.host.has(first) || !is_out { first } else { second })
     }
 
     fn modes(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
@@ -159,7 +148,11 @@ impl Scanner<'_> {
                 Extension::MaximalReconvergence,
             ),
         ];
-        needs.into_iter().filter(|need| need.0).try_for_each(|need| self.need(need.1))?;
+        needs
+            .into_iter()
+            .filter(|need| need.0)
+            .try_for_each(|need| self.need(need.1))
+            .map_err(|error| error!(Unsupported, "{error}, for a mode of its entry point"))?;
         self.scan.workgroup_constants = [None; 3];
         let sizes = modes
             .workgroup_size
@@ -185,26 +178,37 @@ impl Scanner<'_> {
                 continue;
             }
             self.scan.globals.push(index);
-            let (ty, level) = (
-                m.ty(global.value),
-                if global.storage.is_resource() { TypeUse::InResource } else { TypeUse::Used },
-            );
-            if global.storage.is_block() {
-                m.dimensions(ty).for_each(|length| self.length(length));
-                m.members_of(m.innermost(ty))
-                    .iter()
-                    .try_for_each(|member| self.ty(member.ty, level))?;
-            } else {
-                self.ty(ty, level)?;
-            }
-            if let Some(initializer) = global.initializer {
-                self.scan.constant_uses[initializer].is_used = true;
-            }
-            if global.storage.is_varying() {
-                self.varying(global)?;
-            } else if global.storage.is_resource() {
-                self.resource(global)?;
-            }
+            self.global(global).map_err(|error| {
+                let builtin = global.varying.builtin.map(|it| it.row().name.into());
+                let name = builtin.unwrap_or_else(|| m.describe_global(global));
+                m.blame(global.value, error!(Unsupported, "{error}, for {name}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn global(&mut self, global: &Global) -> Result<()> {
+        let m = self.m;
+        let (ty, level) = (
+            m.ty(global.value),
+            if global.storage.is_resource() { TypeUse::InResource } else { TypeUse::Used },
+        );
+        if global.storage.is_block() {
+            m.dimensions(ty).for_each(|length| self.length(length));
+            m.members_of(m.innermost(ty))
+                .iter()
+                .try_for_each(|member| self.ty(member.ty, level))?;
+        } else {
+            self.ty(ty, level)?;
+        }
+        if let Some(initializer) = global.initializer {
+            self.scan.constant_uses[initializer].is_used = true;
+        }
+        if global.storage.is_varying() {
+            self.varying(global)?;
+        } else if global.storage.is_resource() {
+            self.resource(global)?;
         }
         Ok(())
     }
@@ -224,6 +228,12 @@ impl Scanner<'_> {
         let is_early =
             matches!(self.m.entry().stage, Stage::Vertex | Stage::TessellationEvaluation);
         match builtin.row().extension {
+            // It stands in for the one that the host lacks, so an error should name that one.
+            Some(Extension::NvBarycentric)
+                if self.host.is_vulkan() && !self.host.has(Extension::Barycentric) =>
+            {
+                self.need(Extension::Barycentric)
+            }
             Some(extension) => self.need(extension),
             None if is_early && matches!(builtin, Builtin::Layer | Builtin::ViewportIndex) => {
                 self.need_either(Extension::ViewportLayer, Extension::ViewportArray2)
@@ -358,16 +368,23 @@ impl Scanner<'_> {
 
     fn scalars(&mut self) -> Result<()> {
         use Scalar::*;
-        let used = self.scan.scalars;
-        if used & Scalar::mask(&[I64, U64]) != 0 {
-            self.need_either(Extension::Int64, Extension::ArbInt64)?;
-        }
+        let (m, used) = (self.m, self.scan.scalars);
+        let wide = if self.host.is_vulkan() { Extension::Int64 } else { Extension::ArbInt64 };
         let needs = [
+            (Scalar::mask(&[I64, U64]), wide),
             (Scalar::mask(&[I8, U8]), Extension::Int8),
             (Scalar::mask(&[I16, U16]), Extension::Int16),
             (F16.bit(), Extension::Float16),
         ];
-        needs.into_iter().filter(|need| used & need.0 != 0).try_for_each(|need| self.need(need.1))
+        for (kinds, extension) in needs.into_iter().filter(|need| used & need.0 != 0) {
+            self.need(extension).map_err(|error| {
+                let has_them = |&value: &Value| m.traits(m.ty(value)).kinds & kinds != 0;
+                let globals = self.scan.globals.iter().map(|&index| m.globals[index].value);
+                let first = m.all_code().chain(globals).find(has_them);
+                first.into_iter().fold(error, |error, value| m.blame(value, error))
+            })?;
+        }
+        Ok(())
     }
 }
 
