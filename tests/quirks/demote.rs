@@ -26,7 +26,7 @@ fn every_form_gives_the_same_pixels_and_stores() {
             int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y);
             before[4 * y + x] = 1;
             if (x == 0) { leave(); }
-            float slope = dFdx(x * 7 + float(helperInvocationEXT()));
+            float slope = dFdx(x * 7 + float(helperInvocationEXT() && x == 0));
             if (x == 3 && y == 1) { demote; }
             after[4 * y + x] = atomicAdd(count, 1) * 0 + 2;
             color = vec4(slope, 0, 0, 1);
@@ -45,12 +45,8 @@ fn every_form_gives_the_same_pixels_and_stores() {
         lit(7., 1.),
         [0.; 4],
     ];
-    // Unless it needs the slope, lavapipe 22.3 moves the second `demote` up, in the source too.
-    let movable = glsl(Stage::Fragment, &[&EXTENSION[3..]], source).bytes();
-    let pinned = source.replace("y == 1)", "y == 1 && slope > 0)");
-    let [plain, optimized] = forms(&glsl(Stage::Fragment, &[&EXTENSION[3..]], &pinned));
-    for (source, skipped) in [(plain, 0), (optimized, 0), (movable, 1)] {
-        for (options, demotes) in hosts().into_iter().skip(skipped) {
+    for source in forms(&glsl(Stage::Fragment, &[&EXTENSION[3..]], source)) {
+        for (options, demotes) in hosts() {
             let run = draw(&job, &source, &options);
             let text = run.shaders[1].glsl();
             assert_eq!(text.matches("demote;").count(), demotes);
