@@ -5,4 +5,10 @@ mod harness;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod alpha;
+mod dependencies;
 mod harness_checks;
+mod inputs;
+mod scene;
+mod targets;
+mod window;
