@@ -17,9 +17,8 @@ pub(super) fn run(context: &mut Context<'_>) {
         {
             continue;
         }
-        let needs_stage_suffix = (m.dialect.ignores_names() || context.request.keeps_names_apart)
-            && stage != Stage::Compute
-            && global.role != Role::ViewIndex;
+        let needs_stage_suffix =
+            m.dialect.ignores_names() && stage != Stage::Compute && global.role != Role::ViewIndex;
         // OpenGL's own SPIR-V keeps its form, since programs look members up by it.
         let omits_instance = context.host.suffers(Quirk::LosesStoresThroughInstances)
             && global.storage == Storage::StorageBuffer
