@@ -132,7 +132,7 @@ pub enum ScalarKind {
 }
 
 impl ScalarKind {
-    fn of(scalar: Scalar) -> Self {
+    pub(crate) fn of(scalar: Scalar) -> Self {
         match scalar {
             Scalar::Bool => Self::Bool,
             _ if scalar.is_float() => Self::Float,
