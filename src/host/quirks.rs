@@ -22,6 +22,9 @@ flags! {
         DropsUnwrittenOutputs "drops_unwritten_outputs",
         /// A passthrough geometry shader does not link (NVIDIA 580's OpenGL, in the core profile).
         RejectsPassthrough "rejects_passthrough",
+        /// The tessellation stages do not link unless their last clip and cull distances in use are
+        /// the same, where `gl_PerVertex` is not redeclared (Mesa 22.3's OpenGL).
+        ComparesUnsizedDistances "compares_unsized_distances",
         /// At the boundary between texels, a gather takes another one than sampling does.
         GathersOtherTexelAtBoundaries "gathers_other_texel_at_boundaries",
         /// Built-ins do not get from the control shader to the evaluation shader.
@@ -73,6 +76,7 @@ impl Quirks {
             VotesOnBitsOfFloats,
             DropsUnwrittenOutputs,
             RejectsPassthrough,
+            ComparesUnsizedDistances,
         ];
         let opengl = opengl.into_iter().filter(|_| target == super::Target::OpenGl);
         opengl.chain([LosesValuesOfLastPass, MiscompilesDeepNesting]).collect()
