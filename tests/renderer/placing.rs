@@ -1,17 +1,19 @@
 //! What a binding map does to the rest, and what it refuses.
 
+use std::sync::LazyLock;
+
 use glslgen::ResourceClass::{Counter, Sampler, StorageBuffer, Texture, UniformBuffer};
 use glslgen::builder::{Sampling, Source, Type};
 use glslgen::{
-    Binding, BindingMap, ErrorKind, Module, Request, ResourceId, ResourceKind, Shader, Stage,
-    Target,
+    Binding, BindingMap, ErrorKind, Module, Options, Request, ResourceId, ResourceKind, Shader,
+    Stage, Target,
 };
 
 use crate::harness::Stage::{Compute, Fragment};
 use crate::kit::*;
-use crate::support::{Spirv, TARGETS};
+use crate::support::{Source as _, Spirv, TARGETS};
 
-fn two_blocks() -> Spirv {
+static TWO_BLOCKS: LazyLock<Spirv> = LazyLock::new(|| {
     let source = "
         layout(binding = 0) uniform First { vec4 v; } first;
         layout(binding = 1) uniform Second { vec4 v; } second;
@@ -20,7 +22,7 @@ fn two_blocks() -> Spirv {
         layout(location = 0) out vec4 color;
         void main() { color = texture(many[1], first.v.xy) + texture(one, second.v.xy); }";
     Spirv::glsl(Fragment, source)
-}
+});
 
 fn block(slot: u32) -> ResourceId {
     ResourceId::slot(UniformBuffer, 0, slot)
@@ -32,7 +34,7 @@ fn texture(slot: u32) -> ResourceId {
 
 #[track_caller]
 fn assert_refused(target: Target, map: BindingMap, kind: ErrorKind, words: &[&str]) {
-    let error = two_blocks().try_translate(target, &Request::new().bindings(map)).unwrap_err();
+    let error = TWO_BLOCKS.try_translate(target, &Request::new().bindings(map)).unwrap_err();
     assert_eq!(error.kind(), kind, "{error}");
     assert!(words.iter().all(|word| error.to_string().contains(word)), "{error}");
 }
@@ -56,7 +58,7 @@ fn opengl_spreads_arrays_and_vulkan_mixes_classes() {
         (Target::OpenGl, Target::Vulkan, in_array, "\"many\""),
         (Target::Vulkan, Target::OpenGl, classes, "\"first\""),
     ] {
-        let shader = emit(&two_blocks(), takes, &Request::new().bindings(map.clone()));
+        let shader = emit(&*TWO_BLOCKS, takes, &Request::new().bindings(map.clone()));
         assert_eq!(binding_of(&shader, texture(8)), (0, 12));
         assert_refused(refuses, map, ErrorKind::Request, &["\"one\"", other, "binding 12"]);
     }
@@ -72,7 +74,7 @@ fn a_binding_that_the_host_lacks_is_refused() {
     assert_refused(vk, map(&[(block(0), 63, 0)]), limit, &["\"first\"", "set 63"]);
     assert_refused(vk, map(&[(block(0), 0, 0xffff)]), limit, &["\"first\"", "65535"]);
     let highest = Request::new().bindings(map(&[(block(0), 0, 0xfffe)]));
-    crate::support::compile(&emit(&two_blocks(), vk, &highest));
+    crate::support::compile(&emit(&*TWO_BLOCKS, vk, &highest));
 }
 
 #[test]
@@ -81,7 +83,7 @@ fn what_is_not_mentioned_stays_unless_its_binding_is_given_away() {
     for rival in [block(0), block(0).in_stage(Stage::Vertex), ResourceId::SUPPORT] {
         for target in TARGETS {
             let shader =
-                emit(&two_blocks(), target, &Request::new().bindings(map(&[(rival, 0, 1)])));
+                emit(&*TWO_BLOCKS, target, &Request::new().bindings(map(&[(rival, 0, 1)])));
             assert_ne!(binding_of(&shader, block(1)), (0, 1));
             assert_ne!(binding_of(&shader, block(1)), binding_of(&shader, block(0)));
             assert_eq!(binding_of(&shader, texture(8)), (0, 8));
@@ -90,10 +92,7 @@ fn what_is_not_mentioned_stays_unless_its_binding_is_given_away() {
     }
     let apart = Request::new().bindings(map(&[(block(0).in_stage(Stage::Compute), 0, 1)]));
     for target in TARGETS {
-        assert_eq!(
-            emit(&two_blocks(), target, &apart).glsl(),
-            two_blocks().translate(target).glsl()
-        );
+        assert_eq!(emit(&*TWO_BLOCKS, target, &apart).glsl(), TWO_BLOCKS.translate(target).glsl());
     }
 }
 
@@ -178,6 +177,16 @@ fn counters_that_give_way_stay_together() {
     let request = Request::new().bindings(map(&[(ResourceId::slot(Counter, 0, 1), 0, 0)]));
     let shader = emit(source, Target::OpenGl, &request);
     assert_eq!(["a", "b", "c"].map(|name| named(&shader, name).binding().unwrap().slot), [1, 1, 0]);
+}
+
+#[test]
+fn thousands_of_resources_without_bindings_are_refused() {
+    let declarations = (0..4097).map(|index| format!("storage_buffer b{index}: u32\n"));
+    let stores = (0..4097).map(|index| format!("b{index} = 1\n"));
+    let [declarations, stores] = [String::from_iter(declarations), String::from_iter(stores)];
+    let text = format!("glslgen 1\n{declarations}entry compute main workgroup(1) {{\n{stores}}}");
+    let error = text.try_emit(&Options::new(Target::Vulkan), &Request::new()).unwrap_err();
+    assert!(error.to_string().contains("over 4096 resources"), "{error}");
 }
 
 /// Moves every resource by the id that reflection gives, as a renderer that packs would.

@@ -27,7 +27,7 @@ fn varying<'a>(shader: &'a Shader, name: &str) -> Varying<'a> {
 
 #[test]
 fn the_bytes_used_end_at_the_last_that_can_be_read() {
-    // Under std140, each `a` is at 16, each element of it takes 16 bytes, and a `rows[0]` has two rows.
+    // Under std140, `a` is at 16 and `rows` at 1040, with a row every 16 bytes.
     let cases = [
         ("u.first.y", 8),
         ("u.first.x + u.a[2].z", 60),

@@ -1,4 +1,4 @@
-//! The bindings that the caller's map has given away.
+//! The bindings that are given away, above all by the caller's map.
 
 use std::ops::Range;
 

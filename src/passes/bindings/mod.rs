@@ -11,8 +11,12 @@ mod suffixes;
 mod vulkan;
 
 use super::Context;
+use crate::ResourceClass;
 use crate::error::{Result, refuse};
 use crate::ir::{Global, Module, Role, Storage};
+
+/// Resources are compared in pairs, so there has to be a bound. No driver comes near it.
+const MOST_RESOURCES: usize = 1 << 12;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let is_pushed = |global: &&Global| global.storage == Storage::PushConstants;
@@ -20,9 +24,15 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         let name = context.m.describe_global(second);
         refuse!(Invalid, "{name} is the entry point's second block of push constants");
     }
+    let is_bound = |global: &&Global| ResourceClass::of(context.m, global).is_some();
+    if context.m.globals.len() > MOST_RESOURCES
+        && context.used_globals().filter(is_bound).count() > MOST_RESOURCES
+    {
+        refuse!(Limit, "the entry point uses over {MOST_RESOURCES} resources");
+    }
     let claims = placed::run(context)?;
     if context.host.is_vulkan() {
-        return vulkan::run(context, &claims);
+        return vulkan::run(context, claims);
     }
     suffixes::run(context);
     opengl::run(context, &claims)

@@ -28,13 +28,13 @@ fn offset_slots(class: Class) -> u32 {
 }
 
 pub(super) fn limit(context: &Context<'_>, class: Class) -> (u32, &'static str) {
-    let host = context.host;
+    let limits = &context.host.limits;
     match class {
-        Class::UniformBuffer => (host.uniform_buffer_bindings, "uniform buffer bindings"),
-        Class::StorageBuffer => (host.storage_buffer_bindings, "storage buffer bindings"),
-        Class::Texture | Class::Sampler => (host.texture_units, "texture units"),
-        Class::Image => (host.image_units, "image units"),
-        Class::Counter => (host.storage_buffer_bindings, "counter buffer bindings"),
+        Class::UniformBuffer => (limits.uniform_buffer_bindings, "uniform buffer bindings"),
+        Class::StorageBuffer => (limits.storage_buffer_bindings, "storage buffer bindings"),
+        Class::Texture | Class::Sampler => (limits.texture_units, "texture units"),
+        Class::Image => (limits.image_units, "image units"),
+        Class::Counter => (limits.storage_buffer_bindings, "counter buffer bindings"),
     }
 }
 

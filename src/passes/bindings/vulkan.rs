@@ -1,6 +1,6 @@
 //! The usual bindings on Vulkan: the source's own, and for what is added, some that are seldom used.
 
-use super::claims::Claims;
+use super::claims::{Claim, Claims};
 use super::{describe, guest, pipeline_wide};
 use crate::ResourceClass;
 use crate::diagnostic::Code;
@@ -8,9 +8,9 @@ use crate::error::Result;
 use crate::ir::{Binding, Dialect, Global, Module, Role, Storage};
 use crate::passes::Context;
 
-pub(super) fn run(context: &mut Context<'_>, claims: &Claims) -> Result<()> {
+pub(super) fn run(context: &mut Context<'_>, claims: Claims) -> Result<()> {
     if context.m.dialect == Dialect::Guest {
-        guest::place_for_vulkan(context, claims)?;
+        guest::place_for_vulkan(context, &claims)?;
     }
     let mut left_over = Vec::new();
     // The source's resources come before those that were added, so they choose first.
@@ -30,6 +30,21 @@ pub(super) fn run(context: &mut Context<'_>, claims: &Claims) -> Result<()> {
             left_over.push((index, usual));
         }
     }
+    if !left_over.is_empty() {
+        shift(context, claims, &left_over);
+    }
+    Ok(())
+}
+
+/// Finds free bindings for the globals that cannot have their usual ones.
+fn shift(context: &mut Context<'_>, mut taken: Claims, left_over: &[(usize, Option<Binding>)]) {
+    let claim = |Binding { set, slot }| Claim {
+        space: set,
+        slots: slot..slot.saturating_add(1),
+        owner: None,
+    };
+    context.used_globals().filter_map(|global| global.binding).for_each(|it| taken.add(claim(it)));
+    taken.add(Claim { space: 0, slots: pipeline_wide::VULKAN_SLOTS, owner: None });
     for (number, &(index, usual)) in left_over.iter().enumerate() {
         let (m, global) = (&*context.m, &context.m.globals[index]);
         let is_view = |other: &&(usize, Option<Binding>)| {
@@ -39,7 +54,14 @@ pub(super) fn run(context: &mut Context<'_>, claims: &Claims) -> Result<()> {
             context.m.globals[index].binding = m.globals[first].binding;
             continue;
         }
-        let Binding { set, slot } = free_binding(m, claims, global, usual.unwrap_or_default());
+        let Binding { set, slot } = usual.unwrap_or_default();
+        let others = context.used_globals().filter(|other| !pipeline_wide::includes(other));
+        let in_set = others.filter_map(|other| other.binding).filter(|other| other.set == set);
+        let after = in_set.map(|other| other.slot.saturating_add(1)).max().unwrap_or(0);
+        // What all stages share must not go by the resources of one.
+        let from = if pipeline_wide::includes(global) { slot } else { after };
+        let slot = taken.first_free(set, from, 1);
+        taken.add(claim(Binding { set, slot }));
         let (name, cause) = match usual {
             Some(_) => (describe(m, global), "its usual one is taken"),
             None => (describe(m, global), "it has none of its own on Vulkan"),
@@ -50,7 +72,6 @@ pub(super) fn run(context: &mut Context<'_>, claims: &Claims) -> Result<()> {
         );
         context.report(Code::BindingMoved, message);
     }
-    Ok(())
 }
 
 fn is_added(global: &Global) -> bool {
@@ -71,23 +92,4 @@ fn clashes(m: &Module, index: usize, binding: Binding) -> bool {
     let clashes =
         |other: &Global| other.binding == Some(binding) && !is_same_class(m, global, other);
     (!m.dialect.ignores_names() || is_added(global)) && m.globals[..index].iter().any(clashes)
-}
-
-/// After all else in its set. What all stages share goes by the map alone where it can, so that
-/// they agree.
-fn free_binding(m: &Module, claims: &Claims, global: &Global, usual: Binding) -> Binding {
-    let others =
-        m.globals.iter().filter(|it| !pipeline_wide::includes(it)).filter_map(|it| it.binding);
-    let after = others.filter(|it| it.set == usual.set).map(|it| it.slot.saturating_add(1)).max();
-    let is_taken = |slot: u32| {
-        let binding = Binding { slot, ..usual };
-        !claims.is_free(usual.set, slot)
-            || usual.set == 0 && pipeline_wide::VULKAN_SLOTS.contains(&slot)
-            || m.globals.iter().any(|it| it.binding == Some(binding))
-    };
-    let from = if pipeline_wide::includes(global) { usual.slot } else { after.unwrap_or(0) };
-    Binding {
-        slot: (from..=u32::MAX).chain(0..from).find(|&it| !is_taken(it)).unwrap_or(0),
-        ..usual
-    }
 }

@@ -82,8 +82,12 @@ fn damaged_text_neither_panics_nor_hangs() {
     try_all(inputs, |translator, input| {
         let Ok(module) = translator.read(input) else { return false };
         translator.read(module.to_text().as_bytes()).unwrap();
-        let emitted =
-            module.entry_points().map(|it| translator.emit(&module, &Request::new().entry(it.0)));
+        let emitted = module.entry_points().map(|(name, _)| {
+            let request = Request::new().entry(name);
+            let (outline, shader) = (module.outline(&request), translator.emit(&module, &request));
+            assert!(outline.is_ok() || shader.is_err(), "{outline:?}");
+            shader
+        });
         emitted.filter(Result::is_ok).count() > 0
     });
 }
