@@ -1,6 +1,8 @@
 //! Hosts that lack something, and running on them.
 
-use glslgen::{Host, Options, Request, Shader, Target, Translator};
+use glslgen::{
+    Error, Host, Options, PipelineState, Primitive, Request, Shader, Target, Translator,
+};
 
 use crate::harness::{Job, Slot, Stage};
 use crate::support::{Run, Source, Spirv, run_shaders};
@@ -74,4 +76,21 @@ pub fn assert_lacks(run: &Run, words: &[&str]) {
 pub fn slot_of_first_buffer(shader: &Shader) -> Slot {
     let binding = shader.reflection().resources().next().unwrap().binding().unwrap();
     Slot::new(binding.set, binding.slot, binding.slot)
+}
+
+#[track_caller]
+pub fn link(
+    options: &Options,
+    state: &PipelineState,
+    sources: &[&[u8]],
+) -> Result<Vec<Shader>, Error> {
+    let mut translator = Translator::new(options.clone());
+    let modules = Vec::from_iter(sources.iter().map(|source| translator.read(source).unwrap()));
+    Ok(translator.link(&modules, &Request::new().state(state.clone()))?.into_shaders())
+}
+
+pub fn drawing(topology: Primitive) -> PipelineState {
+    let mut state = PipelineState::default();
+    state.topology = Some(topology);
+    state
 }

@@ -9,5 +9,7 @@ mod atomics;
 mod doubles;
 mod hosts;
 mod integers;
+mod layers;
+mod masks;
 mod narrow;
 mod wide_varyings;

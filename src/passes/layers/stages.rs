@@ -1,14 +1,16 @@
 //! Splits a stage in two: itself, with what only a geometry shader may write as generic outputs,
 //! and a geometry shader that passes each primitive on and writes those.
 
+use std::ops::Range;
+
 use super::mask::{Viewports, first_word, lowest_viewport};
 use super::{plain_name, used_output};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::ir::validate::CallOrder;
 use crate::ir::{
-    Builtin, Dialect, Entry, Global, Length, ModeFlags, Modes, Module, Name, Op, Primitive,
-    Qualifiers, Span, Storage, Type, Value, Varying,
+    Builtin, Dialect, Entry, FunctionId, Global, Length, ModeFlags, Modes, Module, Name, Op,
+    Primitive, Qualifiers, Span, Storage, Type, Value, Varying,
 };
 use crate::{Diagnostic, Stage};
 
@@ -28,7 +30,8 @@ struct Passed {
 impl LayerStages {
     /// `lowered` is `source` with its entry point chosen and its varyings split.
     pub fn new(source: &Module, lowered: &Module, topology: Option<Primitive>) -> Result<Self> {
-        let (stage, passed) = (lowered.entry().stage, passed_outputs(lowered));
+        let (stage, mut taken) = (lowered.entry().stage, Locations::of(lowered));
+        let passed = passed_outputs(lowered, &mut taken);
         let Some(input) = primitive(lowered.entry(), topology) else {
             refuse!(
                 Request,
@@ -41,9 +44,15 @@ impl LayerStages {
              so one for {} was generated",
             input.qualifier()
         );
+        let mut before = with_generic_outputs(source, stage, &passed);
+        // After tessellation a fragment has its patch's id, but `gl_PrimitiveIDIn` may not.
+        let patch_id = (stage == Stage::TessellationEvaluation).then(|| taken.spare(1));
+        if let Some(varying) = patch_id {
+            send_patch_id(&mut before, lowered.entry().function, varying)?;
+        }
         Ok(Self {
-            before: with_generic_outputs(source, stage, &passed),
-            geometry: geometry(lowered, input, &passed)?,
+            before,
+            geometry: geometry(lowered, input, &passed, patch_id)?,
             diagnostic: Diagnostic::new(Code::GeometryGenerated, message),
         })
     }
@@ -58,8 +67,35 @@ fn primitive(entry: &Entry, topology: Option<Primitive>) -> Option<Primitive> {
     }
 }
 
-/// A built-in that `gl_in` lacks goes at the first locations that are free.
-fn passed_outputs(m: &Module) -> Vec<Passed> {
+/// The locations that outputs take, in ascending order.
+struct Locations(Vec<Range<u32>>);
+
+impl Locations {
+    fn of(m: &Module) -> Self {
+        let is_output = |global: &&Global| global.is_interface && global.storage == Storage::Output;
+        let mut taken = Vec::from_iter(m.globals.iter().filter(is_output).filter_map(|output| {
+            let first = output.varying.location?;
+            Some(first..first.saturating_add(m.location_count(m.ty(output.value))))
+        }));
+        taken.sort_unstable_by_key(|range| range.start);
+        Self(taken)
+    }
+
+    /// A varying of integers at the first locations that are free.
+    fn spare(&mut self, count: u32) -> Varying {
+        let mut free = 0..count;
+        for range in &self.0 {
+            if range.start < free.end && free.start < range.end {
+                free = range.end..range.end.saturating_add(count);
+            }
+        }
+        let (location, qualifiers) = (Some(free.start), Qualifiers::FLAT);
+        self.0.insert(self.0.partition_point(|range| range.start < free.start), free);
+        Varying { location, qualifiers, ..Varying::default() }
+    }
+}
+
+fn passed_outputs(m: &Module, taken: &mut Locations) -> Vec<Passed> {
     let is_passed = |global: &&Global| match global.varying.builtin {
         _ if global.storage != Storage::Output => false,
         Some(builtin) => {
@@ -67,31 +103,32 @@ fn passed_outputs(m: &Module) -> Vec<Passed> {
         }
         None => global.is_interface,
     };
-    let outputs = Vec::from_iter(m.globals.iter().filter(is_passed).copied());
-    let count = |output: &Global| m.location_count(m.ty(output.value));
-    let generic = outputs.iter().filter(|output| output.varying.builtin.is_none());
-    let mut taken = Vec::from_iter(generic.filter_map(|output| {
-        output.varying.location.map(|first| first..first.saturating_add(count(output)))
-    }));
-    taken.sort_unstable_by_key(|range| range.start);
-    let pass = |output: Global| {
+    let pass = |&output: &Global| {
         let Varying { builtin, qualifiers, location, component, .. } = output.varying;
-        let mut between =
-            Varying { builtin, qualifiers, location, component, ..Varying::default() };
-        if builtin.is_some_and(|builtin| !builtin.is_per_vertex()) {
-            let mut free = 0..count(&output);
-            for range in &taken {
-                if range.start < free.end && free.start < range.end {
-                    free = range.end..range.end.saturating_add(count(&output));
-                }
+        let between = match builtin {
+            Some(builtin) if !builtin.is_per_vertex() => {
+                taken.spare(m.location_count(m.ty(output.value)))
             }
-            let (location, qualifiers) = (Some(free.start), Qualifiers::FLAT);
-            between = Varying { location, qualifiers, ..Varying::default() };
-            taken.insert(taken.partition_point(|range| range.start < free.start), free);
-        }
+            _ => Varying { builtin, qualifiers, location, component, ..Varying::default() },
+        };
         Passed { output, between }
     };
-    outputs.into_iter().map(pass).collect()
+    m.globals.iter().filter(is_passed).map(pass).collect()
+}
+
+fn send_patch_id(m: &mut Module, main: FunctionId, varying: Varying) -> Result<()> {
+    let (name, start) = (m.add_name("patchId"), m.code.len());
+    let output = declare(m, name, Type::INT, Storage::Output, varying);
+    m.load_builtin(Builtin::PrimitiveId).and_then(|id| m.store(output, id))?;
+    m.code.extend_from_within(m.function(main).body.range());
+    m.functions[main.index()].body = Span::new(start, m.code.len());
+    for index in 0..m.entries.len() {
+        if m.entries[index].function == main {
+            let interface = [&m.operands[m.entries[index].interface.range()], &[output]].concat();
+            m.entries[index].interface = m.add_list(&interface);
+        }
+    }
+    Ok(())
 }
 
 fn with_generic_outputs(source: &Module, stage: Stage, passed: &[Passed]) -> Module {
@@ -116,7 +153,12 @@ fn with_generic_outputs(source: &Module, stage: Stage, passed: &[Passed]) -> Mod
     m
 }
 
-fn geometry(lowered: &Module, input: Primitive, passed: &[Passed]) -> Result<Module> {
+fn geometry(
+    lowered: &Module,
+    input: Primitive,
+    passed: &[Passed],
+    patch_id: Option<Varying>,
+) -> Result<Module> {
     let (vertices, output): (&[u32], _) = match input {
         Primitive::Points => (&[0], Primitive::Points),
         Primitive::Lines => (&[0, 1], Primitive::LineStrip),
@@ -133,9 +175,15 @@ fn geometry(lowered: &Module, input: Primitive, passed: &[Passed]) -> Result<Mod
     let wires = wires.collect::<Result<Vec<_>>>()?;
     let id = Varying { builtin: Some(Builtin::PrimitiveId), ..Varying::default() };
     let id = declare(&mut m, Name::NONE, Type::INT, Storage::Output, id);
+    let (name, ids) = (m.add_name("in_patchId"), m.array_type(Type::INT, length)?);
+    let patch_ids = patch_id.map(|varying| declare(&mut m, name, ids, Storage::Input, varying));
     for &vertex in vertices {
         wires.iter().try_for_each(|wire| wire.copy(&mut m, vertex, vertices[0]))?;
-        m.load_builtin(Builtin::PrimitiveId).and_then(|own| m.store(id, own))?;
+        let source = match patch_ids {
+            Some(ids) => m.part(ids, vertex)?,
+            None => m.builtin_input(Builtin::PrimitiveId),
+        };
+        m.load(source).and_then(|own| m.store(id, own))?;
         m.op(Op::EmitVertex, &[])?;
     }
     let name = m.add_name("main");
