@@ -82,12 +82,9 @@ impl Scanner<'_> {
         {
             refuse!(Unsupported, "OpenGL cannot compare against a cube array with gradients");
         }
-        let is_layered = image.arrayed && image.dim != Dim::D1;
-        let lacks_level = args.lod.is_some() && (is_layered || image.dim == Dim::Cube)
-            || args.bias.is_some() && is_layered;
         let needs = [
             (image.kind == ImageKind::Texture, Extension::Samplerless),
-            (args.reference.is_some() && lacks_level, Extension::ShadowLod),
+            (args.needs_shadow_lod(image), Extension::ShadowLod),
             (
                 m[value].op == Op::ImageLoad && m[args.image].op == Op::Bindless,
                 Extension::FormattedLoad,
