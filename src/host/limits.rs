@@ -113,6 +113,8 @@ limits! {
     uniform_buffer_bindings: u32 = 84,
     /// OpenGL's binding points for storage buffers.
     storage_buffer_bindings: u32 = 96,
+    /// OpenGL's binding points for buffers of atomic counters.
+    counter_buffer_bindings: u32 = 96,
     /// OpenGL's texture units.
     texture_units: u32 = 192,
     /// OpenGL's image units.

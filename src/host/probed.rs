@@ -84,6 +84,7 @@ columns! {
     stage_images [32, 64, 8, 1 << 20],
     uniform_buffer_bindings [90, 84, 84, 84],
     storage_buffer_bindings [80, 96, 96, 96],
+    counter_buffer_bindings [16, 96, 8, 96],
     texture_units [192; 4],
     image_units [192, 192, 8, 192],
     descriptor_sets [32, 8, 32, 32],

@@ -1,5 +1,7 @@
 //! What needs an extension or a feature that the host lacks gets a fallback, or an error that names it.
 
+use std::sync::LazyLock;
+
 use glslgen::{ErrorKind, Host, Target};
 
 use crate::harness::Stage;
@@ -30,6 +32,7 @@ fn a_feature_without_a_fallback_is_named_with_the_line_that_needs_it() {
     let compute = "entry compute main workgroup(1)";
     let geometry = "entry geometry main input(points) output(points) vertices(1)";
     let cases = [
+        ("geometry_shaders", "input id: i32 builtin(gl_PrimitiveID); output c: i32 location(0); entry fragment main { c = id }".into()),
         ("vertex_subgroups", "entry vertex main { gl_PointSize = reduce_add(1.0) }".into()),
         ("primitive_point_size", format!("output size: f32 builtin(gl_PointSize)\n{geometry} {{ size = 1.0 }}")),
         ("sample_shading", format!("input v: f32x4 location(0) sample\n{FRAGMENT} {{ color = v }}")),
@@ -50,6 +53,8 @@ fn a_feature_without_a_fallback_is_named_with_the_line_that_needs_it() {
 }
 
 /// Between them they ask for most extensions.
+static SHADERS: LazyLock<Vec<Spirv>> = LazyLock::new(shaders);
+
 fn shaders() -> Vec<Spirv> {
     let with = |stage, extensions: &str, source: &str| {
         let lines =
@@ -110,7 +115,7 @@ fn required(text: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn no_text_requires_an_extension_that_its_host_lacks() {
     let (mut fallbacks, mut refusals) = (0, 0);
-    for spirv in shaders() {
+    for spirv in &*SHADERS {
         let source = spirv.bytes();
         let mut hosts = Vec::from_iter(Host::names().map(|name| Host::named(name).unwrap()));
         for portable in TARGETS.map(Host::portable) {
@@ -144,7 +149,7 @@ fn no_text_requires_an_extension_that_its_host_lacks() {
 
 #[test]
 fn mesa_and_shaderc_take_what_is_made_for_mesa_and_for_the_core_hosts() {
-    for spirv in shaders() {
+    for spirv in &*SHADERS {
         for name in ["opengl-4.5", "llvmpipe", "vulkan-1.1", "lavapipe"] {
             let Ok(shader) = translate(&Host::named(name).unwrap(), &spirv.bytes()) else {
                 continue;

@@ -17,7 +17,7 @@ fn fingerprints_stay_as_they_are() {
     options.allow("store-dropped").unwrap();
     assert_eq!(
         [host.fingerprint(), options.fingerprint()],
-        [0xadb0c43c36c17207, 0xe5e320d38794c6f6]
+        [0xbca003a9805f6f1, 0xef2246eb963e1b30]
     );
 }
 

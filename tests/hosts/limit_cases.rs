@@ -188,6 +188,15 @@ pub const CASES: &[Case] = &[
             format!("push_constants p: f32[{}]\n{FRAGMENT} {{ color = f32x4(p[1]) }}", n / 4)
         }),
     ),
+    on(
+        Target::OpenGl,
+        case("counter_buffer_bindings", 1, |n| {
+            format!(
+                "counter c: u32 binding({})\n{COMPUTE} workgroup(1) {{ data[0] = atomic_add(c, 1) }}",
+                n - 1
+            )
+        }),
+    ),
     case("capture_buffers", 1, |n| captured(n - 1, 1)),
     case("capture_components", 1, |n| captured(0, n)),
     case("vertex_streams", 1, |n| format!("{GEOMETRY} {{ emit_stream_vertex({}) }}", n - 1)),

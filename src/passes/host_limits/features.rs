@@ -57,6 +57,11 @@ fn of_global(m: &Module, host: &Host, global: &Global) -> Option<&'static str> {
             (captures && varying.capture_offset.is_some(), Feature::TransformFeedback),
             (varying.stream > 0, Feature::GeometryStreams),
             (is(&[BaseVertex, BaseInstance, DrawIndex]), Feature::DrawParameters),
+            // SPIR-V ties these two inputs to that stage.
+            (
+                host.is_vulkan() && stage == Stage::Fragment && is(&[PrimitiveId, Layer]),
+                Feature::GeometryShaders,
+            ),
             (is_early && is(&[Layer]), Feature::VertexLayer),
             (is_early && is(&[ViewportIndex]), Feature::VertexViewport),
             (Stages::PRIMITIVE.has(stage) && is(&[PointSize]), Feature::PrimitivePointSize),

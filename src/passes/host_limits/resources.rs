@@ -1,4 +1,5 @@
-//! The limits on buffers, textures and images. OpenGL's binding points are the concern of `bindings`.
+//! The limits on buffers, textures and images. `bindings` has kept within the units and
+//! binding points that it hands out.
 
 use rustc_hash::FxHashSet;
 
@@ -41,6 +42,10 @@ fn count(context: &Context<'_>, mut is_new: impl FnMut(&Global) -> bool) -> Resu
             (Storage::UniformBuffer | Storage::PushConstants, _) => {
                 limit!(context, uniform_block_bytes).check_at(m, global, bytes())?;
                 add(&mut uniform_blocks)?;
+            }
+            (Storage::Counter, _) => {
+                let slot = global.binding.map_or(0, |binding| u64::from(binding.slot));
+                limit!(context, counter_buffer_bindings).check_at(m, global, slot + 1)?;
             }
             (Storage::StorageBuffer, _) => add(&mut storage_blocks)?,
             (_, Some(image)) if image.kind == ImageKind::Storage => add(&mut images)?,

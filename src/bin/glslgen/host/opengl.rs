@@ -147,6 +147,7 @@ impl Driver<'_> {
             (&mut it.uniform_block_bytes, glow::MAX_UNIFORM_BLOCK_SIZE),
             (&mut it.uniform_buffer_bindings, glow::MAX_UNIFORM_BUFFER_BINDINGS),
             (&mut it.storage_buffer_bindings, glow::MAX_SHADER_STORAGE_BUFFER_BINDINGS),
+            (&mut it.counter_buffer_bindings, glow::MAX_ATOMIC_COUNTER_BUFFER_BINDINGS),
             (&mut it.texture_units, glow::MAX_COMBINED_TEXTURE_IMAGE_UNITS),
             (&mut it.image_units, glow::MAX_IMAGE_UNITS),
             (&mut it.capture_buffers, glow::MAX_TRANSFORM_FEEDBACK_BUFFERS),
