@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{FIRST_OF_PATCH, VaryingSet, Words};
 use crate::ir::{Qualifiers, Type};
 use crate::passes::{LayerWrites, PassthroughFacts};
-use crate::{Primitive, Stage, StateDependencies, Tessellation};
+use crate::{Primitive, ScalarKind, Stage, StateDependencies, Tessellation};
 
 /// What a stage reads and writes, for its neighbours to be emitted against.
 /// [`Translator::interface`](crate::Translator::interface) gives it.
@@ -100,29 +100,8 @@ impl Interface {
     }
 }
 
-/// How the bits of a varying's component are read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ScalarKind {
-    /// A float.
-    Float,
-    /// A signed integer.
-    Int,
-    /// An unsigned integer.
-    Uint,
-    /// A Boolean, which only a built-in can be.
-    Bool,
-}
-
-impl ScalarKind {
-    pub(crate) fn of(ty: Type) -> Self {
-        match ty {
-            _ if ty.is_float() => Self::Float,
-            _ if ty.is_signed() => Self::Int,
-            _ if ty.is_integer() => Self::Uint,
-            _ => Self::Bool,
-        }
-    }
+pub(super) fn kind_of(ty: Type) -> ScalarKind {
+    ty.scalar().map_or(ScalarKind::Uint, ScalarKind::of)
 }
 
 /// An input or output at a location: a scalar, vector or matrix, or an array of them.
@@ -164,7 +143,7 @@ impl VaryingSlot {
 
     /// What they are.
     pub fn kind(&self) -> ScalarKind {
-        ScalarKind::of(self.ty)
+        kind_of(self.ty)
     }
 
     /// Their width in the source.

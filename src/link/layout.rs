@@ -1,6 +1,7 @@
 //! Sums up the stages' inputs and resources for the renderer.
 
-use super::{PipelineBinding, PushConstantRange, ScalarKind, VertexInput};
+use super::interface::kind_of;
+use super::{PipelineBinding, PushConstantRange, VertexInput};
 use crate::ir::{Global, Module, Storage, Usage};
 use crate::{ResourceKind, Shader};
 
@@ -15,7 +16,7 @@ pub(super) fn vertex_inputs(m: &Module, usage: &Usage) -> Vec<VertexInput> {
         let (Some(first), ty) = (global.varying.location, m.ty(global.value)) else { continue };
         let (inner, locations) =
             (m.innermost(ty), first..first.saturating_add(m.location_count(ty)));
-        let (kind, bits) = (ScalarKind::of(inner), inner.bits());
+        let (kind, bits) = (kind_of(inner), inner.bits());
         let components = global.varying.component / bits.div_ceil(32).max(1) + inner.rows();
         for location in locations.step_by(m.location_count(inner.with_rows(inner.rows())) as usize)
         {

@@ -137,7 +137,8 @@ impl Translator {
     }
 
     fn survey_part(&mut self, part: &Part<'_>, goal: Goal) -> Result<Arc<Interface>> {
-        self.survey(&part.module, &part.request, goal).map(Arc::new)
+        let interface = self.survey(&part.module, &part.request, goal);
+        interface.map(Arc::new).map_err(|error| error.in_stage(part.stage))
     }
 
     fn add_layer_stage(
@@ -159,7 +160,8 @@ impl Translator {
         if let Some(control) = parts.iter().find(|it| it.stage == Stage::TessellationControl) {
             request.previous = Some(self.survey_part(control, Goal::PlainVaryings)?);
         }
-        let Some(stages) = self.split_for_layers(&part.module, &request, dependencies)? else {
+        let stages = self.split_for_layers(&part.module, &request, dependencies);
+        let Some(stages) = stages.map_err(|error| error.in_stage(part.stage))? else {
             return Ok(());
         };
         let part = &mut parts[index];
@@ -188,10 +190,11 @@ impl Translator {
         for index in (0..parts.len()).rev() {
             let (part, goal) =
                 (&parts[index], if index > 0 { Goal::TextAndInterface } else { Goal::Text });
-            let (mut shader, interface) =
-                self.emit_adjusted(&part.module, &part.request, goal, |m, usage, host| {
+            let (mut shader, interface) = self
+                .emit_adjusted(&part.module, &part.request, goal, |m, usage, host| {
                     if is_vulkan { Ok(()) } else { names.reconcile(m, usage, host) }
-                })?;
+                })
+                .map_err(|error| error.in_stage(part.stage))?;
             let (m, usage) = self.lowered();
             if part.stage == Stage::Vertex {
                 pipeline.vertex_inputs = layout::vertex_inputs(m, usage);

@@ -10,7 +10,6 @@ mod uniform_names;
 mod varying_set;
 mod words;
 
-use interface::ScalarKind;
 pub(crate) use interface::{Goal, Move};
 pub use interface::{Interface, VaryingSlot};
 pub use pipeline::{Pipeline, PipelineBinding, PushConstantRange, VertexInput};

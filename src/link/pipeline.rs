@@ -1,7 +1,6 @@
 //! The result of linking.
 
-use super::ScalarKind;
-use crate::{Binding, ResourceKind, Shader, Stage, StateDependencies};
+use crate::{Binding, ResourceKind, ScalarKind, Shader, Stage, StateDependencies};
 
 /// Shaders that fit together, and what a renderer needs to make a pipeline of them.
 #[derive(Debug, Clone)]

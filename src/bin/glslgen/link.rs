@@ -107,7 +107,13 @@ fn choose_stages<'a>(
 }
 
 fn blame(sources: &[Source<'_>], error: &glslgen::Error) -> String {
-    let mut paths = Vec::from_iter(sources.iter().map(|it| it.path.display().to_string()));
+    let is_at_fault = |it: &&Source<'_>| error.stage().is_none_or(|stage| stage == it.stage);
+    let mut at_fault = Vec::from_iter(sources.iter().filter(is_at_fault));
+    // A generated stage has no input of its own.
+    if at_fault.is_empty() {
+        at_fault.extend(sources);
+    }
+    let mut paths = Vec::from_iter(at_fault.iter().map(|it| it.path.display().to_string()));
     paths.dedup();
     format!("{}: {error}", paths.join(", "))
 }

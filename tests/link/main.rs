@@ -1,0 +1,21 @@
+//! Stages that are linked, or translated apart with each other's interfaces.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+#[path = "../support/mod.rs"]
+mod support;
+#[path = "../command/workspace.rs"]
+#[allow(dead_code, reason = "the tests of the other commands use the rest")]
+mod workspace;
+
+mod builtins;
+mod command;
+mod corpus;
+mod dead_code;
+mod declarations;
+mod guests;
+mod interfaces;
+mod kit;
+mod mismatches;
+mod resources;
+mod tessellation;
