@@ -20,8 +20,6 @@ pub struct Request {
     pub(crate) bindings: Option<Arc<BindingMap>>,
     pub(crate) previous: Option<Arc<Interface>>,
     pub(crate) next: Option<Arc<Interface>>,
-    /// On OpenGL, resources get the stage as a suffix, since a name would clash with another stage's.
-    pub(crate) keeps_names_apart: bool,
 }
 
 impl Request {

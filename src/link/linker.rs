@@ -10,7 +10,7 @@ use super::uniform_names::UniformNames;
 use super::{Goal, Interface, Pipeline, layout, packing};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
-use crate::ir::{self, Builtin};
+use crate::ir::Builtin;
 use crate::passes::LayerStages;
 use crate::{Error, Module, Request, Stage, StateDependencies, Translator};
 
@@ -75,18 +75,8 @@ impl Translator {
         request: &Request,
         dependencies: &mut StateDependencies,
     ) -> Result<Option<LayerStages>> {
-        let is_layer = |varying: &ir::Varying| {
-            use Builtin::*;
-            matches!(varying.builtin, Some(Layer | ViewportIndex | ViewportMask))
-        };
-        let mut varyings =
-            module.ir.globals.iter().map(|it| &it.varying).chain(&module.ir.member_varyings);
-        if !varyings.any(is_layer)
-            || !self
-                .survey(module, request, Goal::PlainVaryings)?
-                .layer_writes
-                .needs_stage(self.host())
-        {
+        let survey = |it: &mut Self| it.survey(module, request, Goal::PlainVaryings);
+        if !declares_layers(module) || !survey(self)?.layer_writes.needs_stage(self.host()) {
             return Ok(None);
         }
         let state = crate::state::StateReader::new(request.state.as_ref());
@@ -117,11 +107,11 @@ impl Translator {
         }
         self.add_layer_stage(&mut parts, &mut dependencies)?;
         for index in (1..parts.len()).rev() {
-            let interface = self.survey_part(&parts[index], Goal::AllOutputs)?;
+            let interface = self.survey_part(&parts[index])?;
             parts[index - 1].request.next = Some(interface);
         }
         for index in 1..parts.len() {
-            let interface = self.survey_part(&parts[index - 1], Goal::AllOutputs)?;
+            let interface = self.survey_part(&parts[index - 1])?;
             parts[index].request.previous = Some(interface);
         }
         for _ in 0..MOST_PACKINGS {
@@ -136,8 +126,8 @@ impl Translator {
         refuse!(Limit, "the stages' resources do not fit the host's bindings together")
     }
 
-    fn survey_part(&mut self, part: &Part<'_>, goal: Goal) -> Result<Arc<Interface>> {
-        let interface = self.survey(&part.module, &part.request, goal);
+    fn survey_part(&mut self, part: &Part<'_>) -> Result<Arc<Interface>> {
+        let interface = self.survey(&part.module, &part.request, Goal::AllOutputs);
         interface.map(Arc::new).map_err(|error| error.in_stage(part.stage))
     }
 
@@ -151,6 +141,7 @@ impl Translator {
         };
         let part = &parts[index];
         if !matches!(part.stage, Stage::Vertex | Stage::TessellationEvaluation)
+            || !declares_layers(&part.module)
             || part.request.next.as_ref().is_some_and(|next| next.stage != Stage::Fragment)
         {
             return Ok(());
@@ -158,7 +149,7 @@ impl Translator {
         // An evaluation shader may have its domain from the control shader.
         let mut request = part.request.clone();
         if let Some(control) = parts.iter().find(|it| it.stage == Stage::TessellationControl) {
-            request.previous = Some(self.survey_part(control, Goal::PlainVaryings)?);
+            request.previous = Some(self.survey_part(control)?);
         }
         let stages = self.split_for_layers(&part.module, &request, dependencies);
         let Some(stages) = stages.map_err(|error| error.in_stage(part.stage))? else {
@@ -216,4 +207,12 @@ impl Translator {
         }
         Ok(pipeline)
     }
+}
+
+fn declares_layers(module: &Module) -> bool {
+    use Builtin::*;
+    let varyings = module.ir.globals.iter().map(|global| &global.varying);
+    varyings
+        .chain(&module.ir.member_varyings)
+        .any(|varying| matches!(varying.builtin, Some(Layer | ViewportIndex | ViewportMask)))
 }

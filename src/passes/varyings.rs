@@ -24,6 +24,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if first_parts.iter().any(Option::is_some) {
         context.scratch.usage.grow(context.m.insts.len());
         move_accesses(context.m, &mut context.scratch.usage, &first_parts);
+        // Text IR that still declared the whole would not read back.
+        let split = context.m.globals.iter_mut().zip(&first_parts).filter(|it| it.1.is_some());
+        let unused = split.filter(|it| !context.scratch.usage.is_used(it.0.value));
+        unused.for_each(|it| it.0.make_private());
     }
     context.scratch.values = first_parts;
     let m = &*context.m;

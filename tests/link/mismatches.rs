@@ -131,6 +131,6 @@ fn a_stages_own_error_says_which_stage_it_is_in() {
 
 #[test]
 fn a_location_that_no_driver_has_is_refused() {
-    let writer = ir("output far: f32 location(4000000000)\nentry vertex main { far = 1.0 }");
+    let writer = ir("output far: f32 location(100)\nentry vertex main { far = 1.0 }");
     assert_refused(Target::OpenGl, &[writer], &["\"far\"", "64 locations"]);
 }

@@ -137,6 +137,22 @@ fn distances_that_a_control_shader_keeps_for_itself_leave_its_block() {
 }
 
 #[test]
+fn the_evaluation_shader_reads_some_of_the_distances() {
+    let stages = pipeline([
+        control(
+            "out gl_PerVertex { vec4 gl_Position; float gl_ClipDistance[6]; } gl_out[];",
+            "for (int i = 0; i < 6; i++) gl_out[gl_InvocationID].gl_ClipDistance[i] = i + gl_InvocationID * 10;",
+        ),
+        evaluation(
+            "in gl_PerVertex { vec4 gl_Position; float gl_ClipDistance[5]; } gl_in[];",
+            "vec4(gl_in[1].gl_ClipDistance[0], gl_in[2].gl_ClipDistance[gl_PatchVerticesIn + 1], 0, 1)",
+        ),
+    ]);
+    let ways = [Way::Linked, Way::WithBoth, Way::WithNext, Way::Alone];
+    check_ways(&fullscreen_patch(1), &stages, &ways, &[[10.0, 24.0, 0.0, 1.0]]);
+}
+
+#[test]
 fn opengl_needs_no_control_shader() {
     let stages = [
         vertex("layout(location = 0) out vec4 a;", "a = vec4(2);"),
@@ -168,7 +184,9 @@ fn builtins_go_as_generic_varyings_where_the_host_loses_them() {
         check_with(&options, &job, &stages, &request, &ways, &FIVE_STAGE_PICTURE);
         for way in ways {
             let shaders = try_emit(&options, &stages, &request, way).unwrap();
-            assert!(!shaders[1].glsl().contains("gl_out") && !shaders[2].glsl().contains("gl_in"));
+            assert!(
+                !shaders[1].glsl().contains("gl_out[gl_") && !shaders[2].glsl().contains("].gl_")
+            );
         }
     }
 }

@@ -32,9 +32,7 @@ pub(super) fn lengthen(context: &mut Context<'_>, array: &Global, least: u32) ->
         ty = m.array_type(ty, vertices)?;
     }
     let longer = m.add_global(Name::NONE, ty, *array);
-    m.as_global_mut(array.value)
-        .into_iter()
-        .for_each(|old| *old = Global { value: old.value, ..Global::default() });
+    m.as_global_mut(array.value).into_iter().for_each(Global::make_private);
     context.move_places(|m, place| {
         (m.root(place) == array.value).then(|| m.reroot(place, 0, longer)).transpose()
     })?;

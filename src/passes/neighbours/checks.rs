@@ -22,7 +22,7 @@ pub(super) fn check_topology(context: &Context<'_>) -> Result<()> {
 
 /// Components of the two types can carry each other's bits.
 pub(super) fn are_alike(a: Type, b: Type) -> bool {
-    a.component().with_sign(true) == b.component().with_sign(true)
+    (a.is_float(), a.bits()) == (b.is_float(), b.bits())
 }
 
 /// `passed` are the words that the one writes and the other reads.

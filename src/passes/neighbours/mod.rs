@@ -144,7 +144,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if previous.is_none() && next.is_none() {
         return Ok(());
     }
-    let read = drop_dead_code(context, next)?;
+    let read = drop_dead_code(context)?;
     if let Some(previous) = previous {
         inputs::run(context, previous, read)?;
     }
@@ -153,12 +153,17 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     outputs::run(context, next)
 }
 
-/// Leaves what the next stage, the fixed stages, capture or an effect need. Returns what that reads.
-fn drop_dead_code(context: &mut Context<'_>, next: Option<&Interface>) -> Result<Words> {
-    let captured =
-        declared(context, Storage::Output).filter(|it| it.varying.capture_offset.is_some());
-    let needed = next.map_or(Words::ALL, |next| next.read | builtins::consumed(next));
-    let needed = captured.fold(needed, |all, output| all | words_of(context.m, output));
+/// The outputs that the next stage, the fixed stages or capture take.
+fn needed_outputs(context: &Context<'_>) -> Words {
+    let taken = reader(context).map_or(Words::ALL, |next| next.read | builtins::consumed(next));
+    let outputs = declared(context, Storage::Output);
+    let captured = outputs.filter(|output| output.varying.capture_offset.is_some());
+    captured.fold(taken, |all, output| all | words_of(context.m, output))
+}
+
+/// Leaves the code that those outputs or an effect need. Returns what that reads.
+fn drop_dead_code(context: &mut Context<'_>) -> Result<Words> {
+    let needed = needed_outputs(context);
     let (m, scratch) = (&mut *context.m, &mut *context.scratch);
     let liveness = &mut scratch.neighbours.liveness;
     liveness.find(m, needed);
@@ -198,6 +203,5 @@ pub(super) fn finish(context: &mut Context<'_>) -> Result<()> {
         survey::complete(context);
         context.scratch.neighbours.is_done = goal != Goal::TextAndInterface;
     }
-    relocation::apply(context);
-    Ok(())
+    relocation::apply(context)
 }

@@ -27,7 +27,9 @@ pub(super) fn run(context: &mut Context<'_>, next: &Interface) -> Result<()> {
     check_types(context, (context.stage(), &slots), (next.stage, &next.inputs), passed)?;
 
     let (mut kept, mut added, native) = (Vec::new(), Vec::new(), passed_through(context));
-    for input in next.inputs.iter().filter(|input| !input.words.meets(native)) {
+    let has_patch = context.stage() == Stage::TessellationControl;
+    let is_owed = |it: &&VaryingSlot| !it.words.meets(native) && (has_patch || !it.is_per_patch());
+    for input in next.inputs.iter().filter(is_owed) {
         let own = feeding.iter().zip(&slots).find(|own| own.1.first_word == input.first_word);
         match own {
             Some((output, slot)) if slot.is_declared_as(input) => {
@@ -191,7 +193,7 @@ fn clear_away(context: &mut Context<'_>, spare: &[Global], next: &Interface) -> 
         if output.varying.capture_offset.is_some() || is_read && is_shared {
             staying.push(output);
         } else if let Some(global) = context.m.as_global_mut(output.value) {
-            *global = Global { value: output.value, ..Global::default() };
+            global.make_private();
             unread.extend((!is_read).then_some(output.value));
         }
     }

@@ -40,7 +40,7 @@ pub(super) fn first_word(m: &Module, global: &Global) -> Option<u32> {
         let is_systems = builtin == Builtin::PrimitiveId
             && global.storage == Storage::Input
             && m.entry().stage != Stage::Fragment;
-        let fits = inner.with_sign(true) == row.ty.with_sign(true)
+        let fits = (inner == row.ty || row.ty.is_integer() && inner == row.ty.with_sign(false))
             && m.dimensions(ty).count() == usize::from(row.is_array)
             && count <= BUILTIN_WORDS;
         return first_word_of(builtin).filter(|_| fits && !is_systems);

@@ -1,13 +1,14 @@
 //! Finds locations between the tessellation stages: for a patch's varyings, which a source may count
 //! apart from the vertices', and for built-ins that the host loses on the way.
 
-use super::places::{first_word, location_bits, locations_of, vertex_type};
+use super::outputs::write_by_stores;
+use super::places::{first_word, is_arrayed, location_bits, locations_of, vertex_type};
 use super::survey::{DISTANCES, declared};
 use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::host::Quirk;
-use crate::ir::{Builtin, Global, Qualifiers, Storage};
+use crate::ir::{Builtin, Global, Length, Op, Qualifiers, Storage, Type, Varying};
 use crate::link::{BUILTIN_WORDS, LINKED_LOCATIONS, Move};
 use crate::passes::Context;
 
@@ -15,8 +16,8 @@ use crate::passes::Context;
 const USUAL: [(Builtin, &str, u32, u32); 4] = [
     (Builtin::Position, "position", 29, 1),
     (Builtin::PointSize, "pointSize", 28, 1),
-    (Builtin::ClipDistance, "clipDistances", 20, BUILTIN_WORDS),
-    (Builtin::CullDistance, "cullDistances", 12, BUILTIN_WORDS),
+    (Builtin::ClipDistance, "clipDistances", 26, BUILTIN_WORDS / 4),
+    (Builtin::CullDistance, "cullDistances", 24, BUILTIN_WORDS / 4),
 ];
 
 /// The first of `count` free locations in a row, which are then taken.
@@ -88,24 +89,58 @@ fn must_be_generic(context: &Context<'_>, global: &Global, builtin: Builtin) -> 
         let index = DISTANCES.iter().position(|&it| it == builtin);
         global.storage == Storage::Output && index.is_some_and(|it| next.input_distances[it] == 0)
     };
-    let is_used = context.is_used(global);
-    context.host.suffers(Quirk::LosesBuiltinsInTessellation) && is_used
-        || is_used && context.request.next.as_deref().is_some_and(is_private)
+    let host = context.host;
+    let is_compared = host.suffers(Quirk::ComparesUnsizedDistances) && !host.redeclares_per_vertex;
+    context.is_used(global)
+        && (host.suffers(Quirk::LosesBuiltinsInTessellation)
+            || is_compared && DISTANCES.contains(&builtin)
+            || context.request.next.as_deref().is_some_and(is_private))
 }
 
-pub(super) fn apply(context: &mut Context<'_>) {
-    let Some(storage) = between_stages(context.stage()) else { return };
+pub(super) fn apply(context: &mut Context<'_>) -> Result<()> {
+    let Some(storage) = between_stages(context.stage()) else { return Ok(()) };
     for index in 0..context.m.globals.len() {
-        let (global, m) = (context.m.globals[index], &mut *context.m);
-        let word = first_word(m, &global).filter(|_| global.storage == storage);
-        let Some(to) = context.scratch.neighbours.moves.iter().find(|it| Some(it.word) == word)
-        else {
-            continue;
-        };
+        let global = context.m.globals[index];
+        let word = first_word(context.m, &global).filter(|_| global.storage == storage);
+        let moves = &context.scratch.neighbours.moves;
+        let Some(to) = moves.iter().find(|it| Some(it.word) == word) else { continue };
+        let varying =
+            Varying { builtin: None, location: Some(to.locations.start), ..global.varying };
         if let Some(usual) = USUAL.iter().find(|row| global.varying.builtin == Some(row.0)) {
-            m[global.value].name = m.add_name(usual.1);
+            if !context.is_used(&global) {
+                continue;
+            }
+            context.m[global.value].name = context.m.add_name(usual.1);
+            if DISTANCES.contains(&usual.0) {
+                pack_distances(context, &global, varying)?;
+                continue;
+            }
         }
-        let varying = &mut m.globals[index].varying;
-        (varying.builtin, varying.location) = (None, Some(to.locations.start));
+        context.m.globals[index].varying = varying;
     }
+    Ok(())
+}
+
+/// Four to a location, in an array whose length is the same in every stage.
+fn pack_distances(context: &mut Context<'_>, array: &Global, varying: Varying) -> Result<()> {
+    write_by_stores(context, &[*array])?;
+    let m = &mut *context.m;
+    let Some((_, vertices)) = m.as_array(m.ty(array.value)).filter(|_| is_arrayed(array)) else {
+        return Ok(());
+    };
+    let ty = m.array_type(Type::VEC4, Length::Fixed(BUILTIN_WORDS / 4))?;
+    let ty = m.array_type(ty, vertices)?;
+    let packed = m.add_global(m[array.value].name, ty, Global { varying, ..*array });
+    m.as_global_mut(array.value).into_iter().for_each(Global::make_private);
+    context.move_places(|m, place| match *m.args(place) {
+        [root, vertex, index] if root == array.value => {
+            let [row, lane] = match m.literal_bits(index) {
+                Some(index) => [index / 4, index % 4].map(|it| m.int(it as i32)),
+                None => [m.op_with(Op::ShiftRight, index, 2)?, m.op_with(Op::BitAnd, index, 3)?],
+            };
+            m.access(packed, &[vertex, row, lane]).map(Some)
+        }
+        _ => Ok(None),
+    })?;
+    context.prune()
 }

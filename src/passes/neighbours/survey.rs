@@ -85,7 +85,8 @@ pub(super) fn add_writes_of_state(context: &mut Context<'_>) {
 
 /// Fills in what is known only when the varyings are final.
 pub(super) fn complete(context: &mut Context<'_>) {
-    context.scratch.neighbours.liveness.find(context.m, Words::ALL);
+    let needed = super::needed_outputs(context);
+    context.scratch.neighbours.liveness.find(context.m, needed);
     let (m, passed) = (&*context.m, passed_through(context));
     let slots = |globals: &mut dyn Iterator<Item = &Global>| {
         let mut slots = Vec::from_iter(globals.filter_map(|global| slot_of(m, global)));

@@ -2,6 +2,7 @@
 
 use super::places::{first_word, is_arrayed, vertex_type, width, word_of_part, words_from};
 use crate::error::Result;
+use crate::ir::global::words::default_number;
 use crate::ir::{Builtin, Global, Lanes, Module, Op, Scalar, Type, Value};
 use crate::link::{Words, builtin_at};
 
@@ -13,13 +14,10 @@ fn default_scalar(m: &mut Module, word: u32, ty: Type, lane: u32) -> Value {
         _ if width(ty) == 2 => lane == 3,
         _ => word % 4 == 3,
     };
-    let one = match ty.scalar() {
-        Some(Scalar::F16) => 0x3c00,
-        Some(Scalar::F32) => 1f32.to_bits().into(),
-        Some(Scalar::F64) => 1f64.to_bits(),
-        _ => 1,
-    };
-    m.literal(ty.component(), if is_one { one } else { 0 })
+    match ty.scalar().unwrap_or(Scalar::F32) {
+        Scalar::F64 if is_one => m.literal(Type::DOUBLE, 1f64.to_bits()),
+        scalar => default_number(m, scalar, is_one),
+    }
 }
 
 /// The value of a type that starts at `word`: `own` in the words of `kept`, and else the default.
