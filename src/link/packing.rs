@@ -160,10 +160,11 @@ fn free_slots(
     });
     let limit = match mover.space.1 {
         None => u32::MAX,
-        Some(ResourceClass::UniformBuffer) => host.uniform_buffer_bindings,
-        Some(ResourceClass::Texture | ResourceClass::Sampler) => host.texture_units,
-        Some(ResourceClass::Image) => host.image_units,
-        Some(_) => host.storage_buffer_bindings,
+        Some(ResourceClass::UniformBuffer) => host.limits.uniform_buffer_bindings,
+        Some(ResourceClass::Texture | ResourceClass::Sampler) => host.limits.texture_units,
+        Some(ResourceClass::Image) => host.limits.image_units,
+        Some(ResourceClass::Counter) => host.limits.counter_buffer_bindings,
+        Some(_) => host.limits.storage_buffer_bindings,
     };
     if free.end > limit {
         refuse!(

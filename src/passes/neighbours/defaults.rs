@@ -54,12 +54,20 @@ pub(super) fn for_guest(context: &mut Context<'_>) -> Result<()> {
     if all.is_empty() {
         return Ok(());
     }
+    // The state can capture any output in any stream.
+    let is_captured = || context.state.transform_feedback().iter().any(|it| !it.outputs.is_empty());
+    if stage == Stage::Geometry
+        && (m.may_use(Op::EmitStreamVertex) || streams[0] != all)
+        && is_captured()
+    {
+        streams = [all; 4];
+    }
     let main = summarise(m, &streams, &mut context.scratch.neighbours.defaults);
     let emits = stage == Stage::Geometry && !m.is_passthrough();
     let missing = all & if emits { main.needs } else { main.needs | (all - main.writes) };
     match emits {
         _ if missing.is_empty() => Ok(()),
-        true => keep_in_variables(context, missing),
+        true => keep_in_variables(context, missing, &streams),
         false => context.at_start(|m| store_all(m, missing)),
     }
 }
@@ -78,7 +86,11 @@ fn store_all(m: &mut Module, missing: Words) -> Result<()> {
 }
 
 /// The code gets a variable for each such output, which is copied to it for each vertex.
-fn keep_in_variables(context: &mut Context<'_>, missing: Words) -> Result<()> {
+fn keep_in_variables(
+    context: &mut Context<'_>,
+    missing: Words,
+    streams: &[Words; 4],
+) -> Result<()> {
     let mut copies = Vec::new();
     for index in 0..context.m.globals.len() {
         let own = context.m.globals[index];
@@ -101,8 +113,9 @@ fn keep_in_variables(context: &mut Context<'_>, missing: Words) -> Result<()> {
         copies.push((Global { value: output, ..own }, Some(own.value)));
     }
     context.at_each_vertex(|m, stream| {
-        let mut of_stream = copies.iter().filter(|it| it.0.varying.stream == stream);
-        of_stream.try_for_each(|(output, variable)| match variable {
+        let is_emitted = |output| words_of(m, output).meets(streams[stream as usize % 4]);
+        let of_stream = Vec::from_iter(copies.iter().filter(|it| is_emitted(&it.0)));
+        of_stream.into_iter().try_for_each(|(output, variable)| match variable {
             Some(variable) => copy(m, output.value, *variable),
             None => store_defaults(m, output, Words::ALL),
         })
