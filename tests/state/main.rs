@@ -9,6 +9,7 @@ mod attributes;
 mod clipping;
 mod dependencies;
 mod files;
+mod frame;
 mod modes;
 mod points;
 mod position;
