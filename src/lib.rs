@@ -99,3 +99,7 @@ mod support;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/front-ends.md")]
 struct FrontEndGuide;
+
+#[cfg(all(doctest, feature = "serialize", feature = "shaderc"))]
+#[doc = include_str!("../docs/renderers.md")]
+struct RendererGuide;
