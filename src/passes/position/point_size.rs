@@ -84,7 +84,7 @@ fn is_always_stored(m: &Module, output: Value) -> bool {
     let mut depth = 0;
     for &value in m.body(m.entry().function) {
         match m[value].op {
-            Op::Store if depth == 0 && m.arg(value, 0) == output => return true,
+            Op::Store if depth == 0 && m.root(m.arg(value, 0)) == output => return true,
             Op::If | Op::Loop | Op::Switch | Op::Block => depth += 1,
             Op::End => depth -= 1,
             Op::Return | Op::EmitVertex | Op::EmitStreamVertex => break,
