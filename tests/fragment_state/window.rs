@@ -2,7 +2,7 @@
 
 use glslgen::{Host, Options, PipelineState, Setting};
 
-use crate::harness::{Job, Stage, Topology};
+use crate::harness::{Format, Job, Resource, Sampler, Shape, Stage, Texture, Topology};
 use crate::scene::{Scene, fragment, lane, state};
 use crate::support::Spirv;
 
@@ -122,5 +122,23 @@ fn a_guests_quads_stay_those_of_the_host() {
     for run in scene.draw(text) {
         assert!(run.shaders[1].glsl().contains("quadLane("));
         assert_eq!(lane(run.pixels(), 0), [0.75, 0.25, 1.75, 1.25].repeat(2));
+    }
+}
+
+#[test]
+fn a_fetch_that_follows_the_pixel_goes_by_the_hosts() {
+    let shader = fragment(
+        "layout(binding = 0) uniform sampler2D rows; layout(location = 0) out vec4 color;
+         void main() { color = texelFetch(rows, ivec2(gl_FragCoord.xy), 0); }",
+    );
+    let rows =
+        Texture::new(Shape::D2, Format::R32f, [2, 4, 1], &[0f32, 1.0, 2.0, 3.0].map(|y| [y; 2]));
+    let job = Job::fullscreen(2, 4).bind(0, Resource::Combined(rows, Sampler::NEAREST));
+    let mut scene = Scene::new(job, flipped(2.0));
+    (scene.state.render_scale, scene.block.render_scale) = (true, 2.0);
+    scene.block.set_scale(glslgen::Stage::Fragment, 0, -2.0);
+    for run in scene.draw(&shader) {
+        // The guest's two rows change places, and the host's two within each do not.
+        assert_eq!(lane(run.pixels(), 0), [2.0, 2.0, 3.0, 3.0, 0.0, 0.0, 1.0, 1.0]);
     }
 }
