@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::builder::Helpers;
 use crate::builder::nesting::Nesting;
 use crate::error::{PositionUnit, Result, refuse};
-use crate::front::spirv;
+use crate::front::{dxbc, spirv};
 use crate::glsl::Generator;
 use crate::host::Host;
 use crate::link::Goal;
@@ -50,7 +50,7 @@ impl Translator {
         self.helpers.push(helpers.0.clone());
     }
 
-    /// Reads a shader and emits its first entry point. The bytes are SPIR-V or text IR.
+    /// Reads a shader and emits its first entry point. The bytes are SPIR-V, DXBC or text IR.
     pub fn translate(&mut self, bytes: &[u8]) -> Result<Shader, Error> {
         self.translate_with(bytes, &Request::new())
     }
@@ -133,6 +133,10 @@ impl Translator {
             _ if spirv::is_spirv(bytes) => {
                 spirv::read(bytes, &mut self.module, &mut self.nesting.flow, &mut self.reader)
             }
+            _ if dxbc::is_dxbc(bytes) => {
+                self.module.position_unit = PositionUnit::Address;
+                dxbc::read(bytes, &self.options).map(|built| self.module = built.ir)
+            }
             _ => match text::read(bytes, &self.helpers, &mut self.module, &mut self.nesting)? {
                 true => Ok(()),
                 false => passes::prepare(&mut self.module),
@@ -164,6 +168,7 @@ impl Translator {
             PositionUnit::Word => {
                 error.in_source_terms(|position| spirv::instruction_name(source, position))
             }
+            PositionUnit::Address if dxbc::is_dxbc(source) => dxbc::explain(error, source),
             PositionUnit::Address => error.counted_in(PositionUnit::Address),
             PositionUnit::Line => text::show_line(error, source),
         }
