@@ -27,6 +27,7 @@ const MESA_ONLY: &[Quirk] = &[
     Quirk::DropsStoresBeforeDiscard,
     Quirk::LosesValuesOfLastPass,
     Quirk::MiscompilesDeepNesting,
+    Quirk::ComparesUnsizedDistances,
 ];
 const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::LosesStoresThroughInstances,
