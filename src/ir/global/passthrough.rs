@@ -78,6 +78,8 @@ impl PassthroughFacts {
                 }
             }
         }
+        // A shader with more of them is refused later.
+        passed_locations.truncate(VaryingWords::MOST as usize);
         let shares_location = passed_locations.iter().any(|own: &Range<u32>| {
             other_locations.iter().any(|other| own.start < other.end && other.start < own.end)
         });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::ir::{Builtin, Global, Module, Op, Scalar, Type, Value};
 use crate::{OutputSource, Stage, limits};
 
@@ -49,6 +49,16 @@ impl VaryingWords {
         let mut words = Self { global: *global, ty, row, count: 0 };
         words.count = m.element_count(ty)?.saturating_mul(inner.columns() * words.in_row());
         Some(words)
+    }
+
+    /// Passes compare the declared varyings word by word, so those must be few.
+    pub fn check_total(m: &Module) -> Result<()> {
+        let declared = m.globals.iter().filter(|global| global.is_interface);
+        let words = declared.filter_map(|global| Self::of(m, global, m.entry().stage));
+        if words.map(|words| u64::from(words.count)).sum::<u64>() > Self::MOST.into() {
+            refuse!(Limit, "the shader hands on over {} components", Self::MOST);
+        }
+        Ok(())
     }
 
     fn in_number(&self) -> u32 {

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::layout::{Layout, Source, Word};
 use super::native::captured_at;
-use crate::OutputSource;
 use crate::error::{Result, refuse};
 use crate::ir::global::words::WordLoader;
 use crate::ir::{Global, Module, Name, Qualifiers, Scalar, Storage, Type, Varying};
+use crate::limits::LOCATIONS;
 use crate::passes::Context;
+use crate::{OutputSource, Stage};
 
 /// Every driver has this many. Copies that would reach past them share locations.
 const SURE_LOCATIONS: u32 = 15;
@@ -135,21 +136,27 @@ fn locations(m: &Module, global: &Global) -> Option<Range<u32>> {
     Some(first..first.saturating_add(m.location_count(m.ty(global.value))))
 }
 
-fn location_limit(_context: &Context<'_>) -> u32 {
-    32
+fn location_limit(context: &Context<'_>) -> u32 {
+    let limits = &context.host.limits;
+    let components = match context.stage() {
+        Stage::Geometry => limits.geometry_output_components,
+        Stage::TessellationEvaluation => limits.evaluation_output_components,
+        _ => limits.vertex_output_components,
+    };
+    (components / 4).min(LOCATIONS)
 }
 
 /// In ascending order. An output that the next stage is known not to read gives up its own.
 fn spare_locations(context: &Context<'_>) -> Vec<u32> {
     let (m, next) = (&*context.m, context.request.next.as_ref());
-    let is_read = |at| false && OutputSource::Location(at).width() == 0;
+    let is_read =
+        |at| next.is_some_and(|next| next.reads().components(OutputSource::Location(at)) != 0);
     let mut spare = Vec::from_iter((0..location_limit(context)).filter(|&at| !is_read(at)));
     for global in m.globals.iter().filter(|it| it.is_interface || context.is_used(it)) {
         let Some(own) = locations(m, global) else { continue };
-        let is_kept = true
-            || next.is_none()
+        let is_kept = next.is_none()
             || global.varying.capture_offset.is_some()
-            || own.clone().take(crate::limits::LOCATIONS as usize).any(is_read);
+            || own.clone().take(LOCATIONS as usize).any(is_read);
         spare.retain(|at| !is_kept || !own.contains(at));
     }
     spare

@@ -52,6 +52,7 @@ impl Layout {
         if !is_from_state && !context.m.entry().modes.flags.contains(ModeFlags::CAPTURES) {
             return Ok(None);
         }
+        VaryingWords::check_total(context.m)?;
         if is_from_state {
             forget_decorations(context.m);
         }

@@ -52,10 +52,10 @@ pub(super) fn run(context: &mut Context<'_>, corners: Corners) -> Result<()> {
     })
 }
 
-fn words_of(m: &Module, global: &Global) -> Result<VaryingWords> {
+pub(super) fn words_of(m: &Module, global: &Global) -> Result<VaryingWords> {
     match VaryingWords::of(m, global, Stage::Geometry) {
         Some(words) if words.count <= VaryingWords::MOST => Ok(words),
-        _ => refuse!(Unsupported, "{} cannot be copied to each vertex", m.describe_global(global)),
+        _ => refuse!(Unsupported, "{} cannot be passed to each vertex", m.describe_global(global)),
     }
 }
 
@@ -70,14 +70,12 @@ fn take_inputs(context: &mut Context<'_>) -> Result<Vec<Input>> {
         if !global.is_interface || !is_passed(&global.varying) {
             continue;
         }
-        if !global.varying.qualifiers.contains(Qualifiers::ARRAYED) {
-            refuse!(Invalid, "{} is no input with vertices to pass", m.describe_global(&global));
-        }
+
         // Whether the shader gives a point size or distances matters, to the state and to clipping.
         let source = global.varying.builtin.and_then(OutputSource::of_builtin);
         let is_unwritten =
             source.zip(context.request.previous.as_ref()).is_some_and(|(source, previous)| {
-                source != OutputSource::Position && previous.stage == Stage::Compute
+                source != OutputSource::Position && previous.writes().components(source) == 0
             });
         if !is_unwritten {
             let words = words_of(m, &m.globals[index])?;
@@ -201,7 +199,7 @@ fn fill(m: &mut Module, output: &Output, inputs: &[Input], vertex: Value) -> Res
     })
 }
 
-fn same_bits(m: &mut Module, number: Value, output: &VaryingWords) -> Result<Value> {
+pub(super) fn same_bits(m: &mut Module, number: Value, output: &VaryingWords) -> Result<Value> {
     if m.ty(number).bits() != output.row.bits() {
         let name = m.describe_global(&output.global);
         refuse!(Invalid, "{name} has numbers of another width than those passed through to it");

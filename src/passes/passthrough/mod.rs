@@ -6,13 +6,16 @@
 
 mod emulate;
 mod native;
+mod redeclare;
 
 use super::{Context, position};
 use crate::Stage;
 use crate::error::{Result, ensure, error};
 use crate::extension::Extension;
 use crate::host::Quirk;
-use crate::ir::{Builtin, Op, Primitive, Storage};
+use crate::ir::global::passthrough::is_passed;
+use crate::ir::global::words::VaryingWords;
+use crate::ir::{Builtin, Op, Primitive, Qualifiers, Storage};
 
 pub(crate) use crate::ir::global::passthrough::PassthroughFacts;
 
@@ -95,6 +98,16 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if !context.m.is_passthrough() {
         return Ok(());
     }
+    for input in context.m.globals.iter().filter(|it| it.is_interface && is_passed(&it.varying)) {
+        ensure!(
+            input.storage == Storage::Input
+                && input.varying.qualifiers.contains(Qualifiers::ARRAYED),
+            "{} is no input with vertices to pass through",
+            context.m.describe_global(input)
+        );
+    }
+    VaryingWords::check_total(context.m)?;
+    adopt_kinds(context)?;
     let modes = &mut context.m.entries[0].modes;
     let corners = Corners::of(modes.input);
     modes.vertices = Some(corners.count);
@@ -102,6 +115,29 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         Some(_) => emulate::run(context, corners),
         None => native::run(context),
     }
+}
+
+/// A mask has no types. What only it names takes the kind of number that the stage before writes.
+fn adopt_kinds(context: &mut Context<'_>) -> Result<()> {
+    let has_mask = context.m.passthrough_mask.is_some();
+    let Some(previous) = context.request.previous.as_ref().filter(|_| has_mask) else {
+        return Ok(());
+    };
+    for index in 0..context.m.globals.len() {
+        let input = context.m.globals[index];
+        let is_unread = is_passed(&input.varying) && !context.is_used(&input);
+        let Some(location) = input.varying.location.filter(|_| is_unread) else { continue };
+        let given = previous.outputs().iter().find(|it| it.locations().contains(&location));
+        let (ty, m) = (context.m.ty(input.value), &mut *context.m);
+        let inner = m.innermost(ty);
+        if let Some(scalar) = given.and_then(|output| output.ty.scalar())
+            && inner.is_scalar_or_vector()
+            && inner.bits() == scalar.bits()
+        {
+            m[input.value].ty = m.with_innermost(ty, inner.with_scalar(scalar))?;
+        }
+    }
+    Ok(())
 }
 
 /// The vertices of an input primitive that are drawn, in the order that keeps its provoking vertex

@@ -1,14 +1,19 @@
 //! A shader that uses the extension, and the stage before it.
 
 use super::PassthroughFacts;
+use super::emulate::words_of;
 use crate::error::Result;
 use crate::ir::global::passthrough::is_passed;
+use crate::ir::global::words::VaryingWords;
 use crate::ir::{
     Builtin, Dialect, Global, Length, Module, Name, Qualifiers, Storage, Type, Varying,
 };
 use crate::passes::Context;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    if let Some(next) = &context.request.next {
+        super::redeclare::run(context, next)?;
+    }
     let renames = !context.host.is_vulkan() && context.m.dialect != Dialect::OpenGl;
     for index in 0..context.m.globals.len() {
         let global = context.m.globals[index];
@@ -49,7 +54,7 @@ fn pass_what_the_state_adds(context: &mut Context<'_>) -> Result<()> {
         m.globals.iter().position(|it| is_it(it) && it.storage == Storage::Input)
     };
     if state.point_size().is_some() && passed(m, Builtin::PointSize).is_none() {
-        pass(m, Builtin::PointSize, Type::FLOAT)?;
+        pass_builtin(m, Builtin::PointSize, Type::FLOAT)?;
     }
     if let Some(last) = state.clip_planes().iter().rposition(Option::is_some) {
         let mut count = last as u32 + 1;
@@ -60,19 +65,23 @@ fn pass_what_the_state_adds(context: &mut Context<'_>) -> Result<()> {
             m.globals[index].make_private();
         }
         let ty = m.array_type(Type::FLOAT, Length::Fixed(count))?;
-        pass(m, Builtin::ClipDistance, ty)?;
+        pass_builtin(m, Builtin::ClipDistance, ty)?;
     }
     Ok(())
 }
 
-fn pass(m: &mut Module, builtin: Builtin, ty: Type) -> Result<()> {
+fn pass_builtin(m: &mut Module, builtin: Builtin, ty: Type) -> Result<()> {
+    pass(m, ty, Varying { builtin: Some(builtin), ..Varying::default() }).map(drop)
+}
+
+/// Declares a passed input with a `ty` for each vertex.
+pub(super) fn pass(m: &mut Module, ty: Type, mut varying: Varying) -> Result<VaryingWords> {
     let ty = m.array_type(ty, Length::Fixed(m.entry().modes.vertices.unwrap_or(1)))?;
-    let qualifiers = Qualifiers::PASSTHROUGH | Qualifiers::ARRAYED;
-    let varying = Varying { builtin: Some(builtin), qualifiers, ..Varying::default() };
+    varying.qualifiers |= Qualifiers::PASSTHROUGH | Qualifiers::ARRAYED;
     let global =
         Global { storage: Storage::Input, varying, is_interface: true, ..Global::default() };
-    m.add_global(Name::NONE, ty, global);
-    Ok(())
+    let value = m.add_global(Name::NONE, ty, global);
+    words_of(m, &Global { value, ..global })
 }
 
 /// In the stage before: a point size or clip distances that the shader does not pass must not get
