@@ -111,7 +111,8 @@ fn passthrough_geometry() {
         layout(location = 0) in int layer[];
         void main() { gl_Layer = layer[0]; }";
     let parts = ["layout(passthrough) in gl_PerVertex", "location = 1, passthrough) in vec2"];
-    check(Geometry, &["GL_NV_geometry_shader_passthrough"], source, &parts, Same);
+    let emulated = Has(&["max_vertices = 3", "location = 1) out vec2", "EmitVertex();"]);
+    check(Geometry, &["GL_NV_geometry_shader_passthrough"], source, &parts, emulated);
 }
 
 #[test]
