@@ -1,7 +1,7 @@
 //! A refusal names its cause and, where there is one, the instruction.
 
 use glslgen::ErrorKind::{self, Invalid, Limit, Unsupported};
-use glslgen::{Error, Options, Request, SpirvCompiler, Target, Translator};
+use glslgen::{Error, Host, Options, Request, SpirvCompiler, Target, Translator};
 use spirv::Op;
 
 use crate::harness::{Stage, bytes};
@@ -232,7 +232,11 @@ fn opengl_text_is_not_compiled_to_spirv() {
 fn a_shaderc_error_shows_the_generated_line() {
     // SPIR-V has no bound on a workgroup's size, and glslang has.
     let spirv = empty_stage("Shader", "GLCompute", &["LocalSize 1 1 1000000"]);
-    let shader = spirv.translate(Target::Vulkan);
+    let host = Host::portable(Target::Vulkan);
+    let mut limits = host.limits().clone();
+    (limits.workgroup_size_z, limits.workgroup_invocations) = (u32::MAX, u32::MAX);
+    let options = Options::for_host(host.with_limits(limits));
+    let shader = Translator::new(options).translate(&spirv.bytes()).unwrap();
     let error = SpirvCompiler::new().unwrap().compile(&shader).unwrap_err();
     let (number, line) =
         (1..).zip(shader.glsl().lines()).find(|it| it.1.contains("1000000")).unwrap();

@@ -34,7 +34,7 @@ pub(super) fn limit(context: &Context<'_>, class: Class) -> (u32, &'static str) 
         Class::StorageBuffer => (limits.storage_buffer_bindings, "storage buffer bindings"),
         Class::Texture | Class::Sampler => (limits.texture_units, "texture units"),
         Class::Image => (limits.image_units, "image units"),
-        Class::Counter => (limits.storage_buffer_bindings, "counter buffer bindings"),
+        Class::Counter => (limits.counter_buffer_bindings, "counter buffer bindings"),
     }
 }
 
