@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use crate::harness::opengl;
 use crate::kit::{Way, try_emit};
-use crate::support;
+use crate::support::{self, Source};
 
 const LEAST_PAIRS: usize = 300;
 
@@ -37,16 +37,27 @@ fn link_on_driver(shaders: &[Shader]) -> Result<(), String> {
     opengl::link(&texts).map(drop)
 }
 
-/// A stage that cannot be used alone is no matter of linking.
-fn obstacle(modules: &[Module]) -> Option<String> {
-    let mut translator = Translator::new(Options::default());
-    modules.iter().find_map(|module| match translator.emit(module, &Request::new()) {
+/// A stage that cannot be used alone is no matter of linking, but for a tessellation stage, which
+/// may have its modes from the other.
+fn obstacle(modules: &[Module], target: Target, compiler: &SpirvCompiler) -> Option<String> {
+    let tessellates =
+        |stage| matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation);
+    let mut alone = modules.iter().filter(|it| !it.entry_points().any(|it| tessellates(it.1)));
+    alone.find_map(|module| match module.try_emit(&Options::new(target), &Request::new()) {
+        Ok(shader) if target == Target::Vulkan => compiler.compile(&shader).err().map(cause),
         Ok(shader) => {
             let missing = shader.reflection().extensions().find(|it| !opengl::has_extension(it));
             missing.map(|name| format!("the driver lacks {name}"))
         }
-        Err(error) => Some(format!("OpenGL has no form for a stage: {:?}", error.kind())),
+        Err(error) => Some(cause(error)),
     })
+}
+
+/// An error without its place and the name of its variable.
+fn cause(error: Error) -> String {
+    let message = error.to_string();
+    let cause = message.lines().next().unwrap().split(" (Op").next().unwrap();
+    format!("a stage is refused alone: {}", cause.rsplit('"').next().unwrap().trim())
 }
 
 /// What the sources themselves get wrong for OpenGL, which only knowledge of the neighbour mends.
@@ -85,11 +96,17 @@ impl Tally {
         *self.counts.entry(format!("{what}: {outcome}")).or_default() += 1;
     }
 
-    fn judge(&mut self, what: &str, name: &Path, result: Result<(), String>, excuse: Option<&str>) {
-        match (result, excuse) {
-            (Ok(()), _) => self.count(what, "works"),
-            (Err(_), Some(excuse)) => self.count(what, excuse),
-            (Err(log), None) => self.faults.push(format!("{}, {what}: {log}", name.display())),
+    fn judge(
+        &mut self,
+        what: &str,
+        name: &Path,
+        result: Result<(), String>,
+        excuse: impl FnOnce() -> Option<String>,
+    ) {
+        match result.map_err(|log| excuse().ok_or(log)) {
+            Ok(()) => self.count(what, "works"),
+            Err(Ok(excuse)) => self.count(what, &excuse),
+            Err(Err(log)) => self.faults.push(format!("{}, {what}: {log}", name.display())),
         }
     }
 }
@@ -111,20 +128,20 @@ fn the_stages_of_the_corpus_link() {
             try_emit(&Options::new(target), &modules, &Request::new(), way)
                 .map_err(|it| it.to_string())
         };
-        // Stages that move their modes to each other cannot be emitted alone.
-        let obstacle = obstacle(&modules).filter(|_| files.len() == 2);
+        let obstacle = |target| obstacle(&modules, target, &compiler);
         let linked = emit(Target::OpenGl, Way::Linked).and_then(|it| link_on_driver(&it));
-        tally.judge(&what("through link"), &name, linked, obstacle.as_deref());
+        tally.judge(&what("through link"), &name, linked, || obstacle(Target::OpenGl));
         if files.len() == 2 {
             let apart = emit(Target::OpenGl, Way::Alone).and_then(|it| link_on_driver(&it));
-            let excuse = obstacle.as_deref().or_else(|| disagreement(&modules));
+            let excuse =
+                || obstacle(Target::OpenGl).or_else(|| disagreement(&modules).map(String::from));
             tally.judge(&what("apart"), &name, apart, excuse);
         }
         let compile =
             |shader: &Shader| compiler.compile(shader).map(drop).map_err(|it| it.to_string());
         let for_vulkan =
             emit(Target::Vulkan, Way::Linked).and_then(|it| it.iter().try_for_each(compile));
-        tally.judge(&what("for Vulkan"), &name, for_vulkan, None);
+        tally.judge(&what("for Vulkan"), &name, for_vulkan, || obstacle(Target::Vulkan));
     }
     tally.counts.iter().for_each(|(outcome, count)| println!("{count:4} {outcome}"));
     assert!(tally.faults.is_empty(), "{}", tally.faults.join("\n"));

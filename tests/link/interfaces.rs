@@ -6,8 +6,8 @@ use glslgen::{
     ScalarKind, Stage, Target, Translator, VaryingSet,
 };
 
-use crate::harness::Job;
-use crate::harness::Stage::Vertex;
+use crate::harness::Stage::{Geometry, Vertex};
+use crate::harness::{Job, wants_hardware};
 use crate::kit::*;
 use crate::support::{self, TARGETS};
 
@@ -131,6 +131,46 @@ fn back_faces_get_the_colour_that_only_the_state_reads() {
             &request,
             &KNOWING,
             &[[2.0, 3.0, 0.0, 1.0]],
+        );
+    }
+}
+
+#[test]
+fn varyings_go_through_a_passthrough_shader() {
+    let source = "\n#extension GL_NV_geometry_shader_passthrough : require
+        layout(triangles) in;
+        layout(passthrough) in gl_PerVertex { vec4 gl_Position; } gl_in[];
+        layout(location = 0, passthrough) in vec4 wide[];
+        layout(location = 1, passthrough) in vec4 absent[];
+        layout(location = 2, passthrough) in vec4 looked_at[];
+        layout(location = 3) out float own;
+        void main() { own = looked_at[1].w; }";
+    let stages = [
+        vertex("layout(location = 0) out vec3 a; layout(location = 2) out vec4 b;", "a = vec3(2, 3, 4); b = vec4(5, 6, 7, 8);"),
+        glsl(Geometry, source),
+        fragment(
+            "layout(location = 0) in vec2 a; layout(location = 1) in vec4 b; layout(location = 2) in float c;
+            layout(location = 3) flat in float d; layout(location = 4) in vec4 e;",
+            "vec4(a.y, b.w + e.w, c + gl_PrimitiveID, d)",
+        ),
+    ];
+    for target in TARGETS {
+        let (mut host, mut job) = (Host::portable(target), Job::fullscreen(1, 1));
+        if wants_hardware() {
+            (host, job) = (
+                host.with_quirk("rejects_passthrough", false).unwrap(),
+                job.compatibility_profile(),
+            );
+        } else {
+            host = host.without_extension("GL_NV_geometry_shader_passthrough");
+        }
+        check_with(
+            &Options::for_host(host),
+            &job,
+            &stages,
+            &Request::new(),
+            &KNOWING,
+            &[[3.0, 2.0, 5.0, 8.0]],
         );
     }
 }

@@ -2,6 +2,9 @@
 
 #[path = "../harness/mod.rs"]
 mod harness;
+#[path = "../compute/random.rs"]
+#[allow(dead_code, reason = "the compute tests use the rest")]
+mod random;
 #[path = "../support/mod.rs"]
 mod support;
 #[path = "../command/workspace.rs"]
@@ -17,5 +20,6 @@ mod guests;
 mod interfaces;
 mod kit;
 mod mismatches;
+mod random_stages;
 mod resources;
 mod tessellation;

@@ -88,7 +88,9 @@ impl Liveness {
         match op.row().effect {
             _ if self.needed[value] != 0 => true,
             _ if op == Op::Return || op.opens_construct() => false,
-            Effect::Structure | Effect::Leaves if op != Op::Discard => self.is_live[args[0]],
+            Effect::Structure | Effect::Leaves if op != Op::Discard => {
+                args.first().is_none_or(|&construct| self.is_live[construct])
+            }
             _ if op.is_store() => self.needed_of_stored(m, value) != 0,
             _ if op.is_place() => false,
             _ => {
