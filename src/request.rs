@@ -20,6 +20,8 @@ pub struct Request {
     pub(crate) bindings: Option<Arc<BindingMap>>,
     pub(crate) previous: Option<Arc<Interface>>,
     pub(crate) next: Option<Arc<Interface>>,
+    /// The stage before will be emitted for this one as it comes out, so its inputs may change.
+    pub(crate) leads_previous: bool,
 }
 
 impl Request {

@@ -113,6 +113,7 @@ impl Translator {
         for index in 1..parts.len() {
             let interface = self.survey_part(&parts[index - 1])?;
             parts[index].request.previous = Some(interface);
+            parts[index].request.leads_previous = true;
         }
         for _ in 0..MOST_PACKINGS {
             let mut pipeline = self.emit_parts(&mut parts, &dependencies)?;

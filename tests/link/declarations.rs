@@ -2,8 +2,8 @@
 
 use glslgen::{CaptureBuffer, Options, OutputSource, PipelineState, Request, Target};
 
-use crate::harness::Job;
 use crate::harness::Stage::Vertex;
+use crate::harness::{Job, wants_hardware};
 use crate::kit::*;
 use crate::support::{self, Spirv, TARGETS};
 
@@ -58,8 +58,40 @@ fn packed_components_meet_whole_vectors() {
         "vec4(yz, w, 0) * 10 + packed_",
     );
     for spirv in Spirv::glsl(Vertex, &source).plain_and_optimized() {
-        check(&[read(&spirv.bytes()), reader.clone()], [225.0, 30.0, 46.0, 7.0]);
+        let (stages, job) = ([read(&spirv.bytes()), reader.clone()], Job::fullscreen(1, 1));
+        for target in TARGETS {
+            // NVIDIA's OpenGL links several types at one location only as `link` merges them.
+            let is_fussy = wants_hardware() && target == Target::OpenGl;
+            let ways = if is_fussy { &[Way::Linked] } else { KNOWING.as_slice() };
+            check_with(
+                &Options::new(target),
+                &job,
+                &stages,
+                &Request::new(),
+                ways,
+                &[[225.0, 30.0, 46.0, 7.0]],
+            );
+        }
     }
+}
+
+#[test]
+fn inputs_that_share_a_location_are_one_vector_on_opengl() {
+    let stages = [
+        vertex("layout(location = 0) out ivec4 a;", "a = ivec4(-1, 2, 3, 4);"),
+        geometry(
+            "layout(location = 0) in int x[]; layout(location = 0, component = 2) in uvec2 zw[];
+            layout(location = 0) out vec3 b;",
+            "b = vec3(x[i], zw[i][int(gl_Position.w)], zw[i].x);",
+        ),
+        fragment(
+            "layout(location = 0) in vec2 xy; layout(location = 0, component = 2) in float z;",
+            "vec4(interpolateAtCentroid(xy), z, 1)",
+        ),
+    ];
+    check_ways(&Job::fullscreen(1, 1), &stages, &[Way::Linked], &[[-1.0, 4.0, 3.0, 1.0]]);
+    let linked = link(Target::OpenGl, &stages, &Request::new());
+    assert!(linked.shaders().iter().all(|it| !it.glsl().contains("component")));
 }
 
 #[test]

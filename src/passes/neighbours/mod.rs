@@ -11,6 +11,7 @@ mod outputs;
 mod paths;
 mod places;
 mod relocation;
+mod sharing;
 mod survey;
 mod values;
 
@@ -147,6 +148,9 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let read = drop_dead_code(context)?;
     if let Some(previous) = previous {
         inputs::run(context, previous, read)?;
+        if context.request.leads_previous && !context.host.is_vulkan() {
+            sharing::merge_inputs(context)?;
+        }
     }
     let Some(next) = next else { return Ok(()) };
     context.state.inherit(&next.dependencies);

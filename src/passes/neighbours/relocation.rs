@@ -8,9 +8,9 @@ use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::host::Quirk;
-use crate::ir::{Builtin, Global, Length, Op, Qualifiers, Storage, Type, Varying};
+use crate::ir::{Builtin, Global, Qualifiers, Storage, Type, Varying};
 use crate::link::{BUILTIN_WORDS, LINKED_LOCATIONS, Move};
-use crate::passes::Context;
+use crate::passes::{Context, constant_indices};
 
 /// Where the built-ins go if that is free, so that stages which are translated apart agree.
 const USUAL: [(Builtin, &str, u32, u32); 4] = [
@@ -121,24 +121,27 @@ pub(super) fn apply(context: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Four to a location, in an array whose length is the same in every stage.
+/// Four to a location, each in a vector of its own: its type is then the same in every stage, and
+/// NVIDIA's OpenGL loses the location of an array that no input matches.
 fn pack_distances(context: &mut Context<'_>, array: &Global, varying: Varying) -> Result<()> {
     write_by_stores(context, &[*array])?;
+    constant_indices::run(context, &|_, global, _| global.value == array.value)?;
     let m = &mut *context.m;
     let Some((_, vertices)) = m.as_array(m.ty(array.value)).filter(|_| is_arrayed(array)) else {
         return Ok(());
     };
-    let ty = m.array_type(Type::VEC4, Length::Fixed(BUILTIN_WORDS / 4))?;
-    let ty = m.array_type(ty, vertices)?;
-    let packed = m.add_global(m[array.value].name, ty, Global { varying, ..*array });
+    let ty = m.array_type(Type::VEC4, vertices)?;
+    let rows = [0, 1].map(|row| {
+        let name = m.add_name(&format!("{}{row}", m.name_of(array.value)));
+        let varying = Varying { location: varying.location.map(|first| first + row), ..varying };
+        m.add_global(name, ty, Global { varying, is_interface: false, ..*array })
+    });
     m.as_global_mut(array.value).into_iter().for_each(Global::make_private);
     context.move_places(|m, place| match *m.args(place) {
         [root, vertex, index] if root == array.value => {
-            let [row, lane] = match m.literal_bits(index) {
-                Some(index) => [index / 4, index % 4].map(|it| m.int(it as i32)),
-                None => [m.op_with(Op::ShiftRight, index, 2)?, m.op_with(Op::BitAnd, index, 3)?],
-            };
-            m.access(packed, &[vertex, row, lane]).map(Some)
+            let index = m.literal_bits(index).unwrap_or(0) as usize;
+            let lane = m.int(index as i32 % 4);
+            m.access(rows[index / 4 % 2], &[vertex, lane]).map(Some)
         }
         _ => Ok(None),
     })?;
