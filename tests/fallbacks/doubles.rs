@@ -45,7 +45,7 @@ fn memory_holds_doubles_and_arithmetic_is_in_floats() {
     let near = narrowed(third);
     let expected = [
         [5.0, 11.0, 2.0 * near, third, near, 3.75],
-        [narrowed(1e-3), 0.1, -near / 2.0, 2.0 * near, 2f64.powi(40), f64::INFINITY],
+        [narrowed(1e-3), 0.1, -near / 2.0, 2.0 * near, 2f64.powi(40), f32::MAX.into()],
     ];
     let spirv = glsl(Stage::Compute, source);
     for (target, missing) in

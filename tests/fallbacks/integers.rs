@@ -2,7 +2,7 @@
 
 use glslgen::{Options, Request, Target};
 
-use crate::harness::{Job, Resource, Stage, bytes};
+use crate::harness::{Job, Resource, Stage, bytes, wants_hardware};
 use crate::hosts::{
     INT64, assert_lacks, codes, emit, glsl, refusal, run, slot_of_first_buffer, without,
 };
@@ -14,7 +14,10 @@ pub const SPELLINGS: &[&str] = &["int64_t", "_int64", "64vec", "int2x32"];
 fn on_all(source: &str, job: &Job, check: impl Fn(&Run)) {
     for spirv in glsl(Stage::Compute, source).plain_and_optimized() {
         for target in TARGETS {
-            check(&run(&Options::new(target), job, &[&spirv]));
+            // NVIDIA's OpenGL gets run-time indices wrong with its own 64-bit vectors.
+            if !wants_hardware() || target == Target::Vulkan {
+                check(&run(&Options::new(target), job, &[&spirv]));
+            }
             let run = run(&without(target, INT64), job, &[&spirv]);
             assert_lacks(&run, SPELLINGS);
             assert_eq!(codes(&run.shaders[0]), [""; 0]);

@@ -11,6 +11,11 @@ fn is_double(ty: Type) -> bool {
     ty.scalar() == Some(Scalar::F64)
 }
 
+/// A finite constant stays finite, since a driver may take it that no operand is infinite.
+fn narrowed(constant: f64) -> f32 {
+    if constant.is_finite() { (constant as f32).clamp(f32::MIN, f32::MAX) } else { constant as f32 }
+}
+
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     context.report(
         Code::DoubleNarrowed,
@@ -30,7 +35,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let m = &mut *context.m;
     let before = Before::of(m);
     for inst in m.insts.iter_mut().filter(|inst| inst.op == Op::Literal && is_double(inst.ty)) {
-        inst.immediate = (f64::from_bits(inst.immediate) as f32).to_bits().into();
+        inst.immediate = narrowed(f64::from_bits(inst.immediate)).to_bits().into();
     }
     TypeMap::new(m, DOUBLES, |_, ty| Ok(ty.with_scalar(Scalar::F32)))?.apply(m);
     context.mark_changed();
@@ -39,6 +44,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         let (x, ty) = (m.arg(value, 0), m.ty(value));
         let (was_double, gave_double) = (is_double(before.ty(source)), is_double(before.ty(value)));
         Ok(Edit::Replace(match m[value].op {
+            Op::Extract if x != source => m.extract(x, m[value].immediate as u32)?,
             _ if !was_double && !gave_double => return Ok(Edit::Keep),
             Op::PackDouble => from_bits(m, x)?,
             // What is only moved keeps all its bits.

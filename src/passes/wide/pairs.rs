@@ -61,6 +61,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         if m[value].op == Op::Select && m.as_array(old).is_some() && old != m.ty(value) {
             return select_array(m, value).map(Edit::Replace);
         }
+        if m[value].op == Op::Extract && m.args(value) != before.args(value) {
+            // What was just put together need not be taken apart.
+            return m.extract(m.arg(value, 0), m[value].immediate as u32).map(Edit::Replace);
+        }
         let touches = before.args(value).iter().chain([&value]).any(|&it| is_wide(before.ty(it)));
         if touches {
             Lowering { before: &before, value, extension }.edit(m)

@@ -37,28 +37,21 @@ pub(super) fn run(context: &mut Context<'_>, kinds: u16) -> Result<()> {
         let Some((place, words)) = found.filter(|_| m[value].op != Op::Access) else {
             return Ok(Edit::Keep);
         };
-        let (mut path, mut ty, mut lane) = (m.path(place).to_vec(), m.ty(place), None);
-        if let Some((vector, _)) = m.steps(place).last().filter(|step| step.0.is_vector()) {
-            (ty, lane) = (vector, path.pop());
+        match m[value].op {
+            Op::Load => words.load_place(m, place).map(Edit::Replace),
+            Op::Store | Op::StoreLanes => words.store_place(m, place, value).map(|()| Edit::Drop),
+            _ => refuse!(Unsupported, "the host has no {} for a varying", m.describe(m.ty(place))),
         }
-        match (m[value].op, lane) {
-            (Op::Load, _) => {
-                let whole = words.load(m, &path, ty)?;
-                return Ok(Edit::Replace(match lane.map(|lane| (lane, m.literal_bits(lane))) {
-                    None => whole,
-                    Some((_, Some(lane))) => m.extract(whole, lane as u32)?,
-                    Some((lane, None)) => m.op(Op::Index, &[whole, lane])?,
-                }));
-            }
-            (Op::Store, None) => words.store(m, &path, m.arg(value, 1))?,
-            (Op::Store, Some(lane)) => words.store_at(m, &path, ty, lane, m.arg(value, 1))?,
-            (Op::StoreLanes, _) => {
-                words.store_lanes(m, &path, ty, m.lanes(value), m.arg(value, 1))?
-            }
-            _ => refuse!(Unsupported, "the host has no {} for this varying", m.describe(ty)),
-        }
-        Ok(Edit::Drop)
     })
+}
+
+/// The path to the scalar, vector or larger part that a place is or lies in, with its type, and
+/// the index of the place's component.
+fn split_path(m: &Module, place: Value) -> (Vec<Value>, Type, Option<Value>) {
+    let mut path = m.path(place).to_vec();
+    let vector = m.steps(place).last().map(|step| step.0).filter(|holder| holder.is_vector());
+    let lane = vector.and_then(|_| path.pop());
+    (path, vector.unwrap_or(m.ty(place)), lane)
 }
 
 /// The type for one vertex, and how many of those there are.
@@ -139,6 +132,42 @@ impl Words {
         m.access(self.second.filter(|_| lane >= 2).unwrap_or(self.first), &path)
     }
 
+    fn load_place(self, m: &mut Module, place: Value) -> Result<Value> {
+        let (path, ty, lane) = split_path(m, place);
+        let whole = self.load(m, &path, ty)?;
+        match lane.map(|lane| (lane, m.literal_bits(lane))) {
+            None => Ok(whole),
+            Some((_, Some(lane))) => m.extract(whole, lane as u32),
+            Some((lane, None)) => m.op(Op::Index, &[whole, lane]),
+        }
+    }
+
+    /// A run-time index is spelled out: a component may be in either variable, and NVIDIA's OpenGL
+    /// does not compile such a store to an array of words.
+    fn store_place(self, m: &mut Module, place: Value, store: Value) -> Result<()> {
+        let vertices = m.global_of(place).and_then(|global| split_vertices(m, global).1);
+        let is_open = |&(at, (_, index)): &(usize, (Type, Value))| {
+            m.literal_bits(index).is_none() && (at > 0 || vertices.is_none())
+        };
+        let open = m.steps(place).enumerate().find(is_open);
+        if let Some((at, (holder, index))) = open {
+            let mut path = m.path(place).to_vec();
+            return (0..m.expandable_parts(holder)?).try_for_each(|candidate| {
+                path[at] = m.int(candidate as i32);
+                let is_it = m.op_with(Op::Equal, index, candidate.into())?;
+                let place = m.access(m.root(place), &path)?;
+                m.when(is_it, false, |m| self.store_place(m, place, store))
+            });
+        }
+        let ((path, ty, lane), value) = (split_path(m, place), m.arg(store, 1));
+        let lanes = match lane.and_then(|lane| m.literal_bits(lane)) {
+            Some(lane) => Lanes::default().and(lane as u32),
+            None if m[store].op == Op::StoreLanes => m.lanes(store),
+            None => return self.store(m, &path, value),
+        };
+        self.store_lanes(m, &path, ty, lanes, value)
+    }
+
     fn load(self, m: &mut Module, path: &[Value], ty: Type) -> Result<Value> {
         if !ty.is_scalar_or_vector() {
             return m.composite_from(ty, |m, index| {
@@ -163,25 +192,6 @@ impl Words {
         (0..m.expandable_parts(ty)?).try_for_each(|index| {
             let (path, part) = ([path, &[m.int(index as i32)]].concat(), m.extract(value, index)?);
             self.store(m, &path, part)
-        })
-    }
-
-    fn store_at(
-        self,
-        m: &mut Module,
-        path: &[Value],
-        ty: Type,
-        lane: Value,
-        value: Value,
-    ) -> Result<()> {
-        let store =
-            |m: &mut Module, lane| self.store_lanes(m, path, ty, Lanes::default().and(lane), value);
-        if let Some(lane) = m.literal_bits(lane) {
-            return store(m, lane as u32);
-        }
-        (0..ty.rows()).try_for_each(|candidate| {
-            let is_it = m.op_with(Op::Equal, lane, candidate.into())?;
-            m.when(is_it, false, |m| store(m, candidate))
         })
     }
 
