@@ -14,7 +14,7 @@ pub const SPELLINGS: &[&str] = &["int64_t", "_int64", "64vec", "int2x32"];
 fn on_all(source: &str, job: &Job, check: impl Fn(&Run)) {
     for spirv in glsl(Stage::Compute, source).plain_and_optimized() {
         for target in TARGETS {
-            // NVIDIA's OpenGL gets run-time indices wrong with its own 64-bit vectors.
+            // NVIDIA's OpenGL loses the high words of a table of its own 64-bit integers.
             if !wants_hardware() || target == Target::Vulkan {
                 check(&run(&Options::new(target), job, &[&spirv]));
             }

@@ -99,8 +99,13 @@ pub(super) fn convert(m: &mut Module, op: Op, x: Value, from: Type, to: Type) ->
         _ => {
             let op = if scalar == Scalar::F64 { Op::ToDoubleRounded } else { Op::ToFloatRounded };
             let nearest = m.uint(Rounding::NearestEven as u32);
-            // An integer that a float cannot hold is too large for a half in any case.
-            compute(m, op, from.is_signed(), &[x, nearest]).and_then(|it| m.convert(it, scalar))
+            let float = compute(m, op, from.is_signed(), &[x, nearest])?;
+            if scalar != Scalar::F16 {
+                return Ok(float);
+            }
+            // What a float cannot hold is too large for a half in any case. NVIDIA would cancel a
+            // plain conversion against one back to a float.
+            m.op(Op::RoundToHalf, &[float]).and_then(|half| m.convert(half, scalar))
         }
     }
 }
