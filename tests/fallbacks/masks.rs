@@ -45,9 +45,11 @@ fn job() -> Job {
     Job::fullscreen(16, 1).viewports(&viewports).instances(0..2)
 }
 
-/// `draws` are tags with their masks, in the order of drawing.
+/// A tag and its mask.
+type Draw = (u32, u32);
+
 #[track_caller]
-fn assert_drawn(run: &Run, draws: &[(u32, u32)]) {
+fn assert_drawn(run: &Run, draws: &[Draw]) {
     let pixel = |x: u32| {
         let last = draws.iter().rfind(|draw| draw.1 >> x & 1 != 0);
         last.map_or([0.0; 4], |draw| [draw.0 as f32, x as f32, 0.0, 1.0])
@@ -56,7 +58,7 @@ fn assert_drawn(run: &Run, draws: &[(u32, u32)]) {
 }
 
 /// Stages before the fragment shader, how many the emulation has, and what they draw.
-fn cases() -> Vec<(Vec<Spirv>, usize, Vec<(u32, u32)>)> {
+fn cases() -> Vec<(Vec<Spirv>, usize, Vec<Draw>)> {
     let by_invocation = "tag = instance[i] * 10 + gl_InvocationID;
         gl_ViewportMask[0] = (gl_InvocationID == 0 ? 0x8013 : 0x0102) << (instance[i] - 1) & 0xffff;";
     let draws = vec![(10, 0x8013), (11, 0x0102), (20, 0x0026), (21, 0x0204)];
