@@ -3,7 +3,7 @@
 use glslgen::builder::{Sampling, Type};
 use glslgen::{Dimension, Stage, Target, TextureType};
 
-use crate::harness::{Sampler, Shape};
+use crate::harness::{self, Sampler, Shape};
 use crate::scene::Scene;
 use crate::shaders::{PLANE, Table};
 use crate::texels::{depth_at, depths, striped_levels};
@@ -97,7 +97,8 @@ fn gradients_select_the_level() {
 fn gradients_blend_levels() {
     let (scene, table) = between_levels();
     // Mesa's logarithm is a line between powers of two.
-    scene.without(EXTENSION).within(0.05).check(&table);
+    let tolerance = if harness::wants_hardware() { 0.01 } else { 0.05 };
+    scene.without(EXTENSION).within(tolerance).check(&table);
 }
 
 #[test]
@@ -112,13 +113,11 @@ fn opengl_takes_a_cube_arrays_implicit_level_and_says_when_that_may_differ() {
 
 /// glslang 12 lacks the extension, so on Vulkan only the fallback runs.
 #[test]
-#[ignore = "needs GL_EXT_texture_shadow_lod"]
-fn on_hardware_the_extension_gives_the_same() {
+fn the_extension_gives_the_same() {
     let native = texels().on(Target::OpenGl);
     for table in [on_arrays_and_cubes(), on_cube_arrays(Stage::Compute, &[0, 1, 3])] {
         assert!(native.check(&table)[0].glsl().contains(EXTENSION));
     }
     let (scene, table) = between_levels();
-    scene.clone().on(Target::OpenGl).within(0.01).check(&table);
-    scene.without(EXTENSION).within(0.01).check(&table);
+    scene.on(Target::OpenGl).within(0.01).check(&table);
 }

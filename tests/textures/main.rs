@@ -5,6 +5,7 @@ mod harness;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod combinations;
 mod comparisons;
 mod dependencies;
 mod descriptors;

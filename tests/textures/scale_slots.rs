@@ -5,7 +5,8 @@ use glslgen::{Shader, Stage, Target, TextureId};
 
 use crate::harness::{self, Resource};
 use crate::scene::{Scene, codes};
-use crate::shaders::{PLANE, Table, glsl};
+use crate::shaders::{PLANE, Table, glsl, read};
+use crate::support::Spirv;
 use crate::texels::plane;
 
 fn scaling() -> Scene {
@@ -114,4 +115,23 @@ fn an_untraced_handle_is_reported_if_its_texels_are_counted() {
             assert_eq!(codes(&shader), expected[..1 + usize::from(fetches)]);
         }
     }
+}
+
+#[test]
+fn lengths_that_vulkan_can_specialise_and_textures_in_structs_are_reported() {
+    let module = summing(
+        "layout(constant_id = 0) const int count = 2;
+        layout(binding = 0) uniform sampler2D some[count];",
+        "texelFetch(some[i], ivec2(0), 0)",
+    );
+    assert_eq!(slots(&scaling().on(Target::OpenGl).emit(&module)[0]), [("some", 0)]);
+    assert_eq!(codes(&scaling().on(Target::Vulkan).emit(&module)[0]), ["texture-unscaled"]);
+
+    let source = "
+        struct Material { sampler2D map; };
+        layout(location = 0) uniform Material material;
+        layout(location = 0) out vec4 color;
+        void main() { color = texelFetch(material.map, ivec2(0), 0); }";
+    let module = read(&Spirv::glsl_for("opengl4.5", harness::Stage::Fragment, source));
+    assert_eq!(codes(&scaling().on(Target::OpenGl).emit(&module)[0]), ["texture-unscaled"]);
 }

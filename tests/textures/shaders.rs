@@ -32,10 +32,6 @@ impl Table {
     /// Plain and optimised SPIR-V. `zero` is not known in advance. In a fragment shader, `pixel`
     /// is 0 and grows by 1 with each pixel.
     pub fn glsl(stage: Stage, declarations: &str, rows: &[Row<'_>]) -> Self {
-        Self::glsl_for("vulkan1.1", stage, declarations, rows)
-    }
-
-    pub fn glsl_for(environment: &str, stage: Stage, declarations: &str, rows: &[Row<'_>]) -> Self {
         let store = |(i, (expression, value)): (usize, &Row<'_>)| {
             format!("values[{i}] = vec4({expression}{});\n", ", 0".repeat(4 - value.len()))
         };
@@ -60,7 +56,7 @@ impl Table {
                 if ({is_first}) {{ results = values; }}
             }}"
         );
-        let forms = Spirv::glsl_for(environment, stage, &source).plain_and_optimized();
+        let forms = Spirv::glsl(stage, &source).plain_and_optimized();
         let rows = rows.iter().map(|row| (row.0.into(), row.1.into())).collect();
         Self { modules: forms.iter().map(read).collect(), rows }
     }
