@@ -31,8 +31,8 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
         });
         if let Some(merged) = m.as_global_mut(new) {
             let promises = Memory::READ_ONLY | Memory::WRITE_ONLY | Memory::RESTRICT;
-            merged.memory =
-                (merged.memory | global.memory) - promises | merged.memory & global.memory;
+            let broken = (merged.memory ^ global.memory) & promises;
+            merged.memory = (merged.memory | global.memory) - broken;
         }
         retyped.extend((new != global.value).then_some((global.value, new)));
     }
