@@ -6,9 +6,11 @@ use crate::harness::Stage;
 use crate::scene::Scene;
 use crate::shaders::{PLANE, glsl};
 
+type Change<'a> = &'a dyn Fn(&mut PipelineState);
+
 /// Whether each change to the default state makes another shader.
 #[track_caller]
-fn assert_matters(source: &str, changes: &[(&dyn Fn(&mut PipelineState), bool)]) {
+fn assert_matters(source: &str, changes: &[(Change<'_>, bool)]) {
     let module = glsl(Stage::Compute, source);
     let shaders = Scene::new().emit(&module);
     for (index, (change, matters)) in changes.iter().enumerate() {
