@@ -206,14 +206,6 @@ impl Host {
     }
 }
 
-impl std::ops::Deref for Host {
-    type Target = Limits;
-
-    fn deref(&self) -> &Limits {
-        &self.limits
-    }
-}
-
 fn subtexel_bits_near(bits: u32) -> u32 {
     bits.clamp(1, 16)
 }

@@ -90,7 +90,8 @@ columns! {
     descriptor_sets [32, 8, 32, 32],
     push_constant_bytes [4096, 128, 4096, 256],
     capture_buffers [4; 4],
-    capture_components [64, 128, 128, 512],
+    // NVIDIA's OpenGL reports 128, but refuses a stride of so many.
+    capture_components [64, 128, 127, 512],
     vertex_streams [4; 4],
     min_texel_offset [-32, -32, -8, -8],
     max_texel_offset [31, 31, 7, 7],

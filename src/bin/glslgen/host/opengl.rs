@@ -88,6 +88,10 @@ impl Driver<'_> {
         names.into_iter().map(|name| self.count(name)).filter(|&it| it > 0).min().unwrap_or(0)
     }
 
+    fn is_nvidia(&self) -> bool {
+        self.text(glow::VENDOR).starts_with("NVIDIA")
+    }
+
     fn describe(&self, profile: Profile) -> Device {
         let name = format!("{}, OpenGL {}", self.text(glow::RENDERER), self.text(glow::VERSION));
         Device { name, host: self.host().map(|host| host.with_profile(profile)) }
@@ -111,9 +115,8 @@ impl Driver<'_> {
         } else if let Some(lanes) = lanes_of_llvmpipe(&renderer) {
             host = host.with_subgroup_sizes(lanes, lanes);
         }
-        let is_nvidia = self.text(glow::VENDOR).starts_with("NVIDIA");
         let known = renderer.starts_with("llvmpipe").then_some("llvmpipe");
-        with_known_quirks(host, known.or(is_nvidia.then_some("nvidia-opengl")))
+        with_known_quirks(host, known.or(self.is_nvidia().then_some("nvidia-opengl")))
     }
 
     fn limits(&self) -> Limits {
@@ -159,6 +162,8 @@ impl Driver<'_> {
             [0, 1, 2].map(|axis| unsafe {
                 self.0.get_parameter_indexed_i32(glow::MAX_COMPUTE_WORK_GROUP_SIZE, axis) as u32
             });
+        // Its compiler refuses a stride of just the figure that it reports.
+        it.capture_components = it.capture_components.saturating_sub(self.is_nvidia().into());
         it.stage_uniform_blocks = self.in_each_stage(UNIFORM_BLOCKS);
         it.stage_storage_blocks = self.in_each_stage(STORAGE_BLOCKS);
         it.stage_textures = self.in_each_stage(TEXTURES);
