@@ -20,6 +20,10 @@ pub struct Options {
     /// Each loop ends once an invocation has made this many passes through it, in all. That keeps
     /// a guest's endless loop from hanging the GPU.
     pub loop_guard: Option<NonZeroU32>,
+    /// Reads Direct3D bytecode without the guards that give its results where GLSL defines none:
+    /// shifts past 31, division by zero, conversions out of range, NaN in `min`, `max` and
+    /// saturation, and indices out of range. For shaders that are known to do none of that.
+    pub unguarded: bool,
     /// A bit for each code.
     pub(crate) allowed: u64,
 }

@@ -67,12 +67,13 @@ impl Host {
 impl Options {
     /// A hash of the options with their host, as stable as [the host's](Host::fingerprint).
     pub fn fingerprint(&self) -> u64 {
-        let Self { target, host, separable, loop_guard, allowed: _ } = self;
+        let Self { target, host, separable, loop_guard, unguarded, allowed: _ } = self;
         let mut hash = Fingerprint::new();
         hash.add("vulkan", *target == Target::Vulkan);
         hash.add("host", host.as_ref().unwrap_or(&Host::portable(*target)).fingerprint());
         hash.add("separable", *separable);
         hash.add("loop_guard", loop_guard.map_or(0, u32::from));
+        hash.add("unguarded", *unguarded);
         let allowed = Code::ALL.iter().filter(|row| self.allows(row.1));
         hash.add_set("allowed", allowed.map(|row| row.0));
         hash.0

@@ -20,7 +20,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Translates SPIR-V or text IR files, or folders of them
+    /// Translates SPIR-V, DXBC or text IR files, or folders of them
     Translate(Translate),
     /// Translates the stages of one pipeline, so that they agree
     Link(Link),
@@ -58,7 +58,7 @@ pub struct Probe {
 
 #[derive(Args)]
 pub struct Translate {
-    /// Files, or folders to search for .spv and .ir files and other files that start like SPIR-V
+    /// Files, or folders to search for .spv, .dxbc and .ir files and others that start like SPIR-V or DXBC
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// For one file, the output file (default: standard output); else the output folder
@@ -110,6 +110,9 @@ pub struct Shared {
     /// For OpenGL's separable programs: redeclare gl_PerVertex
     #[arg(long)]
     pub separable: bool,
+    /// For DXBC: leaves out the guards for shifts, division, conversions, NaN and indices
+    #[arg(long)]
+    pub unguarded: bool,
     /// How many files to translate at once (default: one for each core)
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

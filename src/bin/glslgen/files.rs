@@ -70,7 +70,7 @@ pub fn list_jobs(arguments: &Translate) -> Vec<Job> {
                 }
                 if jobs.len() == found_before {
                     jobs.push(Job {
-                        obstacle: Some("the folder has no SPIR-V or text IR file".into()),
+                        obstacle: Some("the folder has no SPIR-V, DXBC or text IR file".into()),
                         ..job(input, None)
                     });
                 }
@@ -85,11 +85,11 @@ fn is_shader(path: &Path) -> bool {
     let has_magic = || {
         let mut start = [0; 4];
         let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-        is_read
-            && [u32::from_le_bytes(start), u32::from_be_bytes(start)].contains(&spirv::MAGIC_NUMBER)
+        let spirv = spirv::MAGIC_NUMBER;
+        is_read && [spirv.to_le_bytes(), spirv.to_be_bytes(), *b"DXBC"].contains(&start)
     };
     let has_suffix = |suffix| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix));
-    path.is_file() && (has_suffix("spv") || has_suffix("ir") || has_magic())
+    path.is_file() && (["spv", "dxbc", "ir"].into_iter().any(has_suffix) || has_magic())
 }
 
 /// The file that writing to a path would replace, once its folders have been made.

@@ -39,6 +39,7 @@ impl Setup {
         options.host = host.transpose()?;
         options.target = options.host.as_ref().map(Host::target).or(asked).unwrap_or_default();
         options.separable = arguments.separable;
+        options.unguarded = arguments.unguarded;
         if asked.is_some_and(|asked| asked != options.target) {
             wrong_usage(format_args!(
                 "--target contradicts the host, which is for {}",

@@ -1,0 +1,3 @@
+//! Moves, arithmetic and control flow, and the container that they come in.
+
+mod listings;

@@ -1,0 +1,1 @@
+//! Constant buffers, raw and structured memory, counters and atomics.

@@ -1,0 +1,1 @@
+//! Geometry, hull and domain shaders.

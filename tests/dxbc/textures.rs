@@ -1,0 +1,1 @@
+//! Sampling, loads, queries and typed views.
