@@ -7,6 +7,9 @@ use super::program::Instruction;
 use crate::builder::Value;
 use crate::error::{Result, refuse};
 
+#[derive(Default)]
+pub(super) struct Memory;
+
 impl Reader<'_> {
     pub(super) fn memory(&mut self, _: &Instruction<'_>) -> Result<()> {
         refuse!(Unsupported, "not read yet")

@@ -1,21 +1,100 @@
 //! The declarations of buffers, textures, samplers, views and shared memory.
 
+mod declaration;
+mod definitions;
+
+use rustc_hash::FxHashMap;
+
 use super::Reader;
 use super::container::Container;
-use super::program::Instruction;
-use super::program::Program;
-use crate::error::{Result, refuse};
+use super::opcodes::Group;
+use super::operand::{File, Operand};
+use super::program::{Instruction, Program};
+use crate::builder::Value;
+use crate::error::{Result, ensure, refuse};
+use definitions::Definitions;
 
-pub(super) struct Resources<'a>(std::marker::PhantomData<&'a ()>);
+pub(super) use declaration::{Declaration, Form};
+
+pub(super) struct Resources<'a> {
+    /// By their register's letter and their id.
+    declared: FxHashMap<(char, u32), Declaration<'a>>,
+    pub definitions: Definitions<'a>,
+    pub memory: super::memory::Memory,
+}
+
+/// What an operand names.
+#[derive(Clone, Copy)]
+pub(super) struct Resolved<'a> {
+    pub declaration: Declaration<'a>,
+    /// For an array: a `uint` that counts from its first register.
+    pub element: Option<Value>,
+    pub is_non_uniform: bool,
+}
 
 impl<'a> Resources<'a> {
-    pub fn new(_: &Container<'a>, _: &Program<'_>) -> Result<Self> {
-        Ok(Self(std::marker::PhantomData))
+    pub fn new(container: &Container<'a>, program: &Program<'_>) -> Result<Self> {
+        let definitions = Definitions::read(container.definitions)?;
+        let mut declared = FxHashMap::default();
+        for it in program.iter().filter(|it| it.opcode.group() == Group::Resource) {
+            let mut declare = || {
+                let mut new = Declaration::read(&it, program.has_ranges)?;
+                new.name = definitions.name_of(&new);
+                let earlier = declared.insert((new.letter, new.id), new);
+                ensure!(earlier.is_none(), "{}{} is declared twice", new.letter, new.id);
+                Ok(())
+            };
+            declare().map_err(|error: crate::Error| error.at(it.opcode.name(), it.position + 1))?;
+        }
+        Ok(Self { declared, definitions, memory: Default::default() })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Declaration<'a>> {
+        self.declared.values()
+    }
+
+    pub fn declaration(&self, operand: &Operand) -> Result<Declaration<'a>> {
+        let Some(letter) = letter_of(operand.file) else {
+            refuse!(Invalid, "an operand is no resource")
+        };
+        ensure!(operand.indices[0].relative.is_none(), "only class linkage indexes {letter}#");
+        match self.declared.get(&(letter, operand.number())) {
+            Some(&declaration) => Ok(declaration),
+            None => refuse!(Invalid, "{letter}{} is not declared", operand.number()),
+        }
     }
 }
 
-impl Reader<'_> {
+fn letter_of(file: File) -> Option<char> {
+    Some(match file {
+        File::ConstantBuffer => 'b',
+        File::Resource => 't',
+        File::Sampler => 's',
+        File::View => 'u',
+        File::Shared => 'g',
+        _ => return None,
+    })
+}
+
+impl<'a> Reader<'a> {
+    /// They were all read in advance.
     pub(super) fn declare_resource(&mut self, _: &Instruction<'_>) -> Result<()> {
-        refuse!(Unsupported, "not read yet")
+        Ok(())
+    }
+
+    pub(super) fn resolve(&mut self, operand: &Operand) -> Result<Resolved<'a>> {
+        let declaration = self.resources.declaration(operand)?;
+        let (mut index, mut element) = (operand.indices[1], None);
+        if declaration.count != Some(1) {
+            index.constant = index.constant.wrapping_sub(declaration.register);
+            ensure!(
+                index.relative.is_some() || declaration.count.is_none_or(|it| index.constant < it),
+                "register {} is outside the range of {declaration}",
+                operand.indices[1].constant
+            );
+            element = Some(self.index(index)?);
+        }
+        let is_non_uniform = operand.is_non_uniform && index.relative.is_some();
+        Ok(Resolved { declaration, element, is_non_uniform })
     }
 }
