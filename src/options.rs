@@ -21,8 +21,8 @@ pub struct Options {
     /// a guest's endless loop from hanging the GPU.
     pub loop_guard: Option<NonZeroU32>,
     /// Reads Direct3D bytecode without the guards that give its results where GLSL defines none:
-    /// shifts past 31, division by zero, conversions out of range, NaN in `min`, `max` and
-    /// saturation, and indices out of range. For shaders that are known to do none of that.
+    /// division by zero, conversions out of range, NaN in `min`, `max` and saturation, and indices
+    /// out of range. Only what the shader marks is then `precise`.
     pub unguarded: bool,
     /// A bit for each code.
     pub(crate) allowed: u64,

@@ -69,6 +69,24 @@ impl Builder {
         self.act("set", |s| s.assign(place, value));
     }
 
+    /// Writes the components of a variable that a mask has, with bit 0 for x. The value has one
+    /// component for each of them, or is a scalar for all.
+    pub fn set_masked(&self, variable: Variable, mask: u32, value: impl Into<Operand>) {
+        let value = value.into();
+        self.act("set_masked", |s| {
+            let place = s.inst(variable.0)?;
+            let ty = s.m.ty(place);
+            let fits = ty.is_scalar_or_vector() && mask != 0 && mask >> ty.rows() == 0;
+            ensure!(fits, "{} does not have the components {mask:#b}", s.m.describe(ty));
+            let value = s.typed(value, ty.with_rows(mask.count_ones()))?;
+            if mask.count_ones() == ty.rows() {
+                return s.m.store(place, value);
+            }
+            let lanes = (0..4).filter(|lane| mask >> lane & 1 != 0).fold(Lanes::default(), Lanes::and);
+            s.m.emit(Op::StoreLanes, ir::Type::VOID, &[place, value], lanes.0)
+        });
+    }
+
     /// A number as a value of a type, such as a `double`, or a vector with it in each component.
     pub fn constant(&self, ty: Type, number: impl Into<Operand>) -> Value {
         let number = number.into();

@@ -110,7 +110,7 @@ pub struct Shared {
     /// For OpenGL's separable programs: redeclare gl_PerVertex
     #[arg(long)]
     pub separable: bool,
-    /// For DXBC: leaves out the guards for shifts, division, conversions, NaN and indices
+    /// For DXBC: leaves out the guards for division, conversions, NaN and indices
     #[arg(long)]
     pub unguarded: bool,
     /// How many files to translate at once (default: one for each core)

@@ -79,7 +79,8 @@ impl Reader<'_> {
                 let parts = lanes.iter().map(|&lane| self.cast(source.words[lane as usize], kind));
                 b.construct(kind.ty(lanes.count()), parts).into()
             }
-            File::IndexableTemp | File::ImmediateBuffer => self.read_array(source, lanes)?.into(),
+            File::IndexableTemp => self.read_array(source, lanes)?.into(),
+File::ImmediateBuffer => self.read_immediates(source, lanes)?.into(),
             File::ConstantBuffer => self.read_constants(source, lanes, wanted)?.into(),
             _ => self.read_varying(source, lanes, wanted)?,
         })
@@ -118,6 +119,6 @@ impl Reader<'_> {
         destination: &Operand,
         value: Value,
     ) -> Result<()> {
-        self.write(destination, if it.saturates() { self.b.saturate(value) } else { value })
+        self.write(destination, self.saturated(it, value))
     }
 }

@@ -9,8 +9,23 @@ const MAGIC: &[u8] = b"DXBC";
 /// After the magic number and a checksum, which is not checked: tools that patch a shader leave it.
 const SIZE_AT: usize = 24;
 
-pub(super) fn is_container(bytes: &[u8]) -> bool {
-    bytes.starts_with(MAGIC)
+const DXIL: &str = "this is DXIL, of shader model 6; compile its source to SPIR-V with dxc -spirv";
+const EFFECT: &str = "this is an effect; compile each of its shaders by itself";
+pub(super) const LIBRARY: &str = "this is a library of functions; link it into a shader first";
+const DIRECT3D_9: &str = "this is Direct3D 9 bytecode; only shader models 4.0 to 5.1 are read";
+
+pub(super) fn is_direct3d(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC) || refusal_of_bare_file(bytes).is_some()
+}
+
+/// For what Direct3D's compilers write without a container.
+fn refusal_of_bare_file(bytes: &[u8]) -> Option<&'static str> {
+    match bytes.first_chunk()? {
+        [_, 1..=3, 0xfe | 0xff, 0xff] => Some(DIRECT3D_9),
+        [0x01, 0x09 | 0x20, 0xff, 0xfe] => Some(EFFECT),
+        b"BC\xc0\xde" => Some(DXIL),
+        _ => None,
+    }
 }
 
 /// The data of a chunk. Offsets count from its start, and errors give them from the file's.
@@ -77,12 +92,15 @@ const KNOWN: &[&str] = &[
 
 impl<'a> Container<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self> {
+        if let Some(refusal) = refusal_of_bare_file(bytes) {
+            refuse!(Unsupported, "{refusal}");
+        }
         let mut file = Chunk { name: "the DXBC header", start: 0, bytes };
         let size = file.word(SIZE_AT)? as usize;
         file.bytes = bytes.get(..size).ok_or_else(|| {
             file.error(SIZE_AT, format_args!("the file has {} of its {size} bytes", bytes.len()))
         })?;
-        let (mut container, mut other_kind) = (Self::default(), None);
+        let (mut container, mut refusal) = (Self::default(), None);
         for index in 0..file.word(SIZE_AT + 4)? as usize {
             let Some(chunk) = chunk(file, SIZE_AT + 8 + 4 * index)? else { continue };
             match chunk.name {
@@ -91,21 +109,14 @@ impl<'a> Container<'a> {
                 "OSGN" | "OSG5" | "OSG1" => container.outputs = Some(chunk),
                 "PCSG" | "PSG1" => container.patch_constants = Some(chunk),
                 "RDEF" => container.definitions = Some(chunk),
-                name => other_kind = Some(name),
+                "DXIL" => refusal = Some(DXIL),
+                "FX10" => refusal = Some(EFFECT),
+                "LIBF" => refusal = Some(LIBRARY),
+                _ => refusal = refusal.or(Some(DIRECT3D_9)),
             }
         }
-        match other_kind.filter(|_| container.code.is_none()) {
-            Some("DXIL") => refuse!(
-                Unsupported,
-                "this is DXIL, of shader model 6; compile it to SPIR-V with dxc -spirv"
-            ),
-            Some("FX10") => {
-                refuse!(Unsupported, "this is an effect; compile each of its shaders by itself")
-            }
-            Some("LIBF") => {
-                refuse!(Unsupported, "this is a library of functions; link it into a shader first")
-            }
-            Some(_) => refuse!(Unsupported, "this container has only Direct3D 9 bytecode"),
+        match refusal.filter(|_| container.code.is_none()) {
+            Some(refusal) => refuse!(Unsupported, "{refusal}"),
             None => Ok(container),
         }
     }

@@ -73,10 +73,10 @@ impl Reader<'_> {
             O::Ret => b.ret(),
             O::Retc => b.when(self.condition(it)?, || b.ret()),
             O::Discard => b.when(self.condition(it)?, || b.demote()),
-            O::Call => drop(b.call(self.subroutine(&it.operands[0])?, &[])),
+            O::Call => _ = b.call(self.subroutine(&it.operands[0])?, &[]),
             O::Callc => {
                 let (condition, callee) = (self.condition(it)?, self.subroutine(&it.operands[1])?);
-                b.when(condition, || drop(b.call(callee, &[])));
+                b.when(condition, || _ = b.call(callee, &[]));
             }
             // `abort` and `debug_break` act only under a debugger.
             _ => {}

@@ -6,7 +6,7 @@ use super::opcodes::Opcode as O;
 use super::operand::Lanes;
 use super::program::Instruction;
 use crate::Rounding;
-use crate::builder::{Type, Value};
+use crate::builder::{FloatMode, Type, Value};
 use crate::error::Result;
 
 impl Reader<'_> {
@@ -18,13 +18,13 @@ impl Reader<'_> {
             O::Dp2 | O::Dp3 | O::Dp4 => {
                 let mask = (4 << (it.opcode as u32 - O::Dp2 as u32)) - 1;
                 let [x, y] = self.read_all(&it.operands[1..], mask, Float)?;
-                b.dot(x, y)
+                self.rounding(it, || b.dot(x, y))
             }
             O::Mad => {
                 let [x, y, z] = self.sources(it, Float)?;
                 // A precise one must not be split.
-                if self.is_all_precise || it.is_precise() {
-                    b.fma(x, y, z)
+                if self.is_precise(it) {
+                    self.rounding(it, || b.fma(x, y, z))
                 } else {
                     b.add(b.mul(x, y), z)
                 }
@@ -36,11 +36,11 @@ impl Reader<'_> {
             _ if it.operands.len() == 3 => {
                 let [x, y] = self.sources(it, Float)?;
                 match it.opcode {
-                    O::Add => b.add(x, y),
-                    O::Mul => b.mul(x, y),
-                    O::Div => b.div(x, y),
-                    O::Min => b.number_min(x, y),
-                    O::Max => b.number_max(x, y),
+                    O::Add => self.rounding(it, || b.add(x, y)),
+                    O::Mul => self.rounding(it, || b.mul(x, y)),
+                    O::Div => self.rounding(it, || b.div(x, y)),
+                    O::Min => self.lesser(x, y),
+                    O::Max => self.greater(x, y),
                     O::Eq => b.equal(x, y),
                     O::Ne => b.not_equal(x, y),
                     O::Lt => b.less(x, y),
@@ -58,18 +58,18 @@ impl Reader<'_> {
     fn unary(&self, it: &Instruction<'_>, x: Value) -> Value {
         let b = self.b;
         match it.opcode {
-            O::Exp => b.exp2(x),
-            O::Log => b.log2(x),
+            O::Exp => self.rounding(it, || b.exp2(x)),
+            O::Log => self.rounding(it, || b.log2(x)),
             O::Frc => b.fract(x),
-            O::Rcp => b.rcp(x),
-            O::Rsq => b.rsqrt(x),
-            O::Sqrt => b.sqrt(x),
+            O::Rcp => self.rounding(it, || b.rcp(x)),
+            O::Rsq => self.rounding(it, || b.rsqrt(x)),
+            O::Sqrt => self.rounding(it, || b.sqrt(x)),
             O::RoundNe => b.round_even(x),
             O::RoundNi => b.floor(x),
             O::RoundPi => b.ceil(x),
             O::RoundZ => b.trunc(x),
-            O::Ftoi => b.convert_exactly(x, Type::INT, Rounding::Zero),
-            O::Ftou => b.convert_exactly(x, Type::UINT, Rounding::Zero),
+            O::Ftoi => self.to_integer(x, Type::INT),
+            O::Ftou => self.to_integer(x, Type::UINT),
             O::F32tof16 => self.each(x, it, Type::UINT, |x| {
                 b.pack_halves(b.construct(Type::VEC2, [x, b.get(0f32)]), Rounding::Zero)
             }),
@@ -79,6 +79,41 @@ impl Reader<'_> {
             O::DerivRtyCoarse => b.dy_coarse(x),
             O::DerivRtxFine => b.dx_fine(x),
             _ => b.dy_fine(x),
+        }
+    }
+
+    fn is_precise(&self, it: &Instruction<'_>) -> bool {
+        self.is_all_precise || it.is_precise()
+    }
+
+    /// Builds an operation that rounds. If it is precise, no driver may merge it with another.
+    pub(super) fn rounding(&self, it: &Instruction<'_>, build: impl FnOnce() -> Value) -> Value {
+        self.b.set_float_mode(FloatMode { precise: self.is_precise(it), ..FloatMode::default() });
+        let result = build();
+        self.b.set_float_mode(FloatMode::default());
+        result
+    }
+
+    pub(super) fn lesser(&self, x: Value, y: Value) -> Value {
+        if self.options.unguarded { self.b.min(x, y) } else { self.b.number_min(x, y) }
+    }
+
+    pub(super) fn greater(&self, x: Value, y: Value) -> Value {
+        if self.options.unguarded { self.b.max(x, y) } else { self.b.number_max(x, y) }
+    }
+
+    pub(super) fn saturated(&self, it: &Instruction<'_>, x: Value) -> Value {
+        match it.saturates() {
+            true if self.options.unguarded => self.b.clamp(x, 0.0, 1.0),
+            true => self.b.saturate(x),
+            false => x,
+        }
+    }
+
+    pub(super) fn to_integer(&self, x: Value, ty: Type) -> Value {
+        match self.options.unguarded {
+            true => self.b.convert(x, ty),
+            false => self.b.convert_exactly(x, ty, Rounding::Zero),
         }
     }
 

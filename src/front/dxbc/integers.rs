@@ -3,7 +3,9 @@
 use super::Reader;
 use super::access::Kind::{Int, Uint};
 use super::opcodes::Opcode as O;
+use super::operand::{File, Operand};
 use super::program::Instruction;
+use crate::Rounding;
 use crate::builder::{Type, Value};
 use crate::error::Result;
 
@@ -41,14 +43,7 @@ impl Reader<'_> {
             _ if it.operands[0].mask == 0 => return Ok(()),
             O::Imad | O::Umad => self.sources(it, kind).map(|[x, y, z]| b.add(b.mul(x, y), z))?,
             O::Ubfe | O::Ibfe | O::Bfi => self.field(it)?,
-            O::Msad => {
-                let [reference, source, sum] = self.sources(it, Uint)?;
-                [0, 8, 16, 24].into_iter().fold(sum, |sum, first| {
-                    let [x, y] =
-                        [reference, source].map(|word| b.bit_and(b.shift_right(word, first), 255));
-                    b.add(sum, b.select(b.equal(x, 0), 0u32, b.sub(b.max(x, y), b.min(x, y))))
-                })
-            }
+            O::Msad => self.sources(it, Uint).map(|sources| self.sum_of_differences(sources))?,
             _ if it.operands.len() == 3 => {
                 let [x, y] = self.sources(it, kind)?;
                 match it.opcode {
@@ -71,7 +66,7 @@ impl Reader<'_> {
                 match it.opcode {
                     O::Not => b.bit_not(x),
                     O::Ineg => b.neg(x),
-                    O::Itof | O::Utof => b.convert(x, Type::FLOAT),
+                    O::Itof | O::Utof => b.convert_exactly(x, Type::FLOAT, Rounding::NearestEven),
                     O::Bfrev => b.reverse_bits(x),
                     O::Countbits => b.count_bits(x),
                     O::FirstbitLo => b.find_lsb(x),
@@ -90,8 +85,14 @@ impl Reader<'_> {
         match (opcode, index) {
             (O::Imul | O::Umul, 0) => b.mul_high(x, y),
             (O::Imul | O::Umul, _) => b.mul(x, y),
-            (O::Udiv, 0) => b.select(b.equal(y, 0), u32::MAX, b.div(x, y)),
-            (O::Udiv, _) => b.select(b.equal(y, 0), u32::MAX, b.rem(x, y)),
+            (O::Udiv, _) => {
+                let divide = |by| if index == 0 { b.div(x, by) } else { b.rem(x, by) };
+                match self.options.unguarded {
+                    true => divide(y),
+                    // Both sides of a selection may be computed.
+                    false => b.select(b.equal(y, 0), u32::MAX, divide(b.max(y, 1))),
+                }
+            }
             (O::Uaddc, 0) => b.add(x, y),
             (O::Uaddc, _) => b.select(b.less(b.add(x, y), x), 1u32, 0u32),
             (_, 0) => b.sub(x, y),
@@ -99,19 +100,40 @@ impl Reader<'_> {
         }
     }
 
+    /// Direct3D lets the sum wrap, but recommends that it stop at the greatest number.
+    fn sum_of_differences(&self, [reference, source, sum]: [Value; 3]) -> Value {
+        let b = self.b;
+        let [first, rest @ ..] = [0, 8, 16, 24].map(|first| {
+            let [x, y] = [reference, source].map(|word| b.bit_and(b.shift_right(word, first), 255));
+            b.select(b.equal(x, 0), 0u32, b.sub(b.max(x, y), b.min(x, y)))
+        });
+        let total = rest.into_iter().fold(first, |total, difference| b.add(total, difference));
+        b.add(sum, if self.options.unguarded { total } else { b.min(total, b.bit_not(sum)) })
+    }
+
+    /// GLSL takes one place for the fields of all components.
     fn field(&mut self, it: &Instruction<'_>) -> Result<Value> {
         let (b, mask, kind) =
             (self.b, it.operands[0].mask, if it.opcode == O::Ibfe { Int } else { Uint });
+        let is_one_place = it.operands[1..3].iter().all(|source| is_uniform(source, mask));
+        let masks = if is_one_place { [mask, 0, 0, 0] } else { [1, 2, 4, 8].map(|lane| mask & lane) };
         let mut parts = Vec::new();
-        for mask in (0..4).map(|lane| mask & 1 << lane).filter(|&mask| mask != 0) {
+        for mask in masks.into_iter().filter(|&mask| mask != 0) {
+            let lowest = 1 << mask.trailing_zeros();
             let [width, first] =
-                self.read_all(&it.operands[1..], mask, Uint)?.map(|it| b.bit_and(it, 31));
+                self.read_all(&it.operands[1..], lowest, Uint)?.map(|it| b.bit_and(it, 31));
             let x = self.read(&it.operands[3], mask, kind)?;
             parts.push(match it.operands.get(4) {
                 Some(base) => b.insert_field(self.read(base, mask, kind)?, x, first, width),
                 None => b.extract_field(x, first, width),
             });
         }
-        Ok(b.construct(kind.ty(parts.len() as u32), parts))
+        Ok(b.construct(kind.ty(mask.count_ones()), parts))
     }
+}
+
+/// All the components that are read for a mask are sure to be equal.
+fn is_uniform(source: &Operand, mask: u32) -> bool {
+    let word = |lane: u32| if source.file == File::Immediate { source.words[lane as usize] } else { lane };
+    source.lanes(mask).windows(2).all(|pair| word(pair[0]) == word(pair[1]))
 }

@@ -5,6 +5,7 @@ mod container;
 mod control;
 mod doubles;
 mod floats;
+mod immediates;
 mod integers;
 mod memory;
 mod moves;
@@ -19,7 +20,7 @@ mod varyings;
 
 use std::ops::Range;
 
-use crate::builder::{Builder, FloatMode};
+use crate::builder::Builder;
 use crate::error::{PositionUnit, Result, refuse};
 use crate::{Error, Module, Options};
 use container::Container;
@@ -27,7 +28,7 @@ use opcodes::{Group, Opcode};
 use program::{Instruction, Program};
 
 pub(crate) fn is_dxbc(bytes: &[u8]) -> bool {
-    container::is_container(bytes)
+    container::is_direct3d(bytes)
 }
 
 pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Module> {
@@ -41,7 +42,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Module> {
         b: &b,
         options,
         program: &program,
-        is_all_precise: !program
+        is_all_precise: !options.unguarded && !program
             .iter()
             .any(|it| it.opcode == Opcode::DclGlobalFlags && it.bits(11, 1) != 0),
         registers: registers::Registers::default(),
@@ -89,8 +90,6 @@ impl Reader<'_> {
     }
 
     fn perform(&mut self, it: &Instruction<'_>) -> Result<()> {
-        let precise = self.is_all_precise || it.is_precise();
-        self.b.set_float_mode(FloatMode { precise, ..FloatMode::default() });
         match it.opcode.group() {
             Group::Move => self.move_bits(it),
             Group::Float => self.float(it),

@@ -12,8 +12,7 @@ impl Reader<'_> {
     pub(super) fn move_bits(&mut self, it: &Instruction<'_>) -> Result<()> {
         let (b, operands, mask) = (self.b, it.operands, it.operands[0].mask);
         // Modifiers say that the bits are floats.
-        let is_modified =
-            it.saturates() || operands.iter().any(|it| it.negates || it.takes_magnitude);
+        let is_modified = it.is_modified();
         let kind = if is_modified { Kind::Float } else { Kind::Uint };
         match it.opcode {
             Opcode::Swapc => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::container::Chunk;
+use super::container::{Chunk, LIBRARY};
 use super::opcodes::{Group, Opcode};
 use super::operand::{File, Index, Operand};
 use crate::Stage;
@@ -33,6 +33,11 @@ impl Instruction<'_> {
 
     pub fn saturates(&self) -> bool {
         self.bits(13, 1) != 0
+    }
+
+    /// It saturates, or takes the magnitude or the negation of a source.
+    pub fn is_modified(&self) -> bool {
+        self.saturates() || self.operands.iter().any(|it| it.negates || it.takes_magnitude)
     }
 
     pub fn is_precise(&self) -> bool {
@@ -71,6 +76,7 @@ impl<'a> Program<'a> {
             3 => Stage::TessellationControl,
             4 => Stage::TessellationEvaluation,
             5 => Stage::Compute,
+            0xfff0 => refuse!(Unsupported, "{LIBRARY}"),
             other => return Err(chunk.error(0, format_args!("{other:#x} is no kind of shader"))),
         };
         let model = (version >> 4 & 15, version & 15);
@@ -108,8 +114,8 @@ impl<'a> Program<'a> {
         if opcode.group() == Group::Linkage {
             refuse!(
                 Unsupported,
-                "the shader uses class linkage ({}), which GLSL does not have",
-                opcode.name()
+                "the shader uses class linkage ({} in {} at {:#x}), which GLSL does not have",
+                opcode.name(), tokens.chunk.name, tokens.chunk.start + 4 * start
             );
         }
         let is_data = opcode == Opcode::CustomData;
