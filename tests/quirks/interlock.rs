@@ -11,6 +11,8 @@ const ARB: &str = "GL_ARB_fragment_shader_interlock";
 const INTEL: &str = "GL_INTEL_fragment_shader_ordering";
 const SIDE: u32 = 8;
 const INSTANCES: u32 = 200;
+/// As the source has it.
+const DELAY: u32 = 20;
 
 /// Some instances take far longer than others to get to the section.
 const SOURCE: &str = "layout(pixel_interlock_ordered) in;
@@ -36,8 +38,8 @@ fn job() -> Job {
     Job::fullscreen(SIDE, SIDE).instances(0..INSTANCES).bind(0, hashes)
 }
 
-fn in_order() -> Vec<u32> {
-    let number = |n: u32| (0..n % 7 * 20).fold(n, |it, k| it.wrapping_mul(3).wrapping_add(k));
+fn in_order(delay: u32) -> Vec<u32> {
+    let number = |n: u32| (0..n % 7 * delay).fold(n, |it, k| it.wrapping_mul(3).wrapping_add(k));
     let hash = (1..=INSTANCES).fold(0u32, |it, n| it.wrapping_mul(31).wrapping_add(number(n)));
     vec![hash; (SIDE * SIDE) as usize]
 }
@@ -64,7 +66,7 @@ fn intels_ordering_only_begins() {
         void main() { gl_Position = corner; number = gl_InstanceID + 1; }";
     let text = text.replace(&directive, "void beginFragmentShaderOrderingINTEL() {}");
     let output = opengl::run(&job(), &[(Stage::Vertex, vertex), (Stage::Fragment, &text)]);
-    assert_eq!(output.read::<u32>(0), in_order());
+    assert_eq!(output.read::<u32>(0), in_order(DELAY));
 }
 
 #[test]
@@ -86,7 +88,7 @@ fn dropping_it_takes_consent() {
         assert_refused(&source, &lacking(target, &[ARB, INTEL]), &parts);
         let run = draw(&job(), &source, &dropping(target));
         assert_eq!(codes(&run.shaders[1]), ["interlock-dropped"]);
-        assert_eq!(run.read::<u32>(0) == in_order(), !wants_hardware());
+        assert_eq!(run.read::<u32>(0) == in_order(DELAY), !wants_hardware());
     }
 }
 
@@ -101,15 +103,17 @@ fn a_mode_without_a_section_loses_nothing() {
     }
 }
 
+/// With the delay, and with instances that all take equally long.
 #[test]
 #[ignore = "needs a GPU with the interlock, and GLSLGEN_TEST_DEVICE=hardware"]
 fn hardware_keeps_the_order_with_it_and_not_without() {
     assert!(wants_hardware(), "set GLSLGEN_TEST_DEVICE=hardware");
-    for source in forms(&glsl(Stage::Fragment, &[&ARB[3..]], SOURCE)) {
+    for delay in [DELAY, 0] {
+        let source = fragment(&SOURCE.replace("* 20", &format!("* {delay}")));
         for target in TARGETS {
             let wrong = |options: &Options| {
                 let hashes = draw(&job(), &source, options).read::<u32>(0);
-                hashes.iter().zip(in_order()).filter(|&(&found, right)| found != right).count()
+                hashes.iter().zip(in_order(delay)).filter(|&(&found, right)| found != right).count()
             };
             let (with, without) = (wrong(&Options::new(target)), wrong(&dropping(target)));
             println!("{target:?}: {with} pixels are wrong with the interlock, {without} without");

@@ -164,7 +164,12 @@ fn ballots() -> Vec<Case> {
         row("subgroupBallotFindLSB(subgroupBallot(odd))", |l| l.odd().min()),
         row("subgroupBallotFindMSB(subgroupBallot(odd))", |l| l.odd().max()),
     ];
-    cases(&rows, Venue::Nvidia(NO_KHR), Venue::Mesa)
+    let mut cases = cases(&rows, Venue::Nvidia(NO_KHR), Venue::Mesa);
+    // Made of ARB's ballot, with the high word that no driver here fills.
+    let features = ["GL_KHR_shader_subgroup_basic", "GL_KHR_shader_subgroup_ballot"];
+    let without_khr = move |host| features.into_iter().fold(host, crate::Host::without_extension);
+    cases.push(cases[2].clone().host(without_khr));
+    cases
 }
 
 fn exchanges() -> Vec<Case> {
