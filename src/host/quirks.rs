@@ -25,6 +25,9 @@ flags! {
         /// The tessellation stages do not link unless their last clip and cull distances in use are
         /// the same, where `gl_PerVertex` is not redeclared (Mesa 22.3's OpenGL).
         ComparesUnsizedDistances "compares_unsized_distances",
+        /// A store with a run-time index to an array of outputs that the code also reads does not
+        /// compile (NVIDIA 580's OpenGL).
+        RejectsIndexedOutputsThatAreRead "rejects_indexed_outputs_that_are_read",
         /// At the boundary between texels, a gather takes another one than sampling does.
         GathersOtherTexelAtBoundaries "gathers_other_texel_at_boundaries",
         /// Built-ins do not get from the control shader to the evaluation shader.
@@ -76,6 +79,7 @@ impl Quirks {
             VotesOnBitsOfFloats,
             DropsUnwrittenOutputs,
             RejectsPassthrough,
+            RejectsIndexedOutputsThatAreRead,
             ComparesUnsizedDistances,
         ];
         let opengl = opengl.into_iter().filter(|_| target == super::Target::OpenGl);
