@@ -7,6 +7,7 @@ mod support;
 
 mod feedback;
 mod kit;
+mod later_stages;
 mod passthrough;
 mod passthrough_state;
 mod refusals;

@@ -7,7 +7,7 @@ use crate::ir::{Builtin, Global, Module, Op, Scalar, Type, Value};
 use crate::{OutputSource, Stage, limits};
 
 /// The built-ins that have components in a [`VaryingSet`](crate::VaryingSet).
-const SOURCES: [(Builtin, OutputSource); 7] = [
+pub(crate) const BUILTINS: [(Builtin, OutputSource); 7] = [
     (Builtin::Position, OutputSource::Position),
     (Builtin::PointSize, OutputSource::PointSize),
     (Builtin::ClipDistance, OutputSource::ClipDistances),
@@ -19,11 +19,11 @@ const SOURCES: [(Builtin, OutputSource); 7] = [
 
 impl OutputSource {
     pub(crate) fn of_builtin(builtin: Builtin) -> Option<Self> {
-        SOURCES.iter().find(|pair| pair.0 == builtin).map(|pair| pair.1)
+        BUILTINS.iter().find(|pair| pair.0 == builtin).map(|pair| pair.1)
     }
 
     pub(crate) fn to_builtin(self) -> Option<Builtin> {
-        SOURCES.iter().find(|pair| pair.1 == self).map(|pair| pair.0)
+        BUILTINS.iter().find(|pair| pair.1 == self).map(|pair| pair.0)
     }
 }
 

@@ -34,7 +34,6 @@ void main() {
         next_velocity = velocity + step_1.gravity * step_1.seconds;
         next_position = position + next_velocity * step_1.seconds;
     }
-    vec4 t0 = vec4(next_position, 1.0);
-    capturedPosition = t0;
-    gl_Position = t0;
+    gl_Position = vec4(next_position, 1.0);
+    capturedPosition = gl_Position;
 }

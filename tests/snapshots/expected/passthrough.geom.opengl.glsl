@@ -1,22 +1,29 @@
 #version 450
-#extension GL_NV_geometry_shader_passthrough : require
 
 layout(triangles) in;
+layout(triangle_strip, max_vertices = 3) out;
 
-layout(passthrough) in gl_PerVertex {
-    vec4 gl_Position;
-} gl_in[];
+layout(location = 0) in vec3 normal_geom[];
+layout(location = 1) in vec2 uv_geom[];
+layout(location = 0) out vec3 passed_normal;
+layout(location = 1) out vec2 passed_uv;
 
-layout(location = 0, passthrough) in vec3 normal_geom[];
-layout(location = 1, passthrough) in vec2 uv_geom[];
+int primitiveLayer = 0;
 
 void main() {
     vec3 facing = abs(normal_geom[0] + normal_geom[1] + normal_geom[2]);
     if (facing.x > facing.y && facing.x > facing.z) {
-        gl_Layer = 0;
+        primitiveLayer = 0;
     } else if (facing.y > facing.z) {
-        gl_Layer = 1;
+        primitiveLayer = 1;
     } else {
-        gl_Layer = 2;
+        primitiveLayer = 2;
+    }
+    for (int i = 0; i < 3; i++) {
+        gl_Layer = primitiveLayer;
+        passed_normal = normal_geom[i];
+        passed_uv = uv_geom[i];
+        gl_Position = gl_in[i].gl_Position;
+        EmitVertex();
     }
 }
