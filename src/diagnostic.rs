@@ -41,7 +41,6 @@ codes! {
     DerivativeCoarsened "derivative-coarsened",
     DoubleNarrowed "double-narrowed",
     FloatControlsDropped "float-controls-dropped",
-    FormatAssumed "format-assumed",
     GeometryGenerated "geometry-generated",
     HandleUntraced "handle-untraced",
     InitializerDropped "initializer-dropped",
@@ -68,7 +67,6 @@ codes! {
     TextureUnscaled "texture-unscaled",
     ViewIndexAsUniform "view-index-as-uniform",
     ViewportDropped "viewport-dropped" ASK,
-    WorkaroundInexact "workaround-inexact",
 }
 
 impl Code {

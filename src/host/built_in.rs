@@ -34,6 +34,7 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::VotesOnBitsOfFloats,
     Quirk::DropsUnwrittenOutputs,
     Quirk::RejectsPassthrough,
+    Quirk::RejectsIndexedOutputsThatAreRead,
 ];
 
 #[cfg(feature = "serialize")]

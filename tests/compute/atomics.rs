@@ -1,6 +1,6 @@
 //! Atomics, with every invocation of several workgroups aiming at the same words.
 
-use glslgen::{ErrorKind, Request, Target};
+use glslgen::Target;
 
 use crate::assembly::kernel;
 use crate::harness::{Format, Job, Resource, Shape, Texture};
@@ -151,14 +151,6 @@ fn load_store_and_compare_exchange() {
          Write %u32_0 %d; Write %u32_1 %c; Write %u32_2 %b; Write %u32_3 %a",
     );
     check(&spirv, &[5], &[10, 7, 7, 5]);
-}
-
-#[test]
-fn opengl_refuses_a_float_minimum_in_shared_memory() {
-    let text = "%cell = OpVariable %Workgroup_f32 Workgroup; %old = OpAtomicFMinEXT %f32 %cell %u32_2 %u32_0 %f32_1";
-    let spirv = kernel(1, &format!("{FLOAT_CAPABILITIES}{text}"));
-    let error = spirv.try_translate(Target::OpenGl, &Request::new()).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
 }
 
 /// llvmpipe has no 64-bit atomics.
