@@ -35,6 +35,7 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::DropsUnwrittenOutputs,
     Quirk::RejectsPassthrough,
     Quirk::RejectsIndexedOutputsThatAreRead,
+    Quirk::KeepsStaleDistances,
 ];
 
 #[cfg(feature = "serialize")]

@@ -28,6 +28,9 @@ flags! {
         /// A store with a run-time index to an array of outputs that the code also reads does not
         /// compile (NVIDIA 580's OpenGL).
         RejectsIndexedOutputsThatAreRead "rejects_indexed_outputs_that_are_read",
+        /// A store to a clip distance with a run-time index does not replace an earlier one with a
+        /// constant index (NVIDIA 580).
+        KeepsStaleDistances "keeps_stale_distances",
         /// At the boundary between texels, a gather takes another one than sampling does.
         GathersOtherTexelAtBoundaries "gathers_other_texel_at_boundaries",
         /// Built-ins do not get from the control shader to the evaluation shader.
@@ -83,6 +86,6 @@ impl Quirks {
             ComparesUnsizedDistances,
         ];
         let opengl = opengl.into_iter().filter(|_| target == super::Target::OpenGl);
-        opengl.chain([LosesValuesOfLastPass, MiscompilesDeepNesting]).collect()
+        opengl.chain([LosesValuesOfLastPass, MiscompilesDeepNesting, KeepsStaleDistances]).collect()
     }
 }

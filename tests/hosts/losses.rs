@@ -110,6 +110,28 @@ fn clip_distances_past_the_limit_are_dropped_and_the_others_clip() {
 }
 
 #[test]
+fn a_distance_takes_its_last_store_whatever_the_kind_of_index() {
+    let vertex = format!(
+        "out float gl_ClipDistance[2];
+        void main() {{
+            gl_Position = {FULLSCREEN};
+            gl_ClipDistance = float[](gl_Position.x, -1);
+            gl_ClipDistance[1 + gl_InstanceIndex] = gl_Position.y;
+        }}"
+    );
+    let fragment = "layout(location = 0) out vec4 color; void main() { color = vec4(1); }";
+    let sources = [Spirv::glsl(Stage::Vertex, &vertex), Spirv::glsl(Stage::Fragment, fragment)];
+    let job = triangle(2, 2).clear_color([0.0; 4]).clip_distances(2);
+    for target in TARGETS {
+        let run = support::run(target, &job, &sources.each_ref());
+        assert_eq!(run.pixels(), [[0.0; 4], [0.0; 4], [0.0; 4], [1.0; 4]]);
+        // Mesa is right either way, so the form that NVIDIA needs is checked too.
+        let mut indices = run.shaders[0].glsl().split("gl_ClipDistance[").skip(1);
+        assert!(indices.all(|rest| rest.as_bytes()[1] == b']'));
+    }
+}
+
+#[test]
 fn a_host_without_distances_drops_them_from_every_stage() {
     let vertex = format!("void main() {{ gl_Position = {FULLSCREEN}; gl_ClipDistance[1] = -1; }}");
     let geometry = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;

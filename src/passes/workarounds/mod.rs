@@ -3,6 +3,7 @@
 
 mod barriers;
 mod constant_buffers;
+mod distances;
 mod expressions;
 mod precision;
 mod vector_indices;
@@ -19,6 +20,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::MiscastsConstantFloats, Quirk::MisloadsRowMajorMatrices], constant_buffers::as_words),
     (&[Quirk::MisindexesConstantVectors], vector_indices::of_constants),
     (&[Quirk::MisindexesSubgroupMasks], vector_indices::of_masks),
+    (&[Quirk::KeepsStaleDistances], distances::spell_out_indices),
     (&[Quirk::FlipsFrontFacing], expressions::front_facing),
     (&[Quirk::MiscompilesNegation], expressions::negation),
     (&[Quirk::MiscompilesFloatClamp], expressions::float_clamp),
