@@ -1,8 +1,10 @@
 //! Where an array of varyings takes constant indices only, any other is compared with each of those.
 
 use super::Context;
+use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Edit, Global, Module, Op, Qualifiers, Type, Value};
+use crate::host::Quirk;
+use crate::ir::{Edit, Global, Module, Op, Qualifiers, Storage, Type, Value};
 use crate::stage::Stages;
 
 /// Says whether an array in a global needs a constant index.
@@ -22,8 +24,33 @@ pub(super) fn for_structs(context: &mut Context<'_>) -> Result<()> {
     run(context, &|m, _, array| m.traits(array).has_struct)
 }
 
+/// A control shader's outputs are memory, which the fault does not touch.
+fn for_outputs_that_are_read(context: &mut Context<'_>) -> Result<()> {
+    let (m, usage) = (&*context.m, &context.scratch.usage);
+    if !context.host.suffers(Quirk::RejectsIndexedOutputsThatAreRead)
+        || context.stage() == Stage::TessellationControl
+    {
+        return Ok(());
+    }
+    let is_read_array = |global: &&Global| {
+        global.storage == Storage::Output
+            && global.varying.builtin.is_none()
+            && usage[global.value].reads > 0
+            && !m.ty(global.value).is_scalar_or_vector()
+    };
+    let arrays = Vec::from_iter(m.globals.iter().filter(is_read_array).copied());
+    if arrays.is_empty() {
+        return Ok(());
+    }
+    super::neighbours::write_by_stores(context, &arrays)?;
+    run(context, &|_, global, holder| {
+        arrays.iter().any(|it| it.value == global.value) && !holder.is_vector()
+    })
+}
+
 /// Without a redeclared `gl_PerVertex`, the distances in `gl_in` and `gl_out` have no size.
 pub(super) fn for_distances(context: &mut Context<'_>) -> Result<()> {
+    for_outputs_that_are_read(context)?;
     if context.host.redeclares_per_vertex || !Stages::PRIMITIVE.has(context.stage()) {
         return Ok(());
     }

@@ -2,8 +2,8 @@
 
 use glslgen::{CaptureBuffer, Options, OutputSource, PipelineState, Request, Target};
 
+use crate::harness::Job;
 use crate::harness::Stage::Vertex;
-use crate::harness::{Job, wants_hardware};
 use crate::kit::*;
 use crate::support::{self, Spirv, TARGETS};
 
@@ -60,9 +60,7 @@ fn packed_components_meet_whole_vectors() {
     for spirv in Spirv::glsl(Vertex, &source).plain_and_optimized() {
         let (stages, job) = ([read(&spirv.bytes()), reader.clone()], Job::fullscreen(1, 1));
         for target in TARGETS {
-            // NVIDIA's OpenGL links several types at one location only as `link` merges them.
-            let is_fussy = wants_hardware() && target == Target::OpenGl;
-            let ways = if is_fussy { &[Way::Linked] } else { KNOWING.as_slice() };
+            let ways = ways_for_shared_locations(target);
             check_with(
                 &Options::new(target),
                 &job,

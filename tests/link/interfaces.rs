@@ -169,7 +169,7 @@ fn varyings_go_through_a_passthrough_shader() {
             &job,
             &stages,
             &Request::new(),
-            &KNOWING,
+            ways_for_shared_locations(target),
             &[[3.0, 2.0, 5.0, 8.0]],
         );
     }

@@ -2,7 +2,7 @@
 
 use glslgen::{Error, Module, Options, Pipeline, Request, Shader, Target, Translator};
 
-use crate::harness::{Job, Stage, Topology};
+use crate::harness::{Job, Stage, Topology, wants_hardware};
 use crate::support::{self, Spirv, TARGETS};
 
 pub const CORNER: &str = "layout(location = 0) in vec4 corner;";
@@ -73,6 +73,11 @@ pub enum Way {
 }
 
 pub const KNOWING: [Way; 3] = [Way::Linked, Way::WithBoth, Way::WithNext];
+
+/// NVIDIA's OpenGL links several types at one location only as `link` merges them.
+pub fn ways_for_shared_locations(target: Target) -> &'static [Way] {
+    if wants_hardware() && target == Target::OpenGl { &[Way::Linked] } else { &KNOWING }
+}
 
 /// `modules` are in the pipeline's order.
 pub fn try_emit(

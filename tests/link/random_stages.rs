@@ -47,12 +47,7 @@ impl Writer {
         match self.random.below(if depth < 2 { 10 } else { 7 }) {
             0 => format!("{} += {};\n", self.scalar(), self.scalar()),
             1 => format!("{}.wy = {}.xz;\n", self.place(), self.place()),
-            2 => {
-                // NVIDIA's OpenGL does not compile this for an element of an array of outputs.
-                let place = Some(self.place()).filter(|it| !it.starts_with("list"));
-                let place = place.unwrap_or("a".into());
-                format!("{place}[{} & 3u] = {};\n", self.scalar(), self.scalar())
-            }
+            2 => format!("{}[{} & 3u] = {};\n", self.place(), self.scalar(), self.scalar()),
             3 if self.functions > 0 => {
                 let (function, argument) = (self.random.below(self.functions), self.vector());
                 format!(

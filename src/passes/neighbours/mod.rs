@@ -25,6 +25,7 @@ use liveness::Liveness;
 use places::{first_word, words_of, written_words};
 use survey::declared;
 
+pub(super) use outputs::write_by_stores;
 pub(super) use paths::Paths;
 pub(super) use places::vertex_type;
 
@@ -149,7 +150,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if let Some(previous) = previous {
         inputs::run(context, previous, read)?;
         if context.request.leads_previous && !context.host.is_vulkan() {
-            sharing::merge_inputs(context)?;
+            sharing::merge_inputs(context, previous)?;
         }
     }
     let Some(next) = next else { return Ok(()) };

@@ -101,7 +101,10 @@ fn adopt(m: &mut Module, output: Value, input: &VaryingSlot, next: &Interface) -
 }
 
 /// Makes plain stores the only writes to some outputs.
-pub(super) fn write_by_stores(context: &mut Context<'_>, outputs: &[Global]) -> Result<()> {
+pub(in crate::passes) fn write_by_stores(
+    context: &mut Context<'_>,
+    outputs: &[Global],
+) -> Result<()> {
     context.rewrite(|m, value| {
         let is_output = |&at: &usize| {
             outputs.iter().any(|it| it.value == m.root(m.arg(value, at))) && m.writes_arg(value, at)

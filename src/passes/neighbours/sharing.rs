@@ -3,11 +3,12 @@
 
 use super::places::{is_arrayed, locations_of, vertex_type, word_at};
 use super::survey::{declared, is_passed_through};
+use crate::Interface;
 use crate::error::Result;
 use crate::ir::{Edit, Global, Lanes, Module, Op, Qualifiers, Storage, Varying};
 use crate::passes::{Context, constant_indices};
 
-pub(super) fn merge_inputs(context: &mut Context<'_>) -> Result<()> {
+pub(super) fn merge_inputs(context: &mut Context<'_>, previous: &Interface) -> Result<()> {
     let is_patch = |global: &Global| global.varying.qualifiers.contains(Qualifiers::PATCH);
     let inputs = Vec::from_iter(declared(context, Storage::Input).copied());
     for input in &inputs {
@@ -24,19 +25,24 @@ pub(super) fn merge_inputs(context: &mut Context<'_>) -> Result<()> {
                 && other.varying.qualifiers == input.varying.qualifiers
                 && !is_passed_through(other)
         };
-        if group.len() > 1 && group[0].value == input.value && group.iter().all(fits) {
-            merge(context, &group)?;
+        // A passthrough shader splits a location of which it reads more than this stage does.
+        let at = input.varying.location.filter(|_| previous.passthrough.is_some());
+        let passed = previous.outputs.iter().filter(|it| Some(it.locations().start) == at);
+        let is_shared = group.len() > 1 || passed.clone().count() > 1;
+        if is_shared && group[0].value == input.value && group.iter().all(fits) {
+            let own = group.iter().map(|it| it.varying.component + vertex_type(m, it).rows());
+            let ends = own.chain(passed.map(|it| it.component() + it.components()));
+            merge(context, &group, ends.max().unwrap_or(1))?;
         }
     }
     Ok(())
 }
 
-fn merge(context: &mut Context<'_>, group: &[Global]) -> Result<()> {
+fn merge(context: &mut Context<'_>, group: &[Global], rows: u32) -> Result<()> {
     let is_member = |global: &Global| group.iter().any(|it| it.value == global.value);
     constant_indices::run(context, &|_, global, _| is_member(global))?;
     let (m, first) = (&mut *context.m, group[0]);
-    let ends = group.iter().map(|it| it.varying.component + vertex_type(m, it).rows());
-    let ty = vertex_type(m, &first).with_rows(ends.max().unwrap_or(1));
+    let ty = vertex_type(m, &first).with_rows(rows);
     let ty = m.with_innermost(m.ty(first.value), ty)?;
     let name =
         group[1..].iter().fold(m[first.value].name, |all, it| m.join_names(all, m[it.value].name));
