@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::OutputSource;
 use crate::limits::LOCATIONS;
 
-const BUILTINS: [OutputSource; 7] = [
+pub(super) const BUILTINS: [OutputSource; 7] = [
     OutputSource::Position,
     OutputSource::PointSize,
     OutputSource::ClipDistances,

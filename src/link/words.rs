@@ -4,6 +4,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
 
 use super::VaryingSet;
+use super::varying_set::BUILTINS;
 use crate::OutputSource;
 use crate::ir::Builtin;
 
@@ -13,24 +14,20 @@ pub(crate) const FIRST_OF_PATCH: u32 = 4 * LINKED_LOCATIONS;
 pub(crate) const FIRST_OF_BUILTINS: u32 = 2 * FIRST_OF_PATCH;
 /// The room that each built-in has.
 pub(crate) const BUILTIN_WORDS: u32 = 8;
-const BUILTINS: [(Builtin, OutputSource); 7] = [
-    (Builtin::Position, OutputSource::Position),
-    (Builtin::PointSize, OutputSource::PointSize),
-    (Builtin::ClipDistance, OutputSource::ClipDistances),
-    (Builtin::CullDistance, OutputSource::CullDistances),
-    (Builtin::Layer, OutputSource::Layer),
-    (Builtin::ViewportIndex, OutputSource::ViewportIndex),
-    (Builtin::PrimitiveId, OutputSource::PrimitiveId),
-];
 const LIMBS: usize = FIRST_OF_BUILTINS as usize / 64 + 1;
 
+/// Each with its first word.
+fn builtins() -> impl Iterator<Item = (u32, OutputSource)> {
+    (FIRST_OF_BUILTINS..).step_by(BUILTIN_WORDS as usize).zip(BUILTINS)
+}
+
 pub(crate) fn first_word_of(builtin: Builtin) -> Option<u32> {
-    let index = BUILTINS.iter().position(|row| row.0 == builtin)?;
-    Some(FIRST_OF_BUILTINS + index as u32 * BUILTIN_WORDS)
+    let source = OutputSource::of_builtin(builtin)?;
+    builtins().find(|it| it.1 == source).map(|it| it.0)
 }
 
 pub(crate) fn builtin_at(word: u32) -> Option<Builtin> {
-    BUILTINS.get((word.checked_sub(FIRST_OF_BUILTINS)? / BUILTIN_WORDS) as usize).map(|row| row.0)
+    BUILTINS.get((word.checked_sub(FIRST_OF_BUILTINS)? / BUILTIN_WORDS) as usize)?.to_builtin()
 }
 
 /// A word as messages show it.
@@ -87,8 +84,8 @@ impl Words {
     /// Those of the vertices, with the built-ins.
     pub fn of_vertices(self) -> VaryingSet {
         let mut set = self.of_locations(0);
-        for (first, row) in (FIRST_OF_BUILTINS..).step_by(BUILTIN_WORDS as usize).zip(BUILTINS) {
-            set.insert(row.1, self.bits(first, row.1.width()));
+        for (first, source) in builtins() {
+            set.insert(source, self.bits(first, source.width()));
         }
         set
     }
@@ -100,9 +97,8 @@ impl Words {
     /// Those of the vertices for which `components` has a bit.
     pub fn within(self, components: impl Fn(OutputSource) -> u8) -> Self {
         let locations = (0..LINKED_LOCATIONS).map(|at| (4 * at, OutputSource::Location(at)));
-        let builtins = BUILTINS.iter().filter_map(|row| Some((first_word_of(row.0)?, row.1)));
         let mut allowed = Self::NONE;
-        for (first, source) in locations.chain(builtins) {
+        for (first, source) in locations.chain(builtins()) {
             for index in (0..source.width()).filter(|index| components(source) >> index & 1 != 0) {
                 allowed.insert(first + index..first + index + 1);
             }

@@ -46,7 +46,7 @@ fn an_interface_tells_components_and_declarations() {
     assert_eq!(alone.writes(), builtins.with(Location(3), 1..3).with(Location(5), 0..1));
     let linked = translator.interface(&writer, &request.next(taken)).unwrap();
     assert_eq!(linked.writes(), builtins.with(Location(3), 2..3));
-    assert_eq!(Vec::from_iter(linked.outputs().iter().map(|it| it.locations())), [2..4].as_slice());
+    assert_eq!(Vec::from_iter(linked.outputs().iter().flat_map(|it| it.locations())), [2, 3]);
 }
 
 #[test]

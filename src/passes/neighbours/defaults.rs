@@ -138,10 +138,11 @@ fn summarise(m: &Module, streams: &[Words; 4], scratch: &mut Scratch) -> Summary
                 is_output.then(|| words_at(m, place, parts)).flatten().unwrap_or_default()
             };
             match op {
-                Op::Store | Op::StoreLanes if m.storage_of(args[0]) == Some(Storage::Output) => {
-                    if word_at(m, args[0]).is_some() {
-                        written |= output(args[0], stored_parts(m, value));
-                    }
+                Op::Store | Op::StoreLanes
+                    if m.storage_of(args[0]) == Some(Storage::Output)
+                        && word_at(m, args[0]).is_some() =>
+                {
+                    written |= output(args[0], stored_parts(m, value));
                 }
                 Op::EmitVertex | Op::EmitStreamVertex => {
                     let stream = args.first().map_or(0, |&it| m.evaluate(it).unwrap_or(0));

@@ -45,14 +45,17 @@ pub(super) fn with_defaults(
     })
 }
 
-/// Stores to those components of an output for which `source` has a value. It gets their first
-/// word, their vector's type and their lane. `vertex` is for a control shader: without it, its own.
+/// Gives a component's value, if it has one, from its first word, its vector's type and its lane.
+type Source<'a> = &'a mut dyn FnMut(&mut Module, u32, Type, u32) -> Result<Option<Value>>;
+
+/// Stores to those components of an output that have a source. `vertex` is for a control shader:
+/// without it, its own.
 pub(super) fn store_words(
     m: &mut Module,
     output: &Global,
     vertex: Option<Value>,
     among: Words,
-    source: &mut dyn FnMut(&mut Module, u32, Type, u32) -> Result<Option<Value>>,
+    source: Source<'_>,
 ) -> Result<()> {
     let (Some(first), ty) = (first_word(m, output), vertex_type(m, output)) else { return Ok(()) };
     let place = match vertex {
@@ -71,7 +74,7 @@ fn store_parts(
     place: Value,
     word: u32,
     among: Words,
-    source: &mut dyn FnMut(&mut Module, u32, Type, u32) -> Result<Option<Value>>,
+    source: Source<'_>,
 ) -> Result<()> {
     let ty = m.ty(place);
     if !ty.is_scalar_or_vector() {
