@@ -54,6 +54,10 @@ fn check_folder(folder: &Path) -> usize {
             (it.kind(), it.binding(), it.size().map(|size| size.div_ceil(16)), it.members().count())
         }))
     };
+    // A block of words cannot follow a specialisation constant.
+    let codes = |shader: &Shader| {
+        Vec::from_iter(codes(shader).into_iter().filter(|&code| code != "specialization-frozen"))
+    };
     let (mut changed, mut faults) = (0, Vec::new());
     for target in TARGETS {
         let mut translators =

@@ -124,3 +124,18 @@ fn the_bound_counts_from_the_start_of_the_block() {
     let sources = forms(&kernel(4, &[], source));
     check_workaround("reads_past_constant_buffers", &sources, is_unchecked, &job, &[18, 1, 1, 1]);
 }
+
+#[test]
+fn a_whole_array_past_the_bound_is_zero() {
+    let source = "glslgen 1
+        dialect vulkan
+        storage_buffer i: u32[] binding(0)
+        storage_buffer o: u32[] binding(1)
+        uniform_buffer grid: f32x4[2][2] binding(2)
+        entry compute main workgroup(2) {
+            var row = grid[i[gl_LocalInvocationIndex]]
+            o[gl_LocalInvocationIndex] = convert(row[i[0]].y):u32
+        }";
+    let (is_unchecked, job) = (|text: &str| !text.contains("< 2048u"), counting(&[1, 1 << 27], 2));
+    check_workaround("reads_past_constant_buffers", &[source.into()], is_unchecked, &job, &[13, 0]);
+}

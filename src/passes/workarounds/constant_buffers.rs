@@ -4,7 +4,7 @@ use super::Context;
 use crate::error::Result;
 use crate::host::Quirk;
 use crate::ir::{
-    Cursor, Distance, Edit, Global, Layout, LayoutId, Module, Op, Scalar, Storage, Value,
+    Cursor, Distance, Edit, Global, Layout, LayoutId, Module, Name, Op, Scalar, Storage, Value,
 };
 use crate::passes::flatten;
 
@@ -52,8 +52,16 @@ pub(super) fn check_bounds(context: &mut Context<'_>) -> Result<()> {
             return Ok(Edit::Keep);
         }
         let Some(is_within) = is_within_reach(m, m.arg(value, 0))? else { return Ok(Edit::Keep) };
-        let (loaded, zero) = (m.load(m.arg(value, 0))?, m.zero(m.ty(value))?);
-        m.select(is_within, loaded, zero).map(Edit::Replace)
+        let (place, ty) = (m.arg(value, 0), m.ty(value));
+        let zero = m.zero(ty)?;
+        if ty.is_scalar_or_vector() {
+            return m.load(place).and_then(|it| m.select(is_within, it, zero)).map(Edit::Replace);
+        }
+        // glslang 12 makes invalid SPIR-V of `?:` on some composites.
+        let result = m.add_local(Name::NONE, ty);
+        m.store(result, zero)?;
+        m.when(is_within, false, |m| m.load(place).and_then(|it| m.store(result, it)))?;
+        m.load(result).map(Edit::Replace)
     })
 }
 
