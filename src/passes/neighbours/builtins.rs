@@ -31,7 +31,7 @@ pub(super) fn lengthen(context: &mut Context<'_>, array: &Global, least: u32) ->
     if let Some((_, vertices)) = m.as_array(m.ty(array.value)).filter(|_| is_arrayed(array)) {
         ty = m.array_type(ty, vertices)?;
     }
-    let longer = m.add_global(Name::NONE, ty, *array);
+    let longer = m.add_global(Name::NONE, ty, Global { address: None, ..*array });
     m.as_global_mut(array.value).into_iter().for_each(Global::make_private);
     context.move_places(|m, place| {
         (m.root(place) == array.value).then(|| m.reroot(place, 0, longer)).transpose()

@@ -134,7 +134,7 @@ fn pack_distances(context: &mut Context<'_>, array: &Global, varying: Varying) -
     let rows = [0, 1].map(|row| {
         let name = m.add_name(&format!("{}{row}", m.name_of(array.value)));
         let varying = Varying { location: varying.location.map(|first| first + row), ..varying };
-        m.add_global(name, ty, Global { varying, is_interface: false, ..*array })
+        m.add_global(name, ty, Global { varying, is_interface: false, address: None, ..*array })
     });
     m.as_global_mut(array.value).into_iter().for_each(Global::make_private);
     context.move_places(|m, place| match *m.args(place) {
