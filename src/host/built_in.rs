@@ -34,6 +34,8 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::VotesOnBitsOfFloats,
     Quirk::DropsUnwrittenOutputs,
     Quirk::RejectsPassthrough,
+    Quirk::RejectsIndexedOutputsThatAreRead,
+    Quirk::KeepsStaleDistances,
 ];
 
 #[cfg(feature = "serialize")]
