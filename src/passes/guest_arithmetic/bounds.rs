@@ -7,7 +7,7 @@ const DEPTH: u32 = 4;
 
 /// Every component is from `least` to `most`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Bounds<T> {
+pub(in crate::passes) struct Bounds<T> {
     pub least: T,
     pub most: T,
 }
@@ -41,7 +41,7 @@ impl Bounds<i128> {
     }
 }
 
-pub(super) fn of_integer(m: &Module, value: Value) -> Bounds<i128> {
+pub(in crate::passes) fn of_integer(m: &Module, value: Value) -> Bounds<i128> {
     integer(m, value, DEPTH)
 }
 
@@ -54,7 +54,7 @@ impl Module {
 }
 
 /// `None` unless the float is known to be finite.
-pub(super) fn of_float(m: &Module, value: Value) -> Option<Bounds<f64>> {
+pub(in crate::passes) fn of_float(m: &Module, value: Value) -> Option<Bounds<f64>> {
     float(m, value, DEPTH)
 }
 
@@ -75,7 +75,8 @@ fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
     }
     let depth = depth.checked_sub(1)?;
     let of = |index: usize| integer(m, args[index], depth);
-    let count = |index: usize| Some(of(index)).filter(|count| count.is_within(0, 63));
+    let count = |index: usize| Some(of(index)).filter(|count| count.is_within(0, inst.ty.bits().into()));
+    let shift = || count(1).filter(|count| count.most < inst.ty.bits().into());
     Some(match inst.op {
         Op::Bitcast | Op::Convert | Op::Extract | Op::Swizzle if m.ty(args[0]).is_integer() => {
             of(0)
@@ -105,15 +106,15 @@ fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
             Bounds { least: 0, most: Some(of(1)).filter(|by| by.least > 0)?.most - 1 }
         }
         Op::Clamp => of(1).union(of(2)),
-        Op::ShiftRight => {
-            let (x, count) = (of(0), count(1)?.least);
+        Op::ShiftRight | Op::ShiftRightMasked => {
+            let (x, count) = (of(0), shift()?.least);
             Bounds { least: x.least.min(0) >> count, most: x.most.max(0) >> count }
         }
-        Op::ShiftLeft => {
-            let (x, count) = (of(0), count(1)?.most);
+        Op::ShiftLeft | Op::ShiftLeftMasked => {
+            let (x, count) = (of(0), shift()?.most);
             Bounds { least: x.least.min(0) << count, most: x.most.max(0) << count }
         }
-        Op::FieldExtract => Bounds::of_width(count(2)?.most.max(1) as u32, inst.ty.is_signed()),
+        Op::FieldExtract | Op::FieldExtractClamped => Bounds::of_width(count(2)?.most.max(1) as u32, inst.ty.is_signed()),
         Op::BitCount => Bounds { least: 0, most: 32 },
         Op::FindLsb | Op::FindMsb => Bounds { least: -1, most: 31 },
         _ => return None,

@@ -2,7 +2,7 @@
 //! is left out.
 
 mod bits;
-mod bounds;
+pub(super) mod bounds;
 mod conversions;
 mod rounding;
 

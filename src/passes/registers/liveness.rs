@@ -8,6 +8,12 @@ use crate::ir::{Effect, Module, Op, Table, Value};
 pub(super) struct Sets(Vec<DefId>);
 
 impl Sets {
+    pub fn add(&mut self) -> DefId {
+        let new = self.0.len() as DefId;
+        self.0.push(new);
+        new
+    }
+
     pub fn find(&mut self, mut def: DefId) -> DefId {
         while self.0[def as usize] != def {
             let parent = self.0[def as usize];

@@ -6,10 +6,13 @@
 //! 4. `liveness` keeps what has an effect and all that it needs. The writes that a live join unites
 //!    are a *web*: one live range of one component.
 //! 5. `variables` gives each web a type by how it is used, and webs that are written together a vector.
+//! 6. `arrays` does the same for arrays of words.
 //!
 //! Two webs of a component never overlap, since the register held both, so no copies are needed.
 
+mod arrays;
 mod liveness;
+mod votes;
 mod predicates;
 mod reaching;
 mod variables;
@@ -34,7 +37,8 @@ pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
         Op::Read => read(m, &reaching, &variables, value).map(Edit::Replace),
         Op::Write => write(m, &reaching, &variables, value).map(|()| Edit::Drop),
         _ => Ok(simplify(m, value)?.map_or(Edit::Keep, Edit::Replace)),
-    })
+    })?;
+    arrays::run(m, rewriter)
 }
 
 fn read(m: &mut Module, reaching: &Reaching, variables: &Variables, read: Value) -> Result<Value> {

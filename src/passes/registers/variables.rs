@@ -1,12 +1,10 @@
 //! Gives each web a type and a variable.
-//!
-//! The type is the one that needs the fewest casts, but no integer's bits pass through a float on
-//! their way to an integer, since a driver may flush a denormal or change a NaN there.
 
+use super::arrays::is_array_of_words;
+use super::votes::Votes;
 use super::liveness::{Liveness, Sets};
 use super::reaching::{DefId, Reaching, Source};
 use crate::ir::{Global, Module, Op, Scalar, Table, Type, Value};
-use crate::passes::simplify::is_plain_float;
 
 /// What some bits are, apart from the instructions that only move them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,37 +16,6 @@ enum Origin {
     Untyped,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-struct Votes {
-    floats: u32,
-    signed: u32,
-    unsigned: u32,
-    /// It is given, or gives, bits that are no plain float.
-    takes_bits: bool,
-    gives_bits: bool,
-    /// It is given a truth, or something else.
-    takes_truth: bool,
-    takes_number: bool,
-}
-
-impl Votes {
-    fn count(&mut self, scalar: Scalar) {
-        self.floats += u32::from(scalar == Scalar::F32);
-        self.signed += u32::from(scalar == Scalar::I32);
-        self.unsigned += u32::from(scalar == Scalar::U32);
-    }
-
-    fn scalar(self) -> Scalar {
-        let is_safe = !self.takes_bits || !self.gives_bits;
-        match self.floats {
-            _ if self.takes_truth && !self.takes_number => Scalar::Bool,
-            floats if is_safe && floats > 0 && floats >= self.signed + self.unsigned => Scalar::F32,
-            _ if self.signed > 0 && self.signed >= self.unsigned => Scalar::I32,
-            _ => Scalar::U32,
-        }
-    }
-}
-
 struct Election<'a> {
     m: &'a Module,
     reaching: &'a Reaching,
@@ -57,7 +24,7 @@ struct Election<'a> {
     /// For an instruction that only moves bits: the place of its components in `moved`, plus one.
     first_moved: Table<u32>,
     moved: Vec<Origin>,
-    /// By definition, until they are summed up by class.
+    /// By definition and then by choice, until they are summed up by class.
     votes: Vec<Votes>,
     /// Webs that are copied to one another, and so get one type.
     classes: Sets,
@@ -87,7 +54,11 @@ impl Variables {
         // A write's definitions are neighbours.
         let vectors = &mut liveness.webs;
         for (at, &def) in stored.iter().enumerate() {
-            let Source::Write { index, .. } = reaching.def(def).source else { continue };
+            let Source::Write { index, write } = reaching.def(def).source else { continue };
+            // Compilers clear unrelated numbers together, such as a sum and its loop's counter.
+            if m[m.arg(write, 1)].is_literal() {
+                continue;
+            }
             let siblings = (0..at).rev().take_while(|&other| stored[other] + index >= def);
             if let Some(other) = siblings.into_iter().find(|&other| kinds[other] == kinds[at]) {
                 vectors.unite(def, stored[other]);
@@ -142,22 +113,14 @@ impl<'a> Election<'a> {
                 }
                 Op::Read => {}
                 op if only_moves(op) && m.ty(value).is_scalar_or_vector() => election.note(value),
+                _ if election.note_choice(value) => {}
                 _ => election.operands(value),
             }
         }
         let Self { mut votes, mut classes, .. } = election;
-        for &def in stored {
-            let (own, class) = (std::mem::take(&mut votes[def as usize]), classes.find(def));
-            let total = &mut votes[class as usize];
-            *total = Votes {
-                floats: total.floats + own.floats,
-                signed: total.signed + own.signed,
-                unsigned: total.unsigned + own.unsigned,
-                takes_bits: total.takes_bits | own.takes_bits,
-                gives_bits: total.gives_bits | own.gives_bits,
-                takes_truth: total.takes_truth | own.takes_truth,
-                takes_number: total.takes_number | own.takes_number,
-            };
+        for def in stored.iter().copied().chain(count as DefId..votes.len() as DefId) {
+            let own = std::mem::take(&mut votes[def as usize]);
+            votes[classes.find(def) as usize].include(own);
         }
         let mut scalars = vec![Scalar::U32; count];
         stored
@@ -170,26 +133,58 @@ impl<'a> Election<'a> {
         for (lane, def) in (0..).zip(self.reaching.made_by(self.m, write)) {
             let origin = self.origin(self.m.arg(write, 1), lane);
             self.origins[def as usize] = origin;
-            if !liveness.is_stored[def as usize] {
-                continue;
+            if liveness.is_stored[def as usize] {
+                self.assign(def, origin);
             }
-            let votes = &mut self.votes[def as usize];
-            let (is_float, is_truth) = match origin {
-                Origin::Variable(other) => {
-                    self.classes.unite(def, other);
-                    continue;
-                }
-                Origin::Typed(scalar) => {
-                    votes.count(scalar);
-                    votes.takes_truth |= scalar == Scalar::Bool;
-                    (scalar == Scalar::F32, scalar == Scalar::Bool)
-                }
-                Origin::Literal(bits) => (is_plain_float(bits), bits == 0 || bits == u32::MAX),
-                Origin::Untyped => (false, false),
-            };
-            votes.takes_bits |= !is_float;
-            votes.takes_number |= !is_truth;
         }
+    }
+
+    fn assign(&mut self, def: DefId, origin: Origin) {
+        let votes = &mut self.votes[def as usize];
+        match origin {
+            Origin::Variable(other) => self.classes.unite(def, other),
+            Origin::Typed(scalar) => votes.take(Some(scalar)),
+            Origin::Literal(bits) => votes.take_literal(bits),
+            Origin::Untyped => votes.take(None),
+        }
+    }
+
+    /// A selection of words, or their masking by a truth, is like a variable that is given either.
+    #[inline]
+    fn note_choice(&mut self, value: Value) -> bool {
+        let (m, op, truth) = (self.m, self.m[value].op, Origin::Typed(Scalar::Bool));
+        if !matches!(op, Op::Select | Op::BitAnd | Op::BitOr | Op::BitNot)
+            || m.ty(value).scalar() != Some(Scalar::U32)
+        {
+            return false;
+        }
+        let (args, rows) = (&m.args(value)[usize::from(op == Op::Select)..], m.ty(value).rows());
+        let mut arms = [[truth; 2]; 4];
+        for (lane, arms) in (0..rows).zip(&mut arms) {
+            for (arm, &arg) in arms.iter_mut().zip(args) {
+                *arm = self.origin(arg, lane.min(m.ty(arg).rows() - 1));
+            }
+            *arms = match (op, *arms) {
+                (_, both) if op == Op::Select || both == [truth; 2] => both,
+                (Op::BitAnd | Op::BitOr, [mask, kept] | [kept, mask]) if mask == truth => {
+                    [kept, Origin::Literal(if op == Op::BitAnd { 0 } else { u32::MAX })]
+                }
+                _ => return false,
+            };
+        }
+        self.first_moved[value] = self.moved.len() as u32 + 1;
+        for &[yes, no] in &arms[..rows as usize] {
+            let either = if yes == no { yes } else { self.add_choice([yes, no]) };
+            self.moved.push(either);
+        }
+        true
+    }
+
+    fn add_choice(&mut self, arms: [Origin; 2]) -> Origin {
+        let choice = self.classes.add();
+        self.votes.push(Votes::default());
+        arms.into_iter().for_each(|arm| self.assign(choice, arm));
+        Origin::Variable(choice)
     }
 
     /// Spares its users the way back, which may be a long chain of casts.
@@ -204,9 +199,10 @@ impl<'a> Election<'a> {
     #[inline]
     fn operands(&mut self, user: Value) {
         let m = self.m;
-        for &arg in
-            m.args(user).iter().filter(|&&arg| only_moves(m[arg].op) && m.ty(arg).bits() == 32)
-        {
+        for &arg in m.args(user) {
+            if m.ty(arg).bits() != 32 || !only_moves(m[arg].op) && self.first_moved[arg] == 0 {
+                continue;
+            }
             let scalar =
                 m.ty(arg).scalar().filter(|&scalar| scalar != Scalar::U32 || !is_untyped(m, user));
             for lane in 0..m.ty(arg).rows() {
@@ -218,9 +214,7 @@ impl<'a> Election<'a> {
     #[inline]
     fn consume(&mut self, origin: Origin, scalar: Option<Scalar>) {
         if let Origin::Variable(def) = origin {
-            let votes = &mut self.votes[def as usize];
-            scalar.inspect(|&scalar| votes.count(scalar));
-            votes.gives_bits |= scalar != Some(Scalar::F32);
+            self.votes[def as usize].give(scalar);
         }
     }
 
@@ -267,7 +261,10 @@ fn only_moves(op: Op) -> bool {
 #[inline]
 fn is_untyped(m: &Module, value: Value) -> bool {
     match m[value].op {
-        Op::Load | Op::Store => matches!(m[m.arg(value, 0)].op, Op::Bytes | Op::Attribute),
-        op => op == Op::Select,
+        Op::Load | Op::Store | Op::StoreLanes => {
+            let place = m.arg(value, 0);
+            matches!(m[place].op, Op::Bytes | Op::Attribute) || is_array_of_words(m, m.root(place))
+        }
+        _ => false,
     }
 }

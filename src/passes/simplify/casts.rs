@@ -1,5 +1,6 @@
 //! Bit casts: those that cancel go, and the others move outwards until they meet one that does.
 
+use super::integers::truth_of;
 use super::{make, rebuild};
 use crate::error::Result;
 use crate::ir::{Module, Op, Scalar, Space, Type, Value};
@@ -128,6 +129,11 @@ pub(super) fn select(m: &mut Module, value: Value) -> Result<Option<Value>> {
         m.set_args(value, &[m.arg(condition, 0), no, yes]);
     }
     let (condition, arms) = (m.arg(value, 0), [m.arg(value, 1), m.arg(value, 2)]);
+    if let [Some(yes), Some(no)] = arms.map(|arm| truth_of(m, arm))
+        && m.ty(value).bits() == 32
+    {
+        return m.select(condition, yes, no).and_then(|truth| cast(m, truth, m.ty(value))).map(Some);
+    }
     let Some((_, arms)) = before_casts(m, &arms)? else { return Ok(None) };
     let chosen = m.select(condition, arms[0], arms[1])?;
     m.bitcast(chosen, m.ty(value)).map(Some)

@@ -1,7 +1,7 @@
 //! Identities of integers and truths, and masks that stand for truths.
 
 use super::casts::{before_casts, cast};
-use super::make;
+use super::{make, ranges};
 use crate::error::Result;
 use crate::ir::{Module, Op, Type, Value, sign_extend};
 
@@ -16,7 +16,9 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
         },
         [x, y] if ty == Type::BOOL => truths(m, op, x, y)?,
         [x, y] if ty.is_integer() => match identity(m, value, x, y)? {
-            None => masks(m, op, x, y)?,
+            None => match masks(m, op, x, y)? {
+ None => ranges::decide(m, op, x, y)?,
+ simpler => simpler, },
             simpler => simpler,
         },
         _ => None,
@@ -69,6 +71,7 @@ fn identity(m: &mut Module, value: Value, x: Value, y: Value) -> Result<Option<V
                 Some(m.arg(x, usize::from(m.arg(x, 0) == y))).filter(|&rest| m.ty(rest) == ty)
             }
             Add if m[y].op == Negate => Some(m.op(Subtract, &[x, m.arg(y, 0)])?),
+            Add if m[x].op == Negate => Some(m.op(Subtract, &[y, m.arg(x, 0)])?),
             _ => None,
         });
     };
@@ -113,7 +116,7 @@ fn choice(m: &Module, mut value: Value) -> Option<(Value, [u64; 2])> {
 }
 
 /// The truth that a mask of all ones or none stands for.
-fn truth_of(m: &Module, mask: Value) -> Option<Value> {
+pub(super) fn truth_of(m: &Module, mask: Value) -> Option<Value> {
     choice(m, mask).filter(|choice| choice.1 == [all_ones(m.ty(mask)), 0]).map(|choice| choice.0)
 }
 
@@ -143,6 +146,11 @@ fn masks(m: &mut Module, op: Op, x: Value, y: Value) -> Result<Option<Value>> {
             if ty.is_scalar() && ty.bits() == 32 =>
         {
             Some(make(m, logic, &[a, b]).and_then(|truth| cast(m, truth, ty))?)
+        }
+        // GLSL has no `&&` or `||` of vectors.
+        (Op::BitAnd | Op::BitOr, Some(a), Some(b)) if ty.bits() == 32 => {
+            let both = if op == Op::BitAnd { m.select(a, b, a)? } else { m.select(a, a, b)? };
+            Some(cast(m, both, ty)?)
         }
         (Op::BitAnd, Some(truth), None) | (Op::BitAnd, None, Some(truth)) => {
             let (kept, zero) = (if truth_of(m, x).is_some() { y } else { x }, m.zero(ty)?);

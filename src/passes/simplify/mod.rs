@@ -3,6 +3,7 @@
 mod casts;
 mod fold;
 mod integers;
+mod ranges;
 
 pub(super) use casts::{cast, is_plain_float};
 pub(super) use fold::fold;
@@ -25,6 +26,8 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
         Op::Construct | Op::Extract | Op::Swizzle | Op::Index => composite(m, value),
         Op::Select => casts::select(m, value),
         _ if m.args(value).iter().all(|&arg| m[arg].is_literal()) => fold(m, value),
+        Op::PackDouble if m[first].op == Op::UnpackDouble => Ok(Some(m.arg(first, 0))),
+        Op::NumberMin | Op::NumberMax => ranges::number_limit(m, value),
         _ => {
             if ty.is_vector() {
                 m.narrow_splats(value);
@@ -83,9 +86,14 @@ fn rebuild(m: &mut Module, value: Value, ty: crate::ir::Type, args: &[Value]) ->
     }
 }
 
+fn is_negative(m: &Module, vector: Value) -> bool {
+    let sign = |lane| m[m.lane_source(vector, lane).0].immediate >> (m.ty(vector).bits() - 1);
+    m[vector].op == Op::Construct && (0..m.ty(vector).rows()).all(|lane| sign(lane) == 1)
+}
+
 /// A guest's modifiers on operands, where they cancel or make a subtraction.
 fn floats(m: &mut Module, value: Value) -> Option<Value> {
-    let (op, last) = (m[value].op, *m.args(value).last()?);
+    let (op, first, last) = (m[value].op, m.arg(value, 0), *m.args(value).last()?);
     let inner =
         (!m[last].flags.contains(Flags::PRECISE) || op == Op::FlushDenormal).then_some(m[last].op);
     match (op, inner?) {
@@ -99,6 +107,15 @@ fn floats(m: &mut Module, value: Value) -> Option<Value> {
         (Op::Add | Op::Subtract, Op::Negate) => {
             m.set_op(value, if op == Op::Add { Op::Subtract } else { Op::Add });
             m.set_arg(value, 1, m.arg(last, 0));
+        }
+        (Op::Add, _) if m[first].op == Op::Negate && !m[first].flags.contains(Flags::PRECISE) => {
+            m.set_op(value, Op::Subtract);
+            m.set_args(value, &[last, m.arg(first, 0)]);
+        }
+        (Op::Add, _) if m[last].is_literal() && m.ty(last).is_vector() && is_negative(m, last) => {
+            let magnitude = make(m, Op::Negate, &[last]).ok().filter(|&it| m[it].is_literal())?;
+            m.set_op(value, Op::Subtract);
+            m.set_arg(value, 1, magnitude);
         }
         (Op::Add, Op::Literal) if m[last].immediate >> (m.ty(last).bits() - 1) == 1 => {
             let magnitude = m.literal(m.ty(last), m[last].immediate ^ 1 << (m.ty(last).bits() - 1));

@@ -12,11 +12,9 @@
 mod declarations;
 mod definitions;
 mod instructions;
-mod opcodes;
+pub mod opcodes;
 mod operands;
 mod signatures;
-
-pub use opcodes::all as opcodes;
 
 pub type Chunk = (&'static str, Vec<u8>);
 

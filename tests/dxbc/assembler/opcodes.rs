@@ -53,13 +53,17 @@ pub fn all() -> impl Iterator<Item = Opcode> {
     })
 }
 
-/// The opcode with the longest name that a mnemonic starts with, and the suffixes that are left.
-pub fn find(mnemonic: &str) -> (Opcode, Vec<&str>) {
+/// The opcode with the longest name that a mnemonic starts with.
+pub fn try_find(mnemonic: &str) -> Option<Opcode> {
     static ALL: std::sync::LazyLock<Vec<Opcode>> = std::sync::LazyLock::new(|| all().collect());
     let fits = |it: &&Opcode| {
         mnemonic.strip_prefix(it.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
     };
-    let found = ALL.iter().filter(fits).max_by_key(|it| it.name.len());
-    let &opcode = found.unwrap_or_else(|| panic!("{mnemonic:?} is no instruction"));
+    ALL.iter().filter(fits).max_by_key(|it| it.name.len()).copied()
+}
+
+/// With the suffixes that are left.
+pub fn find(mnemonic: &str) -> (Opcode, Vec<&str>) {
+    let opcode = try_find(mnemonic).unwrap_or_else(|| panic!("{mnemonic:?} is no instruction"));
     (opcode, mnemonic[opcode.name.len()..].split('_').skip(1).collect())
 }
