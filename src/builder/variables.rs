@@ -82,7 +82,8 @@ impl Builder {
             if mask.count_ones() == ty.rows() {
                 return s.m.store(place, value);
             }
-            let lanes = (0..4).filter(|lane| mask >> lane & 1 != 0).fold(Lanes::default(), Lanes::and);
+            let lanes =
+                (0..4).filter(|lane| mask >> lane & 1 != 0).fold(Lanes::default(), Lanes::and);
             s.m.emit(Op::StoreLanes, ir::Type::VOID, &[place, value], lanes.0)
         });
     }

@@ -83,11 +83,13 @@ pub(super) struct Container<'a> {
     pub outputs: Option<Chunk<'a>>,
     pub patch_constants: Option<Chunk<'a>>,
     pub definitions: Option<Chunk<'a>>,
+    /// A bit for each optional feature that the shader needs.
+    pub features: u32,
 }
 
 const KNOWN: &[&str] = &[
     "SHDR", "SHEX", "ISGN", "ISG1", "OSGN", "OSG5", "OSG1", "PCSG", "PSG1", "RDEF", "DXIL", "FX10",
-    "LIBF", "Aon9",
+    "LIBF", "Aon9", "SFI0",
 ];
 
 impl<'a> Container<'a> {
@@ -109,6 +111,7 @@ impl<'a> Container<'a> {
                 "OSGN" | "OSG5" | "OSG1" => container.outputs = Some(chunk),
                 "PCSG" | "PSG1" => container.patch_constants = Some(chunk),
                 "RDEF" => container.definitions = Some(chunk),
+                "SFI0" => container.features = chunk.word(0)?,
                 "DXIL" => refusal = Some(DXIL),
                 "FX10" => refusal = Some(EFFECT),
                 "LIBF" => refusal = Some(LIBRARY),

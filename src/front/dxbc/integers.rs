@@ -116,7 +116,8 @@ impl Reader<'_> {
         let (b, mask, kind) =
             (self.b, it.operands[0].mask, if it.opcode == O::Ibfe { Int } else { Uint });
         let is_one_place = it.operands[1..3].iter().all(|source| is_uniform(source, mask));
-        let masks = if is_one_place { [mask, 0, 0, 0] } else { [1, 2, 4, 8].map(|lane| mask & lane) };
+        let masks =
+            if is_one_place { [mask, 0, 0, 0] } else { [1, 2, 4, 8].map(|lane| mask & lane) };
         let mut parts = Vec::new();
         for mask in masks.into_iter().filter(|&mask| mask != 0) {
             let lowest = 1 << mask.trailing_zeros();
@@ -134,6 +135,7 @@ impl Reader<'_> {
 
 /// All the components that are read for a mask are sure to be equal.
 fn is_uniform(source: &Operand, mask: u32) -> bool {
-    let word = |lane: u32| if source.file == File::Immediate { source.words[lane as usize] } else { lane };
+    let word =
+        |lane: u32| if source.file == File::Immediate { source.words[lane as usize] } else { lane };
     source.lanes(mask).windows(2).all(|pair| word(pair[0]) == word(pair[1]))
 }

@@ -42,9 +42,9 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Module> {
         b: &b,
         options,
         program: &program,
-        is_all_precise: !options.unguarded && !program
-            .iter()
-            .any(|it| it.opcode == Opcode::DclGlobalFlags && it.bits(11, 1) != 0),
+        is_all_precise: !options.unguarded
+            && !program.iter().any(|it| it.opcode == Opcode::DclGlobalFlags && it.bits(11, 1) != 0),
+        features: container.features,
         registers: registers::Registers::default(),
         subroutines: control::Subroutines::default(),
         varyings: varyings::Varyings::new(&container, &program)?,
@@ -71,6 +71,8 @@ struct Reader<'a> {
     program: &'a Program<'a>,
     /// The shader does not allow refactoring.
     is_all_precise: bool,
+    /// A bit for each optional feature that the shader needs.
+    features: u32,
     registers: registers::Registers,
     subroutines: control::Subroutines,
     varyings: varyings::Varyings<'a>,

@@ -115,7 +115,9 @@ impl<'a> Program<'a> {
             refuse!(
                 Unsupported,
                 "the shader uses class linkage ({} in {} at {:#x}), which GLSL does not have",
-                opcode.name(), tokens.chunk.name, tokens.chunk.start + 4 * start
+                opcode.name(),
+                tokens.chunk.name,
+                tokens.chunk.start + 4 * start
             );
         }
         let is_data = opcode == Opcode::CustomData;

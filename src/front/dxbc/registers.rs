@@ -60,7 +60,10 @@ impl Reader<'_> {
         let Some(&(array, rows, components)) = self.registers.arrays.get(&number) else {
             refuse!(Invalid, "x{number} is not declared")
         };
-        ensure!(lanes.iter().all(|&lane| lane < components), "x{number} has {components} components");
+        ensure!(
+            lanes.iter().all(|&lane| lane < components),
+            "x{number} has {components} components"
+        );
         // Direct3D leaves open what an index out of range reaches, as long as it is a temporary.
         let index = self.index(operand.indices[1])?;
         let is_trusted = self.options.unguarded && operand.indices[1].relative.is_some();

@@ -75,7 +75,8 @@ fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
     }
     let depth = depth.checked_sub(1)?;
     let of = |index: usize| integer(m, args[index], depth);
-    let count = |index: usize| Some(of(index)).filter(|count| count.is_within(0, inst.ty.bits().into()));
+    let count =
+        |index: usize| Some(of(index)).filter(|count| count.is_within(0, inst.ty.bits().into()));
     let shift = || count(1).filter(|count| count.most < inst.ty.bits().into());
     Some(match inst.op {
         Op::Bitcast | Op::Convert | Op::Extract | Op::Swizzle if m.ty(args[0]).is_integer() => {
@@ -114,7 +115,9 @@ fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
             let (x, count) = (of(0), shift()?.most);
             Bounds { least: x.least.min(0) << count, most: x.most.max(0) << count }
         }
-        Op::FieldExtract | Op::FieldExtractClamped => Bounds::of_width(count(2)?.most.max(1) as u32, inst.ty.is_signed()),
+        Op::FieldExtract | Op::FieldExtractClamped => {
+            Bounds::of_width(count(2)?.most.max(1) as u32, inst.ty.is_signed())
+        }
         Op::BitCount => Bounds { least: 0, most: 32 },
         Op::FindLsb | Op::FindMsb => Bounds { least: -1, most: 31 },
         _ => return None,

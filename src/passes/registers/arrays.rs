@@ -7,8 +7,10 @@ use crate::passes::simplify::{cast, simplify};
 
 #[inline]
 pub(super) fn is_array_of_words(m: &Module, root: Value) -> bool {
-    let is_own = |global: &Global| global.storage == Storage::Private && global.initializer.is_none();
-    let holds_words = |(row, _): (Type, _)| row.is_scalar_or_vector() && row.scalar() == Some(Scalar::U32);
+    let is_own =
+        |global: &Global| global.storage == Storage::Private && global.initializer.is_none();
+    let holds_words =
+        |(row, _): (Type, _)| row.is_scalar_or_vector() && row.scalar() == Some(Scalar::U32);
     m.as_global(root).is_some_and(is_own) && m.as_array(m.ty(root)).is_some_and(holds_words)
 }
 
@@ -66,7 +68,9 @@ fn survey(m: &Module) -> Table<Note> {
                 match op {
                     Op::Extract | Op::Swizzle => notes[user].loaded_from = Some(array),
                     Op::Bitcast => notes[array].votes.give(m.ty(user).scalar()),
-                    Op::Construct | Op::Select | Op::Store | Op::StoreLanes => notes[array].votes.give(None),
+                    Op::Construct | Op::Select | Op::Store | Op::StoreLanes => {
+                        notes[array].votes.give(None)
+                    }
                     _ => notes[array].votes.give(Some(Scalar::U32)),
                 }
             }
@@ -74,7 +78,9 @@ fn survey(m: &Module) -> Table<Note> {
             match op {
                 _ if op == Op::Access || !is_array_of_words(m, root) => {}
                 Op::Load if arg != root => notes[user].loaded_from = Some(root),
-                Op::Store | Op::StoreLanes if arg != root => take(m, &mut notes[root].votes, m.arg(user, 1)),
+                Op::Store | Op::StoreLanes if arg != root => {
+                    take(m, &mut notes[root].votes, m.arg(user, 1))
+                }
                 _ => notes[root].is_used_whole = true,
             }
         }
@@ -84,7 +90,8 @@ fn survey(m: &Module) -> Table<Note> {
 
 fn take(m: &Module, votes: &mut Votes, stored: Value) {
     for lane in 0..m.ty(stored).rows() {
-        let part = if m[stored].op == Op::Construct { m.lane_source(stored, lane).0 } else { stored };
+        let part =
+            if m[stored].op == Op::Construct { m.lane_source(stored, lane).0 } else { stored };
         match m[part].op {
             Op::Literal => votes.take_literal(m[part].immediate as u32),
             Op::Bitcast => votes.take(m.ty(m.arg(part, 0)).scalar()),

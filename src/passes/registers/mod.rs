@@ -12,10 +12,10 @@
 
 mod arrays;
 mod liveness;
-mod votes;
 mod predicates;
 mod reaching;
 mod variables;
+mod votes;
 mod writes;
 
 use super::simplify::{cast, simplify};

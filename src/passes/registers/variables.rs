@@ -1,9 +1,9 @@
 //! Gives each web a type and a variable.
 
 use super::arrays::is_array_of_words;
-use super::votes::Votes;
 use super::liveness::{Liveness, Sets};
 use super::reaching::{DefId, Reaching, Source};
+use super::votes::Votes;
 use crate::ir::{Global, Module, Op, Scalar, Table, Type, Value};
 
 /// What some bits are, apart from the instructions that only move them.

@@ -132,7 +132,10 @@ pub(super) fn select(m: &mut Module, value: Value) -> Result<Option<Value>> {
     if let [Some(yes), Some(no)] = arms.map(|arm| truth_of(m, arm))
         && m.ty(value).bits() == 32
     {
-        return m.select(condition, yes, no).and_then(|truth| cast(m, truth, m.ty(value))).map(Some);
+        return m
+            .select(condition, yes, no)
+            .and_then(|truth| cast(m, truth, m.ty(value)))
+            .map(Some);
     }
     let Some((_, arms)) = before_casts(m, &arms)? else { return Ok(None) };
     let chosen = m.select(condition, arms[0], arms[1])?;

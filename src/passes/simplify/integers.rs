@@ -17,8 +17,9 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
         [x, y] if ty == Type::BOOL => truths(m, op, x, y)?,
         [x, y] if ty.is_integer() => match identity(m, value, x, y)? {
             None => match masks(m, op, x, y)? {
- None => ranges::decide(m, op, x, y)?,
- simpler => simpler, },
+                None => ranges::decide(m, op, x, y)?,
+                simpler => simpler,
+            },
             simpler => simpler,
         },
         _ => None,

@@ -7,7 +7,8 @@ use crate::passes::guest_arithmetic::bounds;
 /// A `Min`, a `Max` or a comparison of integers with a literal.
 #[inline]
 pub(super) fn decide(m: &mut Module, op: Op, x: Value, y: Value) -> Result<Option<Value>> {
-    let is_guard = matches!(op, Op::Min | Op::Max | Op::Less | Op::GreaterEqual | Op::Equal | Op::NotEqual);
+    let is_guard =
+        matches!(op, Op::Min | Op::Max | Op::Less | Op::GreaterEqual | Op::Equal | Op::NotEqual);
     if !is_guard || !m[y].is_literal() || m.ty(x).scalar() != m.ty(y).scalar() {
         return Ok(None);
     }

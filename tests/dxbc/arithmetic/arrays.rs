@@ -7,7 +7,8 @@ const INDICES: [u32; 6] = [0, 1, 2, 3, 4, u32::MAX];
 #[test]
 fn the_immediate_buffer_keeps_its_bits_and_gives_zeros_past_its_end() {
     let rows = [[0x3f80_0000, 1, 0, 0x7f80_0001], [0xc020_0000, 2, 0, 0], [0, 0x8000_0000, 0, 9]];
-    let declaration = format!("dcl_immediateConstantBuffer {rows:?}").replace('[', "{").replace(']', "}");
+    let declaration =
+        format!("dcl_immediateConstantBuffer {rows:?}").replace('[', "{").replace(']', "}");
     let code = "mov r0.xyz, icb[r1.x + 0].wxzz
         iadd r0.w, icb[r1.x + 1].y, icb[1].y
         iadd r0.w, r0.w, icb[3].y";
@@ -34,10 +35,16 @@ fn arrays_of_temporaries_hold_any_bits_and_no_index_leaves_them() {
         mov r0.y, x1[x2[1].x + 0].x
         mov r0.z, x1[0].x
         mov r0.w, x2[0].y";
-    let subroutine = "label l0\nmul x1[2].x, r2.x, r2.x\niadd x1[r1.x + 0].x, x1[r1.x + 0].x, l(1)\nret";
+    let subroutine =
+        "label l0\nmul x1[2].x, r2.x, r2.x\niadd x1[r1.x + 0].x, x1[r1.x + 0].x, l(1)\nret";
     let expected = INDICES.map(|at| {
         let sum = at as f32 + if at == 1 { 3.5 } else { 3.0 };
-        [sum.to_bits(), 0x7f80_0001 + u32::from(at == 1), 1 + u32::from(at == 0), super::table::mask(at < 2)]
+        [
+            sum.to_bits(),
+            0x7f80_0001 + u32::from(at == 1),
+            1 + u32::from(at == 0),
+            super::table::mask(at < 2),
+        ]
     });
     assert_eq!(map(declarations, code, subroutine, &INDICES.map(|at| [at; 4])), [expected; 2]);
 }

@@ -36,7 +36,12 @@ fn other_kinds_of_bytecode_are_refused_by_name() {
         assert!(error.to_string().contains(name), "{name}: {error}");
         assert_eq!(error.kind(), ErrorKind::Unsupported);
     }
-    for code in ["dcl_function_body fb0", "dcl_function_table ft0 = {fb0}", "dcl_interface fp0[1][1] = {ft0}", "fcall fp0[0][0]"] {
+    for code in [
+        "dcl_function_body fb0",
+        "dcl_function_table ft0 = {fb0}",
+        "dcl_interface fp0[1][1] = {ft0}",
+        "fcall fp0[0][0]",
+    ] {
         let message = refusal(&format!("ps_5_0\n{code}\nret"));
         assert!(message.contains("class linkage"), "{message}");
     }
@@ -44,7 +49,9 @@ fn other_kinds_of_bytecode_are_refused_by_name() {
 
 #[test]
 fn the_checksum_and_other_chunks_make_no_difference() {
-    let text = |bytes: &[u8]| Translator::new(Options::default()).translate(bytes).unwrap().glsl().to_owned();
+    let text = |bytes: &[u8]| {
+        Translator::new(Options::default()).translate(bytes).unwrap().glsl().to_owned()
+    };
     let more = [vec![("Aon9", vec![1; 8]), ("STAT", vec![2; 5])], chunks(FULLSCREEN)].concat();
     let padded = [with_word(container(&more), 8, 0x1234_5678), vec![0; 7]].concat();
     assert_eq!(text(&padded), text(&assemble(FULLSCREEN)));
@@ -109,10 +116,12 @@ fn no_mutation_panics() {
     let files = [assemble(&compute(declarations, code)), assemble(FULLSCREEN)];
     let mut state = 0x2545_f491_4f6c_dd1du64;
     let mut below = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % limit
     };
-    let mut translators = [Target::OpenGl, Target::Vulkan].map(|it| Translator::new(Options::new(it)));
+    let mut translators =
+        [Target::OpenGl, Target::Vulkan].map(|it| Translator::new(Options::new(it)));
     let rounds = std::env::var("GLSLGEN_MUTATIONS").map_or(1500, |it| it.parse().unwrap());
     let mut translated = 0;
     for round in 0..rounds {
@@ -123,7 +132,10 @@ fn no_mutation_panics() {
         }
         translated += usize::from(translators[round % 2].translate(&file).is_ok());
     }
-    assert!(translated > rounds / 10 && translated < rounds * 9 / 10, "{translated} were translated");
+    assert!(
+        translated > rounds / 10 && translated < rounds * 9 / 10,
+        "{translated} were translated"
+    );
 }
 
 /// A listing is a string in the source, so an instruction is a word that starts a line or a string.
@@ -139,8 +151,12 @@ fn every_opcode_is_in_some_test() {
     }
     let text = sources("tests/dxbc".as_ref()).replace("\\n", "\n");
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let starts = text.split(['\n', '"', ';']).filter_map(|it| it.trim().split(|it| !is_in_word(it)).next());
-    let used = std::collections::HashSet::<_>::from_iter(starts.filter_map(opcodes::try_find).map(|it| it.number));
-    let missing = Vec::from_iter(opcodes::all().filter(|it| !used.contains(&it.number)).map(|it| it.name));
+    let starts =
+        text.split(['\n', '"', ';']).filter_map(|it| it.trim().split(|it| !is_in_word(it)).next());
+    let used = std::collections::HashSet::<_>::from_iter(
+        starts.filter_map(opcodes::try_find).map(|it| it.number),
+    );
+    let missing =
+        Vec::from_iter(opcodes::all().filter(|it| !used.contains(&it.number)).map(|it| it.name));
     assert!(missing.is_empty(), "no test has {missing:?}");
 }

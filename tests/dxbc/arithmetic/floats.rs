@@ -6,8 +6,24 @@ use crate::case::{Case, FULLSCREEN};
 use crate::harness::Job;
 
 const EDGES: [f32; 18] = [
-    0.0, -0.0, 1.0, -1.0, 0.5, -1.5, 2.5, 0.3, 3e-6, 65519.0, -70000.0, 2147483648.0, -2147483904.0,
-    4294967296.0, 1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN,
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    -1.5,
+    2.5,
+    0.3,
+    3e-6,
+    65519.0,
+    -70000.0,
+    2147483648.0,
+    -2147483904.0,
+    4294967296.0,
+    1e30,
+    f32::INFINITY,
+    f32::NEG_INFINITY,
+    f32::NAN,
 ];
 
 fn float(code: &str, model: impl Fn([f32; 4]) -> Expected + 'static) -> Row {
@@ -56,10 +72,14 @@ fn floats_follow_the_rules_for_nan_and_infinity() {
         float("div r0, $a, $b", |[a, b, ..]| nearly(a / b)),
         float("min r0, $a, $b", |[a, b, ..]| Float(a.min(b))),
         float("max r0, $a, $b", |[a, b, ..]| Float(a.max(b))),
-        float("max r5, $a, l(-1.0)\nmin r0, r5, l(2.0)", |[a, ..]| Float(if a > -1.0 { a.min(2.0) } else { -1.0 })),
+        float("max r5, $a, l(-1.0)\nmin r0, r5, l(2.0)", |[a, ..]| {
+            Float(if a > -1.0 { a.min(2.0) } else { -1.0 })
+        }),
         float("mov_sat r0, $a", |[a, ..]| Float(saturate(a))),
         float("mov r0, -|$a|", |[a, ..]| Float(-a.abs())),
-        float("movc_sat r0, $a, -$b, $c", |[a, b, c, _]| Float(saturate(if a.to_bits() != 0 { -b } else { c }))),
+        float("movc_sat r0, $a, -$b, $c", |[a, b, c, _]| {
+            Float(saturate(if a.to_bits() != 0 { -b } else { c }))
+        }),
         float("eq r0, $a, $b", |[a, b, ..]| Bits(mask(a == b))),
         float("ne r0, $a, $b", |[a, b, ..]| Bits(mask(a != b))),
         float("lt r0, $a, $b", |[a, b, ..]| Bits(mask(a < b))),
@@ -75,7 +95,9 @@ fn floats_follow_the_rules_for_nan_and_infinity() {
         float("max r5, $a, l(-9.0)\nmin r5, r5, l(9.0)\nftoi r0, r5", |[a, ..]| {
             Bits(if a > -9.0 { a.min(9.0) as i32 } else { -9 } as u32)
         }),
-        row("f32tof16 r0, $a", move |[a, ..]| halves[EDGES.iter().position(|it| it.to_bits() == a).unwrap()]),
+        row("f32tof16 r0, $a", move |[a, ..]| {
+            halves[EDGES.iter().position(|it| it.to_bits() == a).unwrap()]
+        }),
         row("f16tof32 r0, $a", |[a, ..]| Float(from_half(a))),
         row("ushr r5, $a, l(16)\nf16tof32 r0, r5", |[a, ..]| Float(from_half(a >> 16))),
     ];
@@ -103,7 +125,8 @@ fn functions_give_infinity_and_nan_outside_their_domains() {
 fn products_are_summed_and_precise_ones_are_not_rearranged() {
     let dot = |name: &str, count: usize| -> Row {
         let model = move |[a, b, ..]: [[u32; 4]; 4]| {
-            let sum = (0..count).map(|lane| f32::from_bits(a[lane]) * f32::from_bits(b[lane])).sum();
+            let sum =
+                (0..count).map(|lane| f32::from_bits(a[lane]) * f32::from_bits(b[lane])).sum();
             [Float(sum), Bits(0), Float(sum), Bits(0)]
         };
         (format!("{name} r0.xz, $a, $b"), Box::new(model))

@@ -4,8 +4,22 @@ use super::table::Expected::{self, Bits};
 use super::table::{Row, by_lane, check, mask, pairs, row};
 
 const EDGES: [u32; 16] = [
-    0, 1, 2, 7, 24, 31, 32, 33, 0xffff, 0x0100_0001, 0x12ff_0078, 0x7fff_ffff, 0x7f80_0001,
-    0x8000_0000, 0xffff_ff00, u32::MAX,
+    0,
+    1,
+    2,
+    7,
+    24,
+    31,
+    32,
+    33,
+    0xffff,
+    0x0100_0001,
+    0x12ff_0078,
+    0x7fff_ffff,
+    0x7f80_0001,
+    0x8000_0000,
+    0xffff_ff00,
+    u32::MAX,
 ];
 
 fn unsigned(code: &str, model: fn([u32; 4]) -> u32) -> Row {
@@ -59,7 +73,9 @@ fn integers_wrap_mask_and_divide_by_zero() {
         unsigned("umul r0, r5, $a, $b", |[a, b, ..]| ((u64::from(a) * u64::from(b)) >> 32) as u32),
         unsigned("umul r5, r0, $a, $b", |[a, b, ..]| a.wrapping_mul(b)),
         unsigned("udiv r0, null, $a, $b", |[a, b, ..]| a.checked_div(b).unwrap_or(u32::MAX)),
-        unsigned("mov r5, $a\nudiv r5, r0, r5, $b", |[a, b, ..]| a.checked_rem(b).unwrap_or(u32::MAX)),
+        unsigned("mov r5, $a\nudiv r5, r0, r5, $b", |[a, b, ..]| {
+            a.checked_rem(b).unwrap_or(u32::MAX)
+        }),
         unsigned("udiv r0, null, $a, l(0, 0, 0, 0)", |_| u32::MAX),
         unsigned("uaddc r0, null, $a, $b", |[a, b, ..]| a.wrapping_add(b)),
         unsigned("uaddc r5, r0, $a, $b", |[a, b, ..]| a.overflowing_add(b).1.into()),
@@ -103,20 +119,35 @@ fn bits_are_counted_found_and_moved() {
         unsigned("mov r0, $a\nnop\nabort\ndebug_break", |[a, ..]| a),
         unsigned("movc r0, $a, $b, $c", |[a, b, c, _]| if a != 0 { b } else { c }),
         unsigned("swapc r0, r5, $a, $b, $c", |[a, b, c, _]| if a != 0 { c } else { b }),
-        unsigned("mov r5, $b\nmov r0, $c\nswapc r5, r0, $a, r5, r0", |[a, b, c, _]| if a != 0 { b } else { c }),
+        unsigned(
+            "mov r5, $b\nmov r0, $c\nswapc r5, r0, $a, r5, r0",
+            |[a, b, c, _]| if a != 0 { b } else { c },
+        ),
         // Masks that stand for truths, and guards that the operands decide or nearly decide.
         unsigned("ult r5, $a, $b\nand r0, r5, $c", |[a, b, c, _]| mask(a < b) & c),
         unsigned("ult r5, $a, $b\nor r0, $c, r5", |[a, b, c, _]| mask(a < b) | c),
-        unsigned("ult r5, $a, $b\nine r6, $c, $d\nand r0, r5, r6", |[a, b, c, d]| mask(a < b && c != d)),
-        unsigned("ult r5, $a, $b\nieq r6, $c, $d\nor r0, r5, r6", |[a, b, c, d]| mask(a < b || c == d)),
-        unsigned("ult r5, $a, $b\nnot r6, r5\nmovc r0, $c, r5, r6", |[a, b, c, _]| mask((a < b) == (c != 0))),
+        unsigned("ult r5, $a, $b\nine r6, $c, $d\nand r0, r5, r6", |[a, b, c, d]| {
+            mask(a < b && c != d)
+        }),
+        unsigned("ult r5, $a, $b\nieq r6, $c, $d\nor r0, r5, r6", |[a, b, c, d]| {
+            mask(a < b || c == d)
+        }),
+        unsigned("ult r5, $a, $b\nnot r6, r5\nmovc r0, $c, r5, r6", |[a, b, c, _]| {
+            mask((a < b) == (c != 0))
+        }),
         unsigned("and r5, $a, l(7)\nult r0, r5, l(7)", |[a, ..]| mask(a & 7 < 7)),
         unsigned("and r5, $a, l(7)\nuge r0, r5, l(8)", |_| 0),
         unsigned("ushr r5, $a, l(29)\numin r0, r5, l(6)", |[a, ..]| (a >> 29).min(6)),
         unsigned("ushr r5, $a, l(32)\numin r0, r5, l(6)", |[a, ..]| a.min(6)),
         signed("ibfe r5, l(3), l(0), $a\nimax r0, r5, l(-3)", |[a, ..]| (a << 29 >> 29).max(-3)),
-        ("mov r0, $a\nmov r0.xzw, r0.wxxz".into(), Box::new(|[a, ..]| [a[3], a[1], a[0], a[2]].map(Bits))),
-        ("ubfe r0.yw, l(0, 4, 0, 8), l(9, 4, 9, 0), $a".into(), Box::new(|[a, ..]| [0, a[1] >> 4 & 15, 0, a[3] & 255].map(Bits))),
+        (
+            "mov r0, $a\nmov r0.xzw, r0.wxxz".into(),
+            Box::new(|[a, ..]| [a[3], a[1], a[0], a[2]].map(Bits)),
+        ),
+        (
+            "ubfe r0.yw, l(0, 4, 0, 8), l(9, 4, 9, 0), $a".into(),
+            Box::new(|[a, ..]| [0, a[1] >> 4 & 15, 0, a[3] & 255].map(Bits)),
+        ),
     ];
     check(&rows, &by_lane(&pairs(&EDGES)), false);
 }
@@ -131,7 +162,9 @@ fn unguarded_code_is_right_where_glsl_is_defined() {
         row("udiv null, r0, $a, $b", move |[a, b, ..]| defined(a.checked_rem(b))),
         unsigned("msad r0, $a, $b, $c", msad),
         row(&format!("{floats}ftoi r0, -r5"), |[a, ..]| Bits((a / 4).wrapping_neg())),
-        row(&format!("{floats}min_sat r0, r5, r6"), move |[a, b, ..]| Expected::Float(float(a.min(b).min(4)))),
+        row(&format!("{floats}min_sat r0, r5, r6"), move |[a, b, ..]| {
+            Expected::Float(float(a.min(b).min(4)))
+        }),
         row(&format!("{floats}max r0, r5, r6"), move |[a, b, ..]| Expected::Float(float(a.max(b)))),
     ];
     check(&rows, &by_lane(&pairs(&[1, 2, 3, 9, 300, 70_000])), true);

@@ -26,24 +26,22 @@ fn chunk<'a>(file: &'a [u8], name: &str) -> Option<&'a [u8]> {
     Some(&file[start + 8..][..words(&file[start + 4..start + 8])[0] as usize])
 }
 
-/// A listing has six decimals of a float, and does not always tell -0 from 0.
+/// A listing has six decimals of what it takes for a float, which it does from 2^23 up.
 fn is_same(ours: u32, theirs: u32) -> bool {
     let [a, b] = [ours, theirs].map(f32::from_bits);
-    let is_float = |it: f32| it.abs() > 1e-30 || it == 0.0;
-    ours == theirs
-        || is_float(a)
-            && is_float(b)
-            && (a - b).abs() <= 1e-6 * b.abs().max(1.0)
-            && (ours == 0 || a.abs() >= 1e-6)
+    let is_rounded = b.is_normal() && (a - b).abs() <= 1e-6 * b.abs().max(1.0);
+    ours == theirs || is_rounded && (ours << 1 == 0 || a.abs() >= 1e-6)
 }
 
-/// The words of each element, with its name's letters for the offset.
+/// The words of each element, as the widest form has them, and its name.
 fn elements(name: &str, data: &[u8]) -> Vec<(String, Vec<u32>)> {
     let (size, name_at) = [(8, 1), (7, 1), (6, 0)]["15N".find(&name[3..]).unwrap_or(2)];
     let all = words(data);
     let element = |record: &[u32]| {
         let mut record = record.to_vec();
         let text = std::ffi::CStr::from_bytes_until_nul(&data[record.remove(name_at) as usize..]);
+        record.splice(..0, (size == 6).then_some(0));
+        record.resize(7, 0);
         (text.unwrap().to_string_lossy().into_owned(), record)
     };
     all[2..].chunks(size).take(all[0] as usize).map(element).collect()
@@ -51,9 +49,16 @@ fn elements(name: &str, data: &[u8]) -> Vec<(String, Vec<u32>)> {
 
 fn difference(listing: &str, file: &[u8]) -> Option<String> {
     assembler::chunks(listing).into_iter().find_map(|(name, ours)| {
-        let Some(theirs) = chunk(file, name) else { return Some(format!("it has no {name}")) };
+        // A listing does not tell which form of a chunk the file has.
+        let other = match name {
+            "SHDR" => "SHEX",
+            "OSGN" => "OSG1",
+            _ => name,
+        };
+        let found = [name, other].into_iter().find_map(|it| Some((it, chunk(file, it)?)));
+        let Some((their_name, theirs)) = found else { return Some(format!("it has no {name}")) };
         if !name.starts_with("SH") {
-            let (ours, theirs) = (elements(name, &ours), elements(name, theirs));
+            let (ours, theirs) = (elements(name, &ours), elements(their_name, theirs));
             return (ours != theirs).then(|| format!("{name}: {ours:x?} for {theirs:x?}"));
         }
         let (ours, theirs) = (words(&ours), words(theirs));

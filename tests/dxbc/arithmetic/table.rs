@@ -45,12 +45,16 @@ pub fn mask(holds: bool) -> u32 {
 /// Every pair of the values as the first two operands, with changing ones after them.
 pub fn pairs<T: Copy>(values: &[T]) -> Vec<[T; 4]> {
     let count = values.len();
-    let picks = |at: usize| [at / count, at, at / count + 3 * at + 1, 5 * (at / count) + 7 * at + 2];
-    (0..(count * count).next_multiple_of(4)).map(|at| picks(at).map(|it| values[it % count])).collect()
+    let picks =
+        |at: usize| [at / count, at, at / count + 3 * at + 1, 5 * (at / count) + 7 * at + 2];
+    (0..(count * count).next_multiple_of(4))
+        .map(|at| picks(at).map(|it| values[it % count]))
+        .collect()
 }
 
 pub fn by_lane(operands: &[[u32; 4]]) -> Vec<Sources> {
-    let turned = |lanes: &[[u32; 4]]| [0, 1, 2, 3].map(|at| [0, 1, 2, 3].map(|lane| lanes[lane][at]));
+    let turned =
+        |lanes: &[[u32; 4]]| [0, 1, 2, 3].map(|at| [0, 1, 2, 3].map(|lane| lanes[lane][at]));
     operands.chunks(4).map(turned).collect()
 }
 
@@ -80,8 +84,11 @@ pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
     let mut add_rows = |operands: [String; 4]| {
         for (text, _) in rows {
             let named = ["$a", "$b", "$c", "$d"].iter().zip(&operands);
-            let text = named.fold(text.clone(), |text, (name, operand)| text.replace(name, operand));
-            code += &format!("mov r0, l(0)\n{text}\nstore_raw u0.xyzw, r9.y, r0\niadd r9.y, r9.y, l(16)\n");
+            let text =
+                named.fold(text.clone(), |text, (name, operand)| text.replace(name, operand));
+            code += &format!(
+                "mov r0, l(0)\n{text}\nstore_raw u0.xyzw, r9.y, r0\niadd r9.y, r9.y, l(16)\n"
+            );
         }
         code += "// next\n";
     };
@@ -90,7 +97,8 @@ pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
         add_rows(sources.map(|[x, y, z, w]| format!("l({x}, {y}, {z}, {w})")));
     }
     let start = format!("mov r9.y, l({})\n", 16 * rows.len() * inputs.len());
-    let listing = compute("", &code.replacen("// next\n", &format!("retc_nz vThreadGroupID.x\n{start}"), 1));
+    let listing =
+        compute("", &code.replacen("// next\n", &format!("retc_nz vThreadGroupID.x\n{start}"), 1));
 
     let all = Vec::from_iter(inputs.iter().chain(immediates));
     let mut case = Case::compute([inputs.len() as u32, 1, 1])
@@ -107,7 +115,10 @@ pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
                 let is_right = expected.iter().zip(found).all(|(it, &bits)| it.allows(bits));
                 let how = if number < inputs.len() { "loaded" } else { "immediate" };
                 (!is_right).then(|| {
-                    format!("{text} on {}, {how}: {sources:x?} gives {found:x?}, not {expected:x?}", run.target())
+                    format!(
+                        "{text} on {}, {how}: {sources:x?} gives {found:x?}, not {expected:x?}",
+                        run.target()
+                    )
                 })
             }));
         }
@@ -116,7 +127,12 @@ pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
 }
 
 /// Runs code that takes `r1` to `r0` once for each input, and returns what each driver gives.
-pub fn map(declarations: &str, code: &str, subroutines: &str, inputs: &[[u32; 4]]) -> Vec<Vec<[u32; 4]>> {
+pub fn map(
+    declarations: &str,
+    code: &str,
+    subroutines: &str,
+    inputs: &[[u32; 4]],
+) -> Vec<Vec<[u32; 4]>> {
     let code = format!(
         "ishl r9.x, r9.x, l(4)\nld_raw r1, r9.x, u1.xyzw\n{code}
         store_raw u0.xyzw, r9.x, r0\nret\n{subroutines}"

@@ -88,7 +88,8 @@ fn varying(kind: &str, rest: &str) -> Vec<u32> {
     };
     let mut words = [vec![mode << 11], operands::encode(operand, Role::Destination)].concat();
     // fxc declares the ids without a component, though it reads them with one.
-    if operand.ends_with("ID") || ["vPrim", "vThreadIDInGroupFlattened"].contains(&operand) {
+    if operand.ends_with("ID") || ["vPrim", "oMask", "vThreadIDInGroupFlattened"].contains(&operand)
+    {
         words[1] &= !3;
     }
     words.extend((!system_value.is_empty()).then(|| choose(system_value, SYSTEM_VALUES)));

@@ -55,7 +55,8 @@ fn instruction(
     groups: &[&str],
     mut rest: &str,
 ) -> Vec<u32> {
-    let mut words = vec![0];
+    // An old fxc lists `discard_nz` so.
+    let mut words = vec![u32::from(opcode.name == "discard" && suffixes.is_empty()) << 18];
     for &suffix in suffixes {
         words[0] |= match (opcode.name, suffix) {
             (_, "z" | "aoffimmi" | "indexable") => 0,
@@ -81,6 +82,8 @@ fn instruction(
         let role = if at < opcode.destinations { Role::Destination } else { Role::Source };
         words.extend(operands::encode(operand, role));
     }
+    // fxc counts a word too many for these.
+    words.extend(["samplepos", "sample_cl_s"].contains(&opcode.name).then_some(0));
     words
 }
 
