@@ -15,28 +15,14 @@ const SHARED: u32 = 32768;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in super::super) enum Form {
-    Constants {
-        rows: u32,
-    },
-    Sampler {
-        compares: bool,
-    },
+    Constants { rows: u32 },
+    Sampler { compares: bool },
     /// A texture, or a typed buffer or view. Normalised texels are floats.
-    Typed {
-        dimension: Dimension,
-        is_arrayed: bool,
-        is_multisampled: bool,
-        texel: Kind,
-    },
+    Typed { dimension: Dimension, is_arrayed: bool, is_multisampled: bool, texel: Kind },
     /// Only shared memory has a size, in bytes.
-    Raw {
-        size: Option<u32>,
-    },
+    Raw { size: Option<u32> },
     /// Only shared memory has a length.
-    Structured {
-        stride: u32,
-        length: Option<u32>,
-    },
+    Structured { stride: u32, length: Option<u32> },
 }
 
 #[derive(Debug, Clone, Copy)]
