@@ -1,50 +1,15 @@
 //! Textures and images.
 
-use rustc_hash::FxHashMap;
+mod properties;
+mod sources;
 
 use super::{Builder, Operand, Place, State, Texture, Type, Value, Variable};
 use crate::error::{Result, ensure};
-use crate::ir::{
-    self, Binding, Flags, Global, Image, ImageKind, Length, Memory, Name, Op, Storage, TextureArgs,
-};
+use crate::ir::{self, Dim, Image, ImageKind, Op, TextureArgs};
 use crate::{Stage, TextureType};
 
-/// The textures, images and samplers that have slots, by slot and type.
-pub(super) type Declared = FxHashMap<(u32, ir::Type), ir::Value>;
-
-/// Where a texture, image or sampler comes from. A `u32` is a slot; each of the three has its own.
-#[derive(Debug, Clone, Copy)]
-pub struct Source(Origin);
-
-#[derive(Debug, Clone, Copy)]
-enum Origin {
-    Slot(u32),
-    Element { slot: u32, count: u32, index: Operand },
-    Handle(Operand),
-}
-
-impl Source {
-    /// An element of the array of `count` that starts at a slot. The index may differ between
-    /// invocations.
-    pub fn element(slot: u32, count: u32, index: impl Into<Operand>) -> Self {
-        Self(Origin::Element { slot, count, index: index.into() })
-    }
-
-    /// What a 32-bit handle names.
-    ///
-    /// If it comes from constant buffers it is [traced](crate::Module::handles), and the type given
-    /// with it can be [corrected](crate::PipelineState::set_texture_type) for each emission. Any
-    /// other indexes a [table](crate::Resource::is_handle_table) at run time.
-    pub fn handle(handle: impl Into<Operand>) -> Self {
-        Self(Origin::Handle(handle.into()))
-    }
-}
-
-impl From<u32> for Source {
-    fn from(slot: u32) -> Self {
-        Self(Origin::Slot(slot))
-    }
-}
+pub(super) use sources::Declared;
+pub use sources::Source;
 
 /// The optional operands of an operation on a texture or image.
 #[derive(Debug, Clone, Copy, Default)]
@@ -103,7 +68,8 @@ impl Sampling {
         Self { offsets: Some(offsets.map(Into::into)), ..self }
     }
 
-    /// Where to write whether all texels of a sparse texture were resident.
+    /// Where to write whether all texels of a sparse texture were resident. For a row or
+    /// a buffer that is [assumed](Builder::assume_resident).
     #[must_use]
     pub fn residency(self, place: impl Into<Place>) -> Self {
         Self { residency: Some(place.into()), ..self }
@@ -132,6 +98,11 @@ impl Builder {
         )
     }
 
+    /// The same texture with no sampler, for fetches and queries of its size.
+    pub fn texture_without_sampler(&self, source: impl Into<Source>, ty: TextureType) -> Texture {
+        self.resource("texture_without_sampler", source.into(), ty, ImageKind::Texture, None)
+    }
+
     /// An image, for loads, stores and atomics.
     pub fn image(&self, source: impl Into<Source>, ty: TextureType) -> Texture {
         self.resource("image", source.into(), ty, ImageKind::Storage, None)
@@ -151,27 +122,6 @@ impl Builder {
             let sampler = sampler.map(|source| s.opaque(source, ir::Type::SAMPLER)).transpose()?;
             Ok(Texture { image: s.handle(image), sampler: sampler.map(|inst| s.handle(inst)) })
         })
-    }
-
-    /// Says what to call a texture or image in the text.
-    pub fn name_texture(&self, texture: Texture, name: &str) {
-        self.act("name_texture", |s| {
-            let root = s.inst(texture.image).map(|place| s.m.root(place))?;
-            s.m[root].name = s.m.add_name(name);
-            Ok(())
-        });
-    }
-
-    /// Has other invocations see the stores to an image.
-    pub fn make_coherent(&self, image: Texture) {
-        self.act("make_coherent", |s| {
-            let root = s.inst(image.image).map(|place| s.m.root(place))?;
-            match s.m.as_global_mut(root) {
-                Some(global) => global.memory |= Memory::COHERENT,
-                None => s.m[root].immediate |= u64::from(Memory::COHERENT.bits()),
-            }
-            Ok(())
-        });
     }
 
     /// Four filtered components, or the outcome of a comparison. The coordinate has the layer last.
@@ -275,6 +225,12 @@ impl Builder {
         )
     }
 
+    /// True, as the residency of what GLSL cannot ask about. If it is used, the shader gets the
+    /// diagnostic `residency-assumed`.
+    pub fn assume_resident(&self) -> Value {
+        self.compute("assume_resident", State::assumed_residency)
+    }
+
     /// `extra` is a gather's component, a size's axis or the texel to store.
     fn access(
         &self,
@@ -301,6 +257,10 @@ impl Builder {
             }
             s.fill(&mut args, op, image, coordinate, how, extra)?;
             let Some(residency) = how.residency else { return s.m.texture(op, args) };
+            if matches!(image.dim, Dim::D1 | Dim::Buffer) {
+                let (texel, is_resident) = (s.m.texture(op, args)?, s.assumed_residency()?);
+                return s.assign_value(residency, is_resident).map(|_| texel);
+            }
             let texel = s.m.texture_result(op, &args).map(|ty| s.add_temporary(ty))?;
             let code = s.m.texture(op, TextureArgs { sparse: Some(texel), ..args })?;
             let is_resident = s.m.op(Op::IsResident, &[code])?;
@@ -311,32 +271,10 @@ impl Builder {
 }
 
 impl State {
-    fn opaque(&mut self, source: Source, ty: ir::Type) -> Result<ir::Value> {
-        let (slot, ty, index) = match source.0 {
-            Origin::Handle(handle) => {
-                let handle = self.typed(handle, ir::Type::UINT)?;
-                return self.m.emit(Op::Handle, ty, &[handle], 0);
-            }
-            Origin::Slot(slot) => (slot, ty, None),
-            Origin::Element { slot, count, index } => (
-                slot,
-                self.m.array_type(ty, Length::Fixed(count))?,
-                Some(self.typed(index, ir::Type::INT)?),
-            ),
-        };
-        let m = &mut self.m;
-        let root = *self.textures.entry((slot, ty)).or_insert_with(|| {
-            let source_binding = Some(Binding { set: 0, slot });
-            m.add_global(
-                Name::NONE,
-                ty,
-                Global { storage: Storage::Uniform, source_binding, ..Global::default() },
-            )
-        });
-        let Some(index) = index else { return Ok(root) };
-        let place = m.access(root, &[index])?;
-        m.set_flag(place, Flags::NON_UNIFORM);
-        Ok(place)
+    /// No operation gives a code that is a constant, so a pass can tell this one.
+    fn assumed_residency(&mut self) -> Result<ir::Value> {
+        let code = self.m.int(0);
+        self.m.op(Op::IsResident, &[code])
     }
 
     fn fill(

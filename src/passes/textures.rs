@@ -66,19 +66,23 @@ pub(super) fn redeclare(
     context.prune()
 }
 
+/// The format that holds just one such number.
+pub(super) fn single_format(scalar: Scalar) -> ImageFormat {
+    match scalar {
+        Scalar::I32 => ImageFormat::R32i,
+        Scalar::U32 => ImageFormat::R32ui,
+        Scalar::I64 => ImageFormat::R64i,
+        Scalar::U64 => ImageFormat::R64ui,
+        _ => ImageFormat::R32f,
+    }
+}
+
 /// An image with atomics must state its format, and only one is possible.
 fn give_formats(context: &mut Context<'_>) -> Result<()> {
     let retyped = retype(context, |context, global, image| {
-        let format = match image.scalar {
-            Scalar::I32 => ImageFormat::R32i,
-            Scalar::U32 => ImageFormat::R32ui,
-            Scalar::I64 => ImageFormat::R64i,
-            Scalar::U64 => ImageFormat::R64ui,
-            _ => ImageFormat::R32f,
-        };
         let needs_format =
             image.format.is_none() && context.scratch.usage[global.value].atomics > 0;
-        needs_format.then_some(Image { format: Some(format), ..image })
+        needs_format.then_some(Image { format: Some(single_format(image.scalar)), ..image })
     })?;
     if retyped.is_empty() {
         return Ok(());

@@ -2,13 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::TextureId;
+use crate::diagnostic::Code;
 use crate::error::{Result, error, refuse};
+use crate::extension::Extension;
 use crate::ir::{
     Dim, Edit, Global, Image, Length, Memory, Module, Name, Op, TextureArgs, Type, Value,
 };
-use crate::passes::{Context, texture_state};
+use crate::passes::texture_fallbacks::is_known_to_have;
+use crate::passes::{Context, texture_state, textures};
 use crate::state::TextureState;
+use crate::{TextureId, TextureType};
 
 pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
     let (mut declared, mut retyped) = (FxHashMap::default(), FxHashMap::default());
@@ -18,7 +21,10 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
             continue;
         }
         let Some(id) = TextureId::of(context.m, global) else { continue };
-        let (global, state) = (*global, context.state.texture(id, context.stage()));
+        let (global, mut state) = (*global, context.state.texture(id, context.stage()));
+        if state.ty.is_none() && global.memory.contains(Memory::LIKELY_WORDS) {
+            state.ty = guess_format(context, &global);
+        }
         if global.handle.is_none() && state == TextureState::default() {
             continue;
         }
@@ -58,6 +64,25 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
             .map(Edit::Replace)
             .map_err(|cause| error!(Request, "with the type that the state gives: {cause}"))
     })
+}
+
+/// A driver that is known to load without a format needs no guess, and nor do atomics.
+fn guess_format(context: &mut Context<'_>, global: &Global) -> Option<TextureType> {
+    let image = context.m.image_in(global).filter(|image| image.format.is_none())?;
+    if is_known_to_have(context.host, Extension::FormattedLoad)
+        || context.scratch.usage[global.value].atomics > 0
+    {
+        return None;
+    }
+    let format = textures::single_format(image.scalar);
+    let message = format!(
+        "{} is loaded without a format and taken to be {}; give any other in the state",
+        context.m.describe_texture(global),
+        format.qualifier()
+    );
+    context.report(Code::FormatAssumed, message);
+    let Image { dim: dimension, arrayed, multisampled, scalar, .. } = image;
+    Some(TextureType { dimension, arrayed, multisampled, scalar, format: Some(format) })
 }
 
 fn real_type(m: &mut Module, global: &Global, state: TextureState) -> Result<Type> {

@@ -10,6 +10,8 @@ mod sparse;
 
 use super::Context;
 use crate::error::Result;
+use crate::extension::{Extension, Extensions};
+use crate::host::Host;
 use crate::ir::{Edit, Module, Op, Value};
 
 pub(super) use gathers::gather_apart;
@@ -46,6 +48,11 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
     declarations::check_lengths(context)?;
     declarations::check_formats(context)?;
     samplerless::run(context)
+}
+
+/// The portable host has every extension, which says nothing about the driver.
+pub(super) fn is_known_to_have(host: &Host, extension: Extension) -> bool {
+    host.has(extension) && host.extensions != Extensions::of(host.target)
 }
 
 /// Replaces the texture operations that need it. Returns whether there were any.
