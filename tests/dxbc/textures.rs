@@ -1,1 +1,0 @@
-//! Sampling, loads, queries and typed views.
