@@ -41,6 +41,7 @@ codes! {
     DerivativeCoarsened "derivative-coarsened",
     DoubleNarrowed "double-narrowed",
     FloatControlsDropped "float-controls-dropped",
+    FormatAssumed "format-assumed",
     GeometryGenerated "geometry-generated",
     HandleUntraced "handle-untraced",
     InitializerDropped "initializer-dropped",

@@ -63,7 +63,7 @@ macro_rules! block {
 
         impl SupportBlock {
             /// The size of the block in bytes.
-            pub const SIZE: usize = 0 $(+ size_of::<$ty>())*;
+            pub const SIZE: usize = (0 $(+ size_of::<$ty>())*).next_multiple_of(16);
 
             fn words(&self) -> impl Iterator<Item = u32> {
                 std::iter::empty()$(.chain(self.$name.words()))*
@@ -111,6 +111,8 @@ block! {
     /// The clip planes.
     ClipPlanes "clipPlanes" pub clip_planes: Planes = [[0.0; 4]; 8],
     Scales "scales" scales: Scales = [[1.0; SCALE_SLOTS as usize]; STAGES],
+    /// The samples in each pixel of the rasteriser, for a guest that asks.
+    SampleCount "sampleCount" pub sample_count: u32 = 1,
 }
 
 impl SupportBlock {

@@ -2,6 +2,9 @@
 {%- for extension in extensions.names() %}
 #extension {{ extension }} : {{ self.behaviour(extension) }}
 {%- endfor %}
+{%- if self.may_lack_shadow_lod() %}
+#extension GL_EXT_texture_shadow_lod : enable
+{%- endif %}
 {{- scan.other_extensions }}
 {%- if self.turns_fast_math_off() %}
 #pragma optionNV(fastmath off)
@@ -14,3 +17,12 @@
 {%- include "per_vertex.glsl" %}
 {%- include "varyings.glsl" %}
 {%- include "memory.glsl" %}
+{%- if self.may_lack_shadow_lod() %}
+
+#ifndef GL_EXT_texture_shadow_lod
+// Exact for a texture with one level.
+float textureLod(samplerCubeArrayShadow cubes, vec4 at, float depth, float level) {
+    return texture(cubes, at, depth);
+}
+#endif
+{%- endif %}

@@ -6,6 +6,7 @@ mod sources;
 use super::{Builder, Operand, Place, State, Texture, Type, Value, Variable};
 use crate::error::{Result, ensure};
 use crate::ir::{self, Dim, Image, ImageKind, Op, TextureArgs};
+use crate::support_block::Support;
 use crate::{Stage, TextureType};
 
 pub(super) use sources::Declared;
@@ -211,6 +212,12 @@ impl Builder {
     /// The number of samples of a multisampled texture or image, as an `int`.
     pub fn texture_samples(&self, texture: Texture) -> Value {
         self.access("texture_samples", Op::QuerySamples, texture, None, Sampling::new(), None)
+    }
+
+    /// The same for the rasteriser, as a `uint`. It is read from the
+    /// [support block](crate::SupportBlock::sample_count).
+    pub fn rasterizer_samples(&self) -> Value {
+        self.compute("rasterizer_samples", |s| Support::SampleCount.load(&mut s.m))
     }
 
     /// A `vec2` of the level that a sample would take, and the one that it would without clamps.

@@ -61,6 +61,11 @@ impl<'a> Header<'a> {
         if extension == Extension::NvGpuShader5.name() { "enable" } else { "require" }
     }
 
+    /// glslang 12 lacks the extension that OpenGL's drivers have for it.
+    fn may_lack_shadow_lod(&self) -> bool {
+        self.scan.compares_cube_arrays && !self.extensions.has(Extension::ShadowLod)
+    }
+
     /// Only an OpenGL driver sees the pragma.
     fn turns_fast_math_off(&self) -> bool {
         self.host.suffers(Quirk::LosesPrecisionToFastMath) && !self.host.is_vulkan()

@@ -82,9 +82,12 @@ impl Scanner<'_> {
         {
             refuse!(Unsupported, "OpenGL cannot compare against a cube array with gradients");
         }
+        let is_first = args.lod.is_some_and(|lod| m.is_zero(lod));
+        let has_stand_in = is_cube_array && is_first && !self.host.is_vulkan();
+        self.scan.compares_cube_arrays |= has_stand_in && args.reference.is_some();
         let needs = [
             (image.kind == ImageKind::Texture, Extension::Samplerless),
-            (args.needs_shadow_lod(image), Extension::ShadowLod),
+            (args.needs_shadow_lod(image) && !has_stand_in, Extension::ShadowLod),
             (
                 m[value].op == Op::ImageLoad && m[args.image].op == Op::Bindless,
                 Extension::FormattedLoad,

@@ -48,6 +48,8 @@ pub(super) struct Scan {
     pub user_helpers: Included,
     /// The lines for the extensions that helpers can do without, or that glslgen does not know.
     pub other_extensions: String,
+    /// It compares against the first level of a cube array, on OpenGL.
+    pub compares_cube_arrays: bool,
     pub vulkan_minor: u32,
     constant_uses: Table<ConstantUse>,
     scalars: u16,
@@ -77,6 +79,7 @@ impl Scan {
         self.helpers.clear();
         self.user_helpers.reset(m);
         self.other_extensions.clear();
+        self.compares_cube_arrays = false;
         self.pending_types.clear();
         self.constant_uses.reset(m.insts.len());
         self.scalars = 0;

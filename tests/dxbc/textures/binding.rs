@@ -18,8 +18,8 @@ fn reflection_has_names_registers_and_pairs() {
         dcl_uav_typed_buffer (float) U0[1:1], space=0
         dcl_temps 2
         dcl_thread_group 1, 1, 1
-        sample_l r0, l(0.5), T0[3], S0[2], l(0)
-        sample_l r1, r0, T0[3], S1[5], l(0)
+        sample_l r0, l(0.5), T0[3].xyzw, S0[2], l(0)
+        sample_l r1, r0, T0[3].xyzw, S1[5], l(0)
         store_uav_typed U0[1], l(0), r1
         ret";
     let listed = |target| {

@@ -27,6 +27,13 @@ fn bits(number: &str) -> u32 {
     }
 }
 
+/// A bare resource stands for all its components.
+fn with_components(word: &str) -> String {
+    let name = word.trim_end_matches(',');
+    let is_bare = name.starts_with(['t', 'u', 'T']) && !name.contains(['.', '[']) || name.ends_with(']');
+    if is_bare { word.replace(name, &format!("{name}.xyzw")) } else { word.into() }
+}
+
 impl Table {
     /// A pixel shader draws one pixel, where `v1.xy` is 0 and changes by 2 to the next.
     pub fn new(model: &'static str, declarations: &str) -> Self {
@@ -62,6 +69,7 @@ impl Table {
     pub fn row(&mut self, code: &str, expected: &str) {
         let is_ranged = self.model.ends_with("5_1");
         let (buffer, view) = if is_ranged { ("CB0[0]", "U9[1]") } else { ("cb0", "u1") };
+        let code = Vec::from_iter(code.split(' ').map(with_components)).join(" ");
         let mut pieces = code.split("k(");
         let mut unknown = String::from(pieces.next().unwrap());
         for (numbers, rest) in pieces.map(|piece| piece.split_once(')').unwrap()) {

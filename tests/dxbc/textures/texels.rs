@@ -91,7 +91,7 @@ fn the_state_gives_formats() {
 fn copy(kind: &str) -> String {
     format!(
         "cs_5_0\ndcl_uav_typed_texture2d ({kind}) u0\ndcl_temps 1\ndcl_thread_group 1, 1, 1
-        ld_uav_typed r0, l(1, 0, 0, 0), u0\nstore_uav_typed u0, l(2, 0, 0, 0), r0\nret"
+        ld_uav_typed r0, l(1, 0, 0, 0), u0.xyzw\nstore_uav_typed u0, l(2, 0, 0, 0), r0\nret"
     )
 }
 

@@ -6,7 +6,7 @@ use super::super::operand::{File, Operand};
 use super::super::program::Instruction;
 use crate::Dimension;
 use crate::builder::{Type, Value};
-use crate::error::{Result, ensure, refuse};
+use crate::error::{Result, ensure};
 
 const MOST_SAMPLES: u32 = 16;
 
@@ -80,7 +80,7 @@ impl Reader<'_> {
     /// Of a texture or the rasteriser, as a `uint`.
     fn sample_count(&mut self, resource: &Operand) -> Result<Value> {
         if resource.file == File::Rasterizer {
-            refuse!(Unsupported, "the rasteriser's number of samples is not known")
+            return Ok(self.b.rasterizer_samples());
         }
         let (b, view) = (self.b, self.view(resource, None)?);
         ensure!(view.is_multisampled, "the texture is not multisampled");
