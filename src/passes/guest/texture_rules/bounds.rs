@@ -39,13 +39,16 @@ fn load(m: &mut Module, state: &StateReader<'_>, value: Value, image: Image) -> 
     }
     let Some(is_inside) = is_inside(m, args, image)? else { return Ok(Edit::Keep) };
     let blank = blank(m, state, args.image, image)?;
-    if let Some(texel) = args.sparse {
-        // Only the fetch can give a code. Outside an image it is harmless, unlike outside a buffer.
-        let code = m.texture(op, args)?;
-        m.when(is_inside, true, |m| m.store(texel, blank))?;
-        return Ok(Edit::Replace(code));
+    // Outside an image a fetch gives any value, but outside a buffer it can fault.
+    if image.dim == Dim::Buffer {
+        return either(m, is_inside, |m| m.texture(op, args), blank).map(Edit::Replace);
     }
-    either(m, is_inside, |m| m.texture(op, args), blank).map(Edit::Replace)
+    let done = m.texture(op, args)?;
+    match args.sparse {
+        Some(texel) => m.when(is_inside, true, |m| m.store(texel, blank)).map(|_| done),
+        None => m.select(is_inside, done, blank),
+    }
+    .map(Edit::Replace)
 }
 
 fn write(m: &mut Module, value: Value, image: Image) -> Result<Edit> {
