@@ -36,7 +36,8 @@ fn assume_residency(context: &mut Context<'_>) -> Result<()> {
     if !m.may_use(Op::IsResident) || !m.all_code().any(|value| is_assumed(m, value)) {
         return Ok(());
     }
-    let message = "GLSL has no residency for buffers and 1D textures, so they are taken to be resident";
+    let message =
+        "GLSL has no residency for buffers and 1D textures, so they are taken to be resident";
     context.report(Code::ResidencyAssumed, message);
     context.rewrite(|m, value| {
         Ok(if is_assumed(m, value) { Edit::Replace(m.boolean(true)) } else { Edit::Keep })

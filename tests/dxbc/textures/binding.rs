@@ -52,7 +52,9 @@ fn arrays(last: &str) -> Table {
     let mut table = Table::new("cs_5_1", &declarations)
         .bind("s1,space1", Resource::Sampler(Sampler::NEAREST))
         .bind("s2,space1", Resource::Sampler(Sampler::LINEAR));
-    for (register, base) in [("t4", 0.0), ("t4,space2", 40.), ("t5,space2", 50.), ("t6,space2", 60.)] {
+    for (register, base) in
+        [("t4", 0.0), ("t4,space2", 40.), ("t5,space2", 50.), ("t6,space2", 60.)]
+    {
         let texture = Texture::new(Shape::D2, Format::R32f, [2, 1, 1], &[base, base + 4f32]);
         table = table.bind(register, Resource::Texture(texture));
     }

@@ -6,9 +6,10 @@ use crate::harness::{Format, Resource, Shape, Texture};
 #[test]
 fn resinfo_gives_sizes_in_three_forms() {
     let image = Texture::new(Shape::D2Array, Format::R32f, [2, 1, 3], &[0f32; 6]);
-    let mut table = with_all_shapes(Table::new("cs_5_0", "dcl_uav_typed_texture2darray (float) u2"))
-        .bind("u2", Resource::StorageImage(image))
-        .texture("t7", "texture2dms(4)", Texture::multisampled(3, 2, [0.0; 4]));
+    let mut table =
+        with_all_shapes(Table::new("cs_5_0", "dcl_uav_typed_texture2darray (float) u2"))
+            .bind("u2", Resource::StorageImage(image))
+            .texture("t7", "texture2dms(4)", Texture::multisampled(3, 2, [0.0; 4]));
     for (code, expected) in [
         ("resinfo_uint r0, k(0), t0", "8 0 0 3"),
         ("resinfo_uint r0, k(1), t1", "4 3 0 3"),

@@ -27,7 +27,8 @@ fn explicit_levels_and_gradients_select_texels_of_every_shape() {
     row(format!("sample_d_aoffimmi(1,0,0) r0, {AT}, t3, s0, {steps}"), "3.0 1.0 1.0 11.0");
     row(format!("sample_d r0, {AT}, t0, s0, k(0.0), k(0.5)"), "1.0 0.0 0.0 12.0");
     // Layers round to the even one, and are clamped.
-    for (layer, expected) in [(0.5, "0.0"), (1.5, "2.0"), (2.5, "2.0"), (-3.0, "0.0"), (9.0, "4.0")] {
+    for (layer, expected) in [(0.5, "0.0"), (1.5, "2.0"), (2.5, "2.0"), (-3.0, "0.0"), (9.0, "4.0")]
+    {
         row(format!("sample_l r0.x, k(0.5, 0.5, {layer:?}, 0.0), t3.z, s0, k(0.0)"), expected);
     }
     table.check();

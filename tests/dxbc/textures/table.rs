@@ -30,7 +30,8 @@ fn bits(number: &str) -> u32 {
 /// A bare resource stands for all its components.
 fn with_components(word: &str) -> String {
     let name = word.trim_end_matches(',');
-    let is_bare = name.starts_with(['t', 'u', 'T']) && !name.contains(['.', '[']) || name.ends_with(']');
+    let is_bare =
+        name.starts_with(['t', 'u', 'T']) && !name.contains(['.', '[']) || name.ends_with(']');
     if is_bare { word.replace(name, &format!("{name}.xyzw")) } else { word.into() }
 }
 
@@ -163,7 +164,8 @@ fn texels<T>([width, height, depth]: [u32; 3], texel: impl Fn([u32; 3]) -> T) ->
 
 /// Three levels, whose texels are x, y, the depth or layer, and 10 more than the level.
 pub fn marked(shape: Shape, size: [u32; 3]) -> Texture {
-    let level = |size, level: u32| texels(size, |[x, y, z]| [x, y, z, level + 10].map(|it| it as f32));
+    let level =
+        |size, level: u32| texels(size, |[x, y, z]| [x, y, z, level + 10].map(|it| it as f32));
     (1..3).fold(Texture::new(shape, Format::Rgba32f, size, &level(size, 0)), |texture, at| {
         let size = texture.level_size(at as usize);
         texture.mip(&level(size, at))
@@ -214,6 +216,7 @@ pub const AT: &str = "k(0.6875, 0.625, 1.0, 0.0)";
 /// Texel 6, 2 of the face for +x, in cube 1.
 pub const DIRECTION: &str = "k(1.0, 0.375, -0.625, 1.0)";
 /// Sets `r1` to [`AT`], changing by two texels from pixel to pixel: that is level 1.
-pub const MOVING: &str = "mad r1.xyzw, v1.xyxx, l(0.125, 0.25, 0.0, 0.0), k(0.6875, 0.625, 1.0, 0.0)";
+pub const MOVING: &str =
+    "mad r1.xyzw, v1.xyxx, l(0.125, 0.25, 0.0, 0.0), k(0.6875, 0.625, 1.0, 0.0)";
 /// The corner between texels 2 and 3, and rows 1 and 2, in layer 1.
 pub const CORNER: &str = "k(0.375, 0.5, 1.0, 0.0)";

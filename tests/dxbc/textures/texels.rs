@@ -1,6 +1,8 @@
 //! Typed loads and stores, inside and outside their resources.
 
-use glslgen::{Dimension, Host, ImageFormat, Options, PipelineState, Request, TextureId, TextureType};
+use glslgen::{
+    Dimension, Host, ImageFormat, Options, PipelineState, Request, TextureId, TextureType,
+};
 
 use super::table::*;
 use crate::case::{refusal, try_translate};
@@ -59,7 +61,10 @@ fn views_drop_stores_outside_and_are_taken_for_single_words() {
         ("store_uav_typed u2, k(1, 0, 0, 0), k(60); ld_uav_typed r0.x, k(1), u2", "60"),
         ("store_uav_typed u3, k(1, 0, 1, 0), k(-4.5)", "77"),
         ("store_uav_typed u2, k(3), k(9); store_uav_typed u2, k(-1), k(9)", "77"),
-        ("store_uav_typed u3, k(2, 0, 0, 0), k(9.0); store_uav_typed u3, k(0, 0, 2, 0), k(9.0)", "77"),
+        (
+            "store_uav_typed u3, k(2, 0, 0, 0), k(9.0); store_uav_typed u3, k(0, 0, 2, 0), k(9.0)",
+            "77",
+        ),
     ] {
         table.row(code, expected);
     }
@@ -99,7 +104,11 @@ fn copy(kind: &str) -> String {
 fn no_format_is_guessed_where_it_is_needless_or_wrong() {
     let on = |host| Options::for_host(Host::named(host).unwrap());
     let shader = try_translate(&copy("float"), &on("nvidia-opengl")).unwrap();
-    assert!(shader.diagnostics().is_empty() && !shader.glsl().contains("r32f"), "{}", shader.glsl());
+    assert!(
+        shader.diagnostics().is_empty() && !shader.glsl().contains("r32f"),
+        "{}",
+        shader.glsl()
+    );
 
     let normalized = try_translate(&copy("unorm"), &on("llvmpipe")).unwrap_err();
     let mut chunks = crate::assembler::chunks(&copy("float"));

@@ -59,7 +59,7 @@ impl Reader<'_> {
             O::StoreUavTyped => self.store_typed(it),
             opcode @ (O::Ld | O::LdMs | O::LdUavTyped) => self.load_typed(it, opcode, parts),
             opcode @ (O::Gather4 | O::Gather4C | O::Gather4Po | O::Gather4PoC) => {
-                self.gather(it, opcode, parts)
+                self.gather_texels(it, opcode, parts)
             }
             _ if parts.destination.mask == 0 && parts.status.is_none() => Ok(()),
             O::Lod => self.level_of_detail(it),
@@ -74,12 +74,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The status of a buffer's load. Like any other, it is all ones for what is resident.
-    pub(super) fn assume_resident(&mut self, status: &Operand) -> Result<()> {
-        self.write(status, self.b.assume_resident())
-    }
-
-    /// Performs an access and writes its status.
+    /// Performs an access and writes its status, which is all ones for what is resident.
     fn with_status(
         &mut self,
         parts: Parts<'_>,

@@ -52,7 +52,7 @@ impl Reader<'_> {
     }
 
     /// As a `uint`.
-    pub(in super::super) fn typed_buffer_length(&mut self, resource: &Operand) -> Result<Value> {
+    pub(in super::super) fn typed_buffer_size(&mut self, resource: &Operand) -> Result<Value> {
         let (b, view) = (self.b, self.view(resource, None)?);
         ensure!(view.dimension == Dimension::Buffer, "a texture's size is for resinfo to give");
         Ok(b.as_uint(b.extract(b.texture_size(view.texture, 0), 0)))

@@ -51,7 +51,7 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn gather(
+    pub(super) fn gather_texels(
         &mut self,
         it: &Instruction<'_>,
         opcode: O,

@@ -22,7 +22,7 @@ impl Reader<'_> {
         parts: Parts<'_>,
     ) -> Result<()> {
         let (b, address, resource) = (self.b, &parts.sources[0], &parts.sources[1]);
-        let (view, at) = self.address(resource, address, opcode == O::LdUavTyped)?;
+        let (view, at) = self.texel_address(resource, address, opcode == O::LdUavTyped)?;
         let mut how = self.immediate_offset(it, view);
         if opcode == O::LdMs {
             how = how.sample(self.read(&parts.sources[2], 1, Kind::Int)?);
@@ -39,23 +39,23 @@ impl Reader<'_> {
     }
 
     pub(super) fn store_typed(&mut self, it: &Instruction<'_>) -> Result<()> {
-        let (view, at) = self.address(&it.operands[0], &it.operands[1], true)?;
+        let (view, at) = self.texel_address(&it.operands[0], &it.operands[1], true)?;
         let texel = self.read(&it.operands[2], first(4), view.texel)?;
         self.b.store_texel(view.texture, at, texel, Sampling::new());
         Ok(())
     }
 
     /// For an atomic, which needs no guard of its own. The kind is that of the texels.
-    pub(in super::super) fn texel_place(
+    pub(in super::super) fn typed_texel(
         &mut self,
         view: &Operand,
         address: &Operand,
     ) -> Result<(Variable, Kind)> {
-        let (view, at) = self.address(view, address, true)?;
+        let (view, at) = self.texel_address(view, address, true)?;
         Ok((self.b.texel(view.texture, at, Sampling::new()), view.texel))
     }
 
-    fn address(
+    fn texel_address(
         &mut self,
         resource: &Operand,
         address: &Operand,

@@ -21,7 +21,9 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             Op::Fetch | Op::ImageLoad => load(m, state, value, image),
             _ if op != Op::ImageStore && !op.is_atomic() => Ok(Edit::Keep),
             // OpenGL drops any write outside an image, and Vulkan a store unless it is to a buffer.
-            _ if is_vulkan && (op.is_atomic() || image.dim == Dim::Buffer) => write(m, value, image),
+            _ if is_vulkan && (op.is_atomic() || image.dim == Dim::Buffer) => {
+                write(m, value, image)
+            }
             // Scaling can bring a texel inside.
             _ if image.dim == Dim::D2 && *state.render_scale() => write(m, value, image),
             _ => Ok(Edit::Keep),
