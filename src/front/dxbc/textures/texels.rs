@@ -30,7 +30,6 @@ impl Reader<'_> {
             how = how.lod(self.read(address, 1 << 3, Kind::Int)?);
         } else if view.is_image
             && self.features & LOADS_MORE_FORMATS == 0
-            && !self.resources.declaration(resource)?.is_normalized
         {
             b.guess_word_format(view.texture);
         }
