@@ -42,14 +42,21 @@ impl Bounds<i128> {
 }
 
 pub(in crate::passes) fn of_integer(m: &Module, value: Value) -> Bounds<i128> {
-    integer(m, value, DEPTH)
+    integer(m, value, DEPTH, &|_, _| None)
+}
+
+/// What the caller knows of a load.
+pub(in crate::passes) type Known<'a> = &'a dyn Fn(&Module, Value) -> Option<Bounds<i128>>;
+
+pub(in crate::passes) fn of_integer_given(m: &Module, value: Value, known: Known<'_>) -> Bounds<i128> {
+    integer(m, value, DEPTH + 2, known)
 }
 
 impl Module {
     /// The greatest that an index can be. A negative one is outside every array anyway.
     pub fn greatest_index(&self, index: Value) -> u32 {
         // An index has casts and scaling on top of what bounds it.
-        integer(self, index, DEPTH + 2).most.clamp(0, u32::MAX.into()) as u32
+        integer(self, index, DEPTH + 2, &|_, _| None).most.clamp(0, u32::MAX.into()) as u32
     }
 }
 
@@ -58,14 +65,14 @@ pub(in crate::passes) fn of_float(m: &Module, value: Value) -> Option<Bounds<f64
     float(m, value, DEPTH)
 }
 
-fn integer(m: &Module, value: Value, depth: u32) -> Bounds<i128> {
+fn integer(m: &Module, value: Value, depth: u32, known: Known<'_>) -> Bounds<i128> {
     let all = Bounds::of_type(m.ty(value));
     // What does not fit the type has wrapped.
     let fits = |bounds: &Bounds<i128>| bounds.is_within(all.least, all.most);
-    unwrapped(m, value, depth).filter(fits).unwrap_or(all)
+    unwrapped(m, value, depth, known).filter(fits).unwrap_or(all)
 }
 
-fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
+fn unwrapped(m: &Module, value: Value, depth: u32, known: Known<'_>) -> Option<Bounds<i128>> {
     let (inst, args) = (&m[value], m.args(value));
     if inst.op == Op::Literal {
         return Some(Bounds::exactly(match inst.ty.is_signed() {
@@ -74,7 +81,7 @@ fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
         }));
     }
     let depth = depth.checked_sub(1)?;
-    let of = |index: usize| integer(m, args[index], depth);
+    let of = |index: usize| integer(m, args[index], depth, known);
     let count =
         |index: usize| Some(of(index)).filter(|count| count.is_within(0, inst.ty.bits().into()));
     let shift = || count(1).filter(|count| count.most < inst.ty.bits().into());
@@ -83,6 +90,7 @@ fn unwrapped(m: &Module, value: Value, depth: u32) -> Option<Bounds<i128>> {
             of(0)
         }
         Op::Construct => (0..args.len()).map(of).reduce(Bounds::union)?,
+        Op::Load => known(m, value)?,
         Op::Select => of(1).union(of(2)),
         Op::BitAnd => {
             let masks = [of(0), of(1)].into_iter().filter(|mask| mask.least >= 0);

@@ -7,10 +7,12 @@
 //!    are a *web*: one live range of one component.
 //! 5. `variables` gives each web a type by how it is used, and webs that are written together a vector.
 //! 6. `arrays` does the same for arrays of words.
+//! 7. `counters` drops the guards that a counted loop makes needless.
 //!
 //! Two webs of a component never overlap, since the register held both, so no copies are needed.
 
 mod arrays;
+mod counters;
 mod liveness;
 mod predicates;
 mod reaching;
@@ -38,7 +40,8 @@ pub(super) fn run(m: &mut Module, rewriter: &mut Rewriter) -> Result<()> {
         Op::Write => write(m, &reaching, &variables, value).map(|()| Edit::Drop),
         _ => Ok(simplify(m, value)?.map_or(Edit::Keep, Edit::Replace)),
     })?;
-    arrays::run(m, rewriter)
+    arrays::run(m, rewriter)?;
+    counters::run(m, rewriter)
 }
 
 fn read(m: &mut Module, reaching: &Reaching, variables: &Variables, read: Value) -> Result<Value> {

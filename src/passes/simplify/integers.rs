@@ -17,7 +17,7 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
         [x, y] if ty == Type::BOOL => truths(m, op, x, y)?,
         [x, y] if ty.is_integer() => match identity(m, value, x, y)? {
             None => match masks(m, op, x, y)? {
-                None => ranges::decide(m, op, x, y)?,
+                None => ranges::decide_guard(m, op, [x, y], &|_, _| None)?,
                 simpler => simpler,
             },
             simpler => simpler,

@@ -7,6 +7,7 @@ mod ranges;
 
 pub(super) use casts::{cast, is_plain_float};
 pub(super) use fold::fold;
+pub(super) use ranges::decide_guard;
 
 use crate::error::Result;
 use crate::ir::{Effect, Flags, Module, Op, Value};

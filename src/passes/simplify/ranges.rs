@@ -1,18 +1,18 @@
 //! Guards against numbers that an operand cannot be.
 
 use crate::error::Result;
-use crate::ir::{Module, Op, Value};
-use crate::passes::guest_arithmetic::bounds;
+use crate::ir::{Module, Op, Scalar, Value};
+use crate::passes::guest_arithmetic::bounds::{self, Known};
 
 /// A `Min`, a `Max` or a comparison of integers with a literal.
 #[inline]
-pub(super) fn decide(m: &mut Module, op: Op, x: Value, y: Value) -> Result<Option<Value>> {
+pub(in crate::passes) fn decide_guard(m: &mut Module, op: Op, [x, y]: [Value; 2], known: Known<'_>) -> Result<Option<Value>> {
     let is_guard =
         matches!(op, Op::Min | Op::Max | Op::Less | Op::GreaterEqual | Op::Equal | Op::NotEqual);
     if !is_guard || !m[y].is_literal() || m.ty(x).scalar() != m.ty(y).scalar() {
         return Ok(None);
     }
-    let (a, b) = (bounds::of_integer(m, x), bounds::of_integer(m, y));
+    let (a, b) = (bounds::of_integer_given(m, x, known), bounds::of_integer(m, y));
     let truth = match op {
         Op::Min => return Ok((a.most <= b.least).then_some(x)),
         Op::Max => return Ok((a.least >= b.most).then_some(x)),
@@ -21,7 +21,7 @@ pub(super) fn decide(m: &mut Module, op: Op, x: Value, y: Value) -> Result<Optio
         Op::Equal | Op::NotEqual if a.most < b.least || a.least > b.most => op != Op::Equal,
         _ => return Ok(None),
     };
-    let ty = m.ty(x).with_scalar(crate::ir::Scalar::Bool);
+    let ty = m.ty(x).with_scalar(Scalar::Bool);
     Ok(Some(m.splat_literal(ty, truth.into())))
 }
 

@@ -47,6 +47,17 @@ fn elements(name: &str, data: &[u8]) -> Vec<(String, Vec<u32>)> {
     all[2..].chunks(size).take(all[0] as usize).map(element).collect()
 }
 
+/// The version, and each instruction without its length.
+fn instructions(code: &[u32]) -> Vec<Vec<u32>> {
+    let (mut all, mut rest) = (vec![vec![code[0]]], &code[2..code[1] as usize]);
+    while let [first, ..] = *rest {
+        let length = if first & 0x7ff == 53 { rest[1] } else { first >> 24 & 127 } as usize;
+        all.push([&[first & !(127 << 24)], &rest[1..length]].concat());
+        rest = &rest[length..];
+    }
+    all
+}
+
 fn difference(listing: &str, file: &[u8]) -> Option<String> {
     assembler::chunks(listing).into_iter().find_map(|(name, ours)| {
         // A listing does not tell which form of a chunk the file has.
@@ -61,12 +72,17 @@ fn difference(listing: &str, file: &[u8]) -> Option<String> {
             let (ours, theirs) = (elements(name, &ours), elements(their_name, theirs));
             return (ours != theirs).then(|| format!("{name}: {ours:x?} for {theirs:x?}"));
         }
-        let (ours, theirs) = (words(&ours), words(theirs));
-        let at = (2..ours.len().min(theirs.len()))
-            .chain(0..2)
-            .find(|&at| !is_same(ours[at], theirs[at]))?;
-        let near = |words: &[u32]| words[at.saturating_sub(3)..=at].to_vec();
-        Some(format!("word {at}: {:08x?} for {:08x?}", near(&ours), near(&theirs)))
+        let (ours, theirs) = (instructions(&words(&ours)), instructions(&words(theirs)));
+        let is_equal = |(a, b): &(&Vec<u32>, &Vec<u32>)| {
+            // fxc now and then leaves a spare 0 at the end.
+            a.len() == b.len() - usize::from(b[a.len().min(b.len())..] == [0])
+                && a[0] == b[0]
+                && a.iter().zip(*b).all(|(&a, &b)| is_same(a, b))
+        };
+        match ours.iter().zip(&theirs).find(|pair| !is_equal(pair)) {
+            Some((ours, theirs)) => Some(format!("{ours:08x?} for {theirs:08x?}")),
+            None => (ours.len() != theirs.len()).then(|| "the lengths differ".into()),
+        }
     })
 }
 

@@ -82,8 +82,6 @@ fn instruction(
         let role = if at < opcode.destinations { Role::Destination } else { Role::Source };
         words.extend(operands::encode(operand, role));
     }
-    // fxc counts a word too many for these.
-    words.extend(["samplepos", "sample_cl_s"].contains(&opcode.name).then_some(0));
     words
 }
 
