@@ -93,7 +93,7 @@ fn small(m: &Module, value: Value) -> Option<u32> {
 /// The variable and the limit that it is below, if the code ends in the test that a loop starts with.
 fn first_test(m: &Module, code: &[Value], construct: Value) -> Option<(Value, u32)> {
     let &[ref before @ .., test, exit] = code else { return None };
-    if (m[test].op, m[exit].op) != (Op::If, Op::Break) {
+    if (m[test].op, m[exit].op) != (Op::If, Op::Break) || m.arg(exit, 0) != construct {
         return None;
     }
     let (mut condition, mut leaves_if) = (m.arg(test, 0), !m[test].flags.contains(Flags::NEGATED));

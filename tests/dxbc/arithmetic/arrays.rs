@@ -18,6 +18,25 @@ fn the_immediate_buffer_keeps_its_bits_and_gives_zeros_past_its_end() {
 }
 
 #[test]
+fn a_counter_that_passes_the_end_keeps_its_guard() {
+    let declaration = "dcl_immediateConstantBuffer { {1, 0, 0, 0}, {20, 0, 0, 0}, {300, 0, 0, 0} }";
+    let counted = |start, test, body| {
+        format!(
+            "mov r2.x, l({start})\nloop\n{test}\nbreakc_nz r2.y\n{body}\niadd r2.x, r2.x, l(1)\nendloop\n"
+        )
+    };
+    let below_3 = "ige r2.y, r2.x, l(3)";
+    let code = [
+        counted(-9, below_3, "iadd r0.x, r0.x, icb[r2.x + 0].x"),
+        counted(0, "ilt r2.y, l(2), r2.x", "iadd r0.y, r0.y, icb[r2.x + 2].x"),
+        counted(0, below_3, "iadd r2.x, r2.x, r1.x\niadd r0.z, r0.z, icb[r2.x + 0].x"),
+        counted(0, "uge r2.y, r2.x, l(33)", "ishl r2.z, l(1), r2.x\nxor r0.w, r0.w, r2.z"),
+    ];
+    let expected = [321, 20, 0].map(|third| [321, 300, third, 0xffff_fffe]);
+    assert_eq!(map(declaration, &code.concat(), "", &[[0; 4], [1; 4], [900; 4]]), [expected; 2]);
+}
+
+#[test]
 fn arrays_of_temporaries_hold_any_bits_and_no_index_leaves_them() {
     let declarations = "dcl_indexableTemp x0[4], 4
         dcl_indexableTemp x1[4], 1
