@@ -80,7 +80,7 @@ impl Reader<'_> {
                 b.construct(kind.ty(lanes.count()), parts).into()
             }
             File::IndexableTemp => self.read_array(source, lanes)?.into(),
-            File::ImmediateBuffer => self.read_immediates(source, lanes)?.into(),
+            File::ImmediateBuffer => self.read_immediates(source, lanes, wanted)?.into(),
             File::ConstantBuffer => self.read_constants(source, lanes, wanted)?.into(),
             _ => self.read_varying(source, lanes, wanted)?,
         })

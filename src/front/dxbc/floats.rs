@@ -3,7 +3,7 @@
 use super::Reader;
 use super::access::Kind::{Float, Uint};
 use super::opcodes::Opcode as O;
-use super::operand::Lanes;
+use super::operand::{Lanes, Operand};
 use super::program::Instruction;
 use crate::Rounding;
 use crate::builder::{FloatMode, Type, Value};
@@ -20,15 +20,7 @@ impl Reader<'_> {
                 let [x, y] = self.read_all(&it.operands[1..], mask, Float)?;
                 self.rounding(it, || b.dot(x, y))
             }
-            O::Mad => {
-                let [x, y, z] = self.sources(it, Float)?;
-                // A precise one must not be split.
-                if self.is_precise(it) {
-                    self.rounding(it, || b.fma(x, y, z))
-                } else {
-                    b.add(b.mul(x, y), z)
-                }
-            }
+            O::Mad => self.multiply_and_add(it)?,
             O::F16tof32 => {
                 let [halves] = self.sources(it, Uint)?;
                 self.each(halves, it, Float.ty(1), |half| b.extract(b.unpack_halves(half), 0))
@@ -53,6 +45,20 @@ impl Reader<'_> {
             }
         };
         self.write_floats(it, destination, value)
+    }
+
+    fn multiply_and_add(&mut self, it: &Instruction<'_>) -> Result<Value> {
+        let b = self.b;
+        // A precise one must not be split.
+        if self.is_precise(it) {
+            let [x, y, z] = self.sources(it, Float)?;
+            return Ok(self.rounding(it, || b.fma(x, y, z)));
+        }
+        let factors = [1, 2].map(|index| Operand { negates: false, ..it.operands[index] });
+        let sources = [factors[0], factors[1], it.operands[3]];
+        let [x, y, z] = self.read_all(&sources, it.operands[0].mask, Float)?;
+        let (product, is_negated) = (b.mul(x, y), it.operands[1].negates != it.operands[2].negates);
+        Ok(if is_negated { b.sub(z, product) } else { b.add(product, z) })
     }
 
     fn unary(&self, it: &Instruction<'_>, x: Value) -> Value {

@@ -45,7 +45,12 @@ impl Reader<'_> {
         Ok(Immediates { rows, tables })
     }
 
-    pub(super) fn read_immediates(&mut self, source: &Operand, lanes: Lanes) -> Result<Value> {
+    pub(super) fn read_immediates(
+        &mut self,
+        source: &Operand,
+        lanes: Lanes,
+        wanted: Option<Kind>,
+    ) -> Result<Value> {
         let (b, index) = (self.b, self.index(source.indices[0])?);
         let Some(Immediates { rows, tables }) = self.registers.immediates else {
             refuse!(Invalid, "there is no immediate constant buffer")
@@ -63,6 +68,7 @@ impl Reader<'_> {
                 }
             }
         }
+        let kind = wanted.unwrap_or(kind);
         let parts = parts[..lanes.len()].iter().map(|&part| self.cast(part, kind));
         Ok(b.construct(kind.ty(lanes.count()), parts))
     }

@@ -121,8 +121,14 @@ impl Planner {
             let is_tested = |counter| {
                 !self.all_leaves(m, self.statements[test].value, &mut |leaf| leaf != counter)
             };
-            if self.assigned(m, end - 1).is_some_and(is_tested) && can_lift(&(end - 1)) {
-                header.steps = end - 1..end;
+            // A few assignments may follow the step.
+            let mut assignments =
+                (test + 3..end).rev().take(6).map_while(|at| Some((at, self.assigned(m, at)?)));
+            if let Some((step, counter)) = assignments.find(|it| is_tested(it.1))
+                && can_lift(&step)
+                && (step + 1..end).all(|later| self.can_pass(m, step, counter, later))
+            {
+                header.steps = step..step + 1;
             }
         } else {
             header.test_after = last_test.filter(can_lift);
@@ -130,6 +136,14 @@ impl Planner {
         let counter = header.steps.clone().last().and_then(|last| self.assigned(m, last));
         header.init = counter.and_then(|counter| self.find_init(m, counter, opener, end));
         header
+    }
+
+    /// Neither the step of a counter nor a later assignment reads what the other writes.
+    fn can_pass(&self, m: &Module, step: usize, counter: Value, later: usize) -> bool {
+        let [step, later] = [step, later].map(|index| self.statements[index].value);
+        self.all_leaves(m, step, &mut |leaf| leaf == counter || m[leaf].is_constant())
+            && self.all_leaves(m, later, &mut |leaf| leaf != counter)
+            && m[counter].op == Op::Local
     }
 
     /// The store that starts a loop's counter. A constant one may pass a few other declarations.

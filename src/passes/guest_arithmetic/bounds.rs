@@ -48,7 +48,11 @@ pub(in crate::passes) fn of_integer(m: &Module, value: Value) -> Bounds<i128> {
 /// What the caller knows of a load.
 pub(in crate::passes) type Known<'a> = &'a dyn Fn(&Module, Value) -> Option<Bounds<i128>>;
 
-pub(in crate::passes) fn of_integer_given(m: &Module, value: Value, known: Known<'_>) -> Bounds<i128> {
+pub(in crate::passes) fn of_integer_given(
+    m: &Module,
+    value: Value,
+    known: Known<'_>,
+) -> Bounds<i128> {
     integer(m, value, DEPTH + 2, known)
 }
 

@@ -67,7 +67,9 @@ fn survey(m: &Module) -> Option<Table<Note>> {
                         is_any_tested = true;
                     }
                 }
-                (Op::Load, &[variable]) => notes[value].limit = notes[variable].tested.map(|it| it.1),
+                (Op::Load, &[variable]) => {
+                    notes[value].limit = notes[variable].tested.map(|it| it.1)
+                }
                 (Op::Store, &[variable, stored]) => {
                     let is_step = m[stored].op == Op::Add
                         && small(m, m.arg(stored, 1)).is_some()
@@ -75,7 +77,10 @@ fn survey(m: &Module) -> Option<Table<Note>> {
                         && m.arg(m.arg(stored, 0), 0) == variable;
                     let note = &mut notes[variable];
                     // An inner loop would take the new value back to the loads before it.
-                    let is_in_order = note.tested.take().is_none_or(|it| loops.last().is_some_and(|open| open.0 == it.0));
+                    let is_in_order = note
+                        .tested
+                        .take()
+                        .is_none_or(|it| loops.last().is_some_and(|open| open.0 == it.0));
                     note.is_no_counter |= !is_in_order || !is_step && small(m, stored).is_none();
                 }
                 (_, args) => args.iter().for_each(|&arg| notes[arg].is_no_counter = true),
@@ -86,8 +91,32 @@ fn survey(m: &Module) -> Option<Table<Note>> {
 }
 
 fn small(m: &Module, value: Value) -> Option<u32> {
-    let bits = m.literal_bits(value).filter(|_| m.ty(value).is_integer() && m.ty(value).bits() == 32);
+    let bits =
+        m.literal_bits(value).filter(|_| m.ty(value).is_integer() && m.ty(value).bits() == 32);
     bits.filter(|&bits| bits <= LARGEST).map(|bits| bits as u32)
+}
+
+/// What is below which limit, unless a condition has the value for which the loop is left.
+fn limit_to_stay(
+    m: &Module,
+    condition: Value,
+    leaves_if: bool,
+    depth: u32,
+) -> Option<(Value, u32)> {
+    let inner =
+        |condition, leaves_if| limit_to_stay(m, condition, leaves_if, depth.checked_sub(1)?);
+    let (x, limit) = match (m[condition].op, leaves_if, m.args(condition)) {
+        (Op::Not, _, &[opposite]) => return inner(opposite, !leaves_if),
+        (Op::Or, true, &[a, b]) | (Op::And, false, &[a, b]) => {
+            return inner(a, leaves_if).or_else(|| inner(b, leaves_if));
+        }
+        (Op::GreaterEqual, true, &[x, end]) | (Op::Less, false, &[x, end]) => (x, small(m, end)?),
+        (Op::Greater, true, &[x, last]) | (Op::LessEqual, false, &[x, last]) => {
+            (x, small(m, last)? + 1)
+        }
+        _ => return None,
+    };
+    Some((if m[x].op == Op::Bitcast { m.arg(x, 0) } else { x }, limit))
 }
 
 /// The variable and the limit that it is below, if the code ends in the test that a loop starts with.
@@ -96,23 +125,16 @@ fn first_test(m: &Module, code: &[Value], construct: Value) -> Option<(Value, u3
     if (m[test].op, m[exit].op) != (Op::If, Op::Break) || m.arg(exit, 0) != construct {
         return None;
     }
-    let (mut condition, mut leaves_if) = (m.arg(test, 0), !m[test].flags.contains(Flags::NEGATED));
-    if m[condition].op == Op::Not {
-        (condition, leaves_if) = (m.arg(condition, 0), !leaves_if);
-    }
-    let (mut load, limit) = match (m[condition].op, leaves_if, m.args(condition)) {
-        (Op::GreaterEqual, true, &[x, limit]) | (Op::Less, false, &[x, limit]) => (x, small(m, limit)?),
-        (Op::Less, true, &[last, x]) | (Op::GreaterEqual, false, &[last, x]) => (x, small(m, last)? + 1),
-        _ => return None,
-    };
-    if m[load].op == Op::Bitcast {
-        load = m.arg(load, 0);
-    }
+    let leaves_if = !m[test].flags.contains(Flags::NEGATED);
+    let (load, limit) = limit_to_stay(m, m.arg(test, 0), leaves_if, 3)?;
     // Nothing with an effect stands between the start of the loop, the load and the test.
-    let is_pure = |value: &&Value| m[**value].op == Op::Load || m[**value].op.row().effect == Effect::None;
+    let is_pure =
+        |value: &&Value| m[**value].op == Op::Load || m[**value].op.row().effect == Effect::None;
     let head = before.iter().rev().take(16).take_while(is_pure).count();
     let (outside, head) = before.split_at(before.len() - head);
-    let is_first = outside.last() == Some(&construct) && head.contains(&load) && m[load].op == Op::Load;
-    let is_counter = is_first && limit > 0 && m[m.arg(load, 0)].op == Op::Local && m.ty(load).is_integer();
+    let is_first =
+        outside.last() == Some(&construct) && head.contains(&load) && m[load].op == Op::Load;
+    let is_counter =
+        is_first && limit > 0 && m[m.arg(load, 0)].op == Op::Local && m.ty(load).is_integer();
     is_counter.then(|| (m.arg(load, 0), limit))
 }

@@ -99,7 +99,8 @@ pub(super) fn before_casts(m: &mut Module, args: &[Value]) -> Result<Option<(Sca
         m.literal_bits(arg).is_some_and(|bits| inner.bits() == 32 && is_plain_float(bits as u32))
     };
     let fits = |&arg: &Value| match inner.is_float() && !is_cast(m, arg) {
-        true => is_plain(m.as_splat(arg).unwrap_or(arg)),
+        true if m[arg].op == Op::Construct => m.args(arg).iter().all(|&part| is_plain(part)),
+        true => is_plain(arg),
         false => takes_freely(m, arg, inner, 0),
     };
     if !args.iter().all(fits) {

@@ -28,6 +28,7 @@ pub(in crate::passes) fn fold(m: &mut Module, value: Value) -> Result<Option<Val
             }
             _ if m.ty(args[0]).rows() > ty.rows() => None,
             Op::Convert => convert(from, to, x[0]),
+            Op::ConvertSaturated if from.is_float() => saturated(from, to, x[0], x[1]),
             _ if from.is_float() => floats(op, from, x),
             _ => integers(op, from, x),
         };
@@ -110,6 +111,16 @@ fn floats(op: Op, scalar: Scalar, x: [u64; 4]) -> Option<u64> {
     }
     let (a, b) = (real(scalar, x[0])?, real(scalar, x[1])?);
     let order = a.partial_cmp(&b)?;
+    // glslang would fold these itself, and not as IEEE 754 has them.
+    let exact = match op {
+        Op::Divide if b == 0.0 => Some(a / b),
+        Op::Fract if a.is_infinite() => Some(f64::NAN),
+        _ => None,
+    };
+    if let Some(exact) = exact {
+        let nan = if scalar == Scalar::F32 { 0x7fc0_0000 } else { 0x7ff8 << 48 };
+        return rounded(scalar, exact).or(Some(nan));
+    }
     let truth = match op {
         Op::Equal | Op::UnorderedEqual => order.is_eq(),
         Op::NotEqual | Op::OrderedNotEqual => order.is_ne(),
@@ -148,6 +159,12 @@ fn arithmetic(op: Op, a: f64, b: f64, order: Ordering) -> Option<f64> {
         Op::RoundEven => a.round_ties_even(),
         _ => return None,
     })
+}
+
+/// A float as an integer that is clamped to a range of this width.
+fn saturated(from: Scalar, to: Scalar, bits: u64, width: u64) -> Option<u64> {
+    let least = if to.is_signed() { -(1i128 << (width - 1)) } else { 0 };
+    Some((real(from, bits)? as i128).clamp(least, least + (1 << width) - 1) as u64)
 }
 
 /// Only where nothing is rounded and nothing is out of range.

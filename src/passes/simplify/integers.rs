@@ -107,13 +107,18 @@ fn offset(m: &mut Module, op: Op, x: Value, bits: u64) -> Result<Option<Value>> 
 }
 
 /// The condition, and the two literals that it chooses from.
-fn choice(m: &Module, mut value: Value) -> Option<(Value, [u64; 2])> {
+fn any_choice(m: &Module, mut value: Value) -> Option<(Value, [u64; 2])> {
     if m[value].op == Op::Bitcast {
         value = m.arg(value, 0);
     }
     let &[condition, yes, no] = m.args(value) else { return None };
-    let is_choice = m[value].op == Op::Select && m.ty(condition).rows() == m.ty(value).rows();
+    let is_choice = m[value].op == Op::Select;
     is_choice.then_some((condition, [uniform_bits(m, yes)?, uniform_bits(m, no)?]))
+}
+
+/// The same, with a condition for each component.
+fn choice(m: &Module, value: Value) -> Option<(Value, [u64; 2])> {
+    any_choice(m, value).filter(|choice| m.ty(choice.0).rows() == m.ty(value).rows())
 }
 
 /// The truth that a mask of all ones or none stands for.
@@ -121,8 +126,26 @@ pub(super) fn truth_of(m: &Module, mask: Value) -> Option<Value> {
     choice(m, mask).filter(|choice| choice.1 == [all_ones(m.ty(mask)), 0]).map(|choice| choice.0)
 }
 
+/// `x & y`, where one is a mask. That, its truth or the other may be one scalar for all components.
+fn masked(m: &mut Module, x: Value, y: Value) -> Result<Option<Value>> {
+    let truth = |mask: Value| {
+        let (condition, arms) = any_choice(m, m.as_splat(mask).unwrap_or(mask))?;
+        (arms == [all_ones(m.ty(mask)), 0]).then_some(condition)
+    };
+    let Some((truth, kept)) = truth(x).map(|it| (it, y)).or_else(|| Some((truth(y)?, x))) else {
+        return Ok(None);
+    };
+    let ty = m.ty(kept).with_rows(m.ty(x).rows().max(m.ty(y).rows()));
+    let kept = if m.ty(kept) == ty { kept } else { m.construct(ty, &[kept])? };
+    let zero = m.zero(ty)?;
+    make(m, Op::Select, &[truth, kept, zero]).map(Some)
+}
+
 fn masks(m: &mut Module, op: Op, x: Value, y: Value) -> Result<Option<Value>> {
     let ty = m.ty(x);
+    if op == Op::BitAnd && (ty != m.ty(y) || truth_of(m, x).and(truth_of(m, y)).is_none()) {
+        return masked(m, x, y);
+    }
     if ty != m.ty(y)
         || !matches!(op, Op::Equal | Op::NotEqual | Op::BitAnd | Op::BitOr | Op::BitXor)
     {
@@ -152,10 +175,6 @@ fn masks(m: &mut Module, op: Op, x: Value, y: Value) -> Result<Option<Value>> {
         (Op::BitAnd | Op::BitOr, Some(a), Some(b)) if ty.bits() == 32 => {
             let both = if op == Op::BitAnd { m.select(a, b, a)? } else { m.select(a, a, b)? };
             Some(cast(m, both, ty)?)
-        }
-        (Op::BitAnd, Some(truth), None) | (Op::BitAnd, None, Some(truth)) => {
-            let (kept, zero) = (if truth_of(m, x).is_some() { y } else { x }, m.zero(ty)?);
-            Some(make(m, Op::Select, &[truth, kept, zero])?)
         }
         _ => None,
     })

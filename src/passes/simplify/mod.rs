@@ -28,6 +28,11 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
         Op::Select => casts::select(m, value),
         _ if m.args(value).iter().all(|&arg| m[arg].is_literal()) => fold(m, value),
         Op::PackDouble if m[first].op == Op::UnpackDouble => Ok(Some(m.arg(first, 0))),
+        op @ (Op::Less | Op::GreaterEqual) if m[first].is_literal() && ty.is_scalar() => {
+            m.set_op(value, if op == Op::Less { Op::Greater } else { Op::LessEqual });
+            m.set_args(value, &[m.arg(value, 1), first]);
+            Ok(None)
+        }
         Op::NumberMin | Op::NumberMax => ranges::number_limit(m, value),
         _ => {
             if ty.is_vector() {

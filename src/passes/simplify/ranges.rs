@@ -6,7 +6,12 @@ use crate::passes::guest_arithmetic::bounds::{self, Known};
 
 /// A `Min`, a `Max` or a comparison of integers with a literal.
 #[inline]
-pub(in crate::passes) fn decide_guard(m: &mut Module, op: Op, [x, y]: [Value; 2], known: Known<'_>) -> Result<Option<Value>> {
+pub(in crate::passes) fn decide_guard(
+    m: &mut Module,
+    op: Op,
+    [x, y]: [Value; 2],
+    known: Known<'_>,
+) -> Result<Option<Value>> {
     let is_guard =
         matches!(op, Op::Min | Op::Max | Op::Less | Op::GreaterEqual | Op::Equal | Op::NotEqual);
     if !is_guard || !m[y].is_literal() || m.ty(x).scalar() != m.ty(y).scalar() {

@@ -85,6 +85,27 @@ fn loops_break_and_continue_through_a_switch() {
 }
 
 #[test]
+fn what_follows_a_step_sees_the_new_counter() {
+    let code = "and r1.x, r1.x, l(15)
+        loop
+            uge r2.x, r0.x, r1.x
+            breakc_nz r2.x
+            iadd r0.x, r0.x, l(1)
+            iadd r0.y, r0.y, r0.x
+        endloop
+        loop
+            uge r2.x, r0.z, r1.x
+            breakc_nz r2.x
+            iadd r0.z, r0.z, r0.w
+            iadd r0.w, r0.w, l(1)
+        endloop";
+    check(code, "", |x| {
+        let steps = (0..).find(|&n| (0..n).sum::<u32>() >= x & 15).unwrap();
+        [x & 15, (1..=x & 15).sum(), (0..steps).sum(), steps]
+    });
+}
+
+#[test]
 fn subroutines_share_the_registers() {
     let code = "mov r0.x, l(1)
         call l7

@@ -90,6 +90,18 @@ fn floats_follow_the_rules_for_nan_and_infinity() {
         float("round_pi r0, $a", |[a, ..]| Float(a.ceil())),
         float("round_z r0, $a", |[a, ..]| Float(a.trunc())),
         float("frc r0, $a", |[a, ..]| Float(a - a.floor())),
+        float("frc r0, l(inf)", |_| Float(f32::NAN)),
+        float("ftou r0, l(2147483648.0)", |_| Bits(1 << 31)),
+        float("ftoi r0, l(-2147483904.0)", |_| Bits(1 << 31)),
+        (
+            "mov r5, $a\nlt r0.x, l(0.5), r5.x\nge r0.y, l(0.5), r5.y\nand r0.zw, r0.xxxx, r5"
+                .into(),
+            Box::new(|[a, ..]| {
+                let [x, y] = [0.5 < f32::from_bits(a[0]), 0.5 >= f32::from_bits(a[1])].map(mask);
+                [x, y, x & a[2], x & a[3]].map(Bits)
+            }),
+        ),
+        float("lt r5, $a, $b\nand r0, r5, l(1.0)", |[a, b, ..]| Float(f32::from(a < b))),
         float("ftoi r0, $a", |[a, ..]| Bits(a as i32 as u32)),
         float("ftou r0, $a", |[a, ..]| Bits(a as u32)),
         float("max r5, $a, l(-9.0)\nmin r5, r5, l(9.0)\nftoi r0, r5", |[a, ..]| {

@@ -74,8 +74,8 @@ fn difference(listing: &str, file: &[u8]) -> Option<String> {
         }
         let (ours, theirs) = (instructions(&words(&ours)), instructions(&words(theirs)));
         let is_equal = |(a, b): &(&Vec<u32>, &Vec<u32>)| {
-            // fxc now and then leaves spare zeros at the end.
-            b.get(a.len()..).is_some_and(|spare| spare.iter().all(|&word| word == 0))
+            // fxc now and then leaves a spare word at the end.
+            (a.len()..a.len() + 2).contains(&b.len())
                 && a[0] == b[0]
                 && a.iter().zip(*b).all(|(&a, &b)| is_same(a, b))
         };

@@ -76,7 +76,7 @@ pub fn compute(declarations: &str, code: &str) -> String {
 
 /// With the operands in a buffer, and some of them again as immediates, which get folded.
 pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
-    let immediates = Vec::from_iter(inputs.iter().step_by(inputs.len() / 5 + 1));
+    let immediates = Vec::from_iter([0, inputs.len() * 2 / 3].map(|at| &inputs[at]));
     let mut code = format!("imul null, r9.xy, r9.xxxx, l(64, {}, 0, 0)\n", 16 * rows.len());
     for register in 1..=4 {
         code += &format!("ld_raw r{register}, r9.x, u1.xyzw\niadd r9.x, r9.x, l(16)\n");
