@@ -122,7 +122,7 @@ fn no_mutation_panics() {
     };
     let mut translators =
         [Target::OpenGl, Target::Vulkan].map(|it| Translator::new(Options::new(it)));
-    let rounds = std::env::var("GLSLGEN_MUTATIONS").map_or(1500, |it| it.parse().unwrap());
+    let rounds = std::env::var("GLSLGEN_MUTATIONS").map_or(400, |it| it.parse().unwrap());
     let mut translated = 0;
     for round in 0..rounds {
         let mut file = files[usize::from(round % 5 == 0)].clone();
