@@ -142,6 +142,8 @@ builtins! {
     SamplePosition = SamplePosition,
     /// An array of one `int`.
     SampleMask = SampleMask[1],
+    /// `bool`: conservative rasterisation found the whole pixel covered.
+    FullyCovered = FullyCovered,
     /// `float`.
     Depth = FragDepth,
     /// `int`.

@@ -33,6 +33,7 @@ mod interface;
 mod memory;
 pub(crate) mod nesting;
 mod operands;
+mod signatures;
 mod stages;
 mod tags;
 mod textures;
@@ -50,6 +51,7 @@ pub use handles::{Function, Label, Operand, Place, Register, Texture, Value, Var
 pub use helpers::Helpers;
 pub use interface::{Builtin, Location};
 pub use memory::Atomic;
+pub use signatures::DepthChange;
 pub use textures::{Sampling, Source};
 pub use types::Type;
 pub use warps::{LaneMask, Shuffle, Shuffled};

@@ -6,7 +6,7 @@ pub(crate) mod words;
 
 use bitflags::bitflags;
 
-use super::{Builtin, LayoutId, Packing, Span, Type, Value};
+use super::{Builtin, LayoutId, Name, Packing, Span, Type, Value};
 use crate::stage::Stages;
 use crate::{ConstantWord, HandleSource, Stage};
 
@@ -99,6 +99,13 @@ impl Varying {
     }
 }
 
+/// What a varying means, for an API whose stages meet by that.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Semantic {
+    pub name: Name,
+    pub index: u32,
+}
+
 /// Where a resource is bound.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Hash)]
 #[non_exhaustive]
@@ -155,6 +162,7 @@ pub(crate) struct Global {
     pub role: Role,
     /// For a varying: the byte address at which `Attribute` places find its first component.
     pub address: Option<u32>,
+    pub semantic: Option<Semantic>,
     /// For a texture, image or sampler: where the guest keeps its handle.
     pub handle: Option<HandleSource>,
     /// For a texture or image: which of the stage's scales in the support block is its first element's.

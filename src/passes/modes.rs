@@ -28,9 +28,15 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             let given = state.tessellation();
             modes.input = given.domain.or(modes.input);
             modes.spacing = given.spacing.or(modes.spacing);
+            let is_mirrored =
+                modes.flags.contains(ModeFlags::ORIGIN_UPPER_LEFT) && !context.host.is_vulkan();
+            if is_mirrored {
+                modes.flags -= ModeFlags::ORIGIN_UPPER_LEFT;
+            }
+            let inverts = given.invert_winding != is_mirrored;
             modes.winding = match given.winding.or(modes.winding) {
-                Some(Winding::Clockwise) if given.invert_winding => Some(Winding::CounterClockwise),
-                _ if given.invert_winding => Some(Winding::Clockwise),
+                Some(Winding::Clockwise) if inverts => Some(Winding::CounterClockwise),
+                _ if inverts => Some(Winding::Clockwise),
                 winding => winding,
             };
             given.point_mode.inspect(|&is_on| modes.flags.set(ModeFlags::POINT_MODE, is_on));
