@@ -34,7 +34,12 @@ fn set_domain(modes: &mut Modes, domain: Primitive) -> Result<()> {
 }
 
 impl Builder {
-    pub(super) fn set_modes(&self, call: &str, stages: Stages, change: impl FnOnce(&mut Modes) -> Result<()>) {
+    pub(super) fn set_modes(
+        &self,
+        call: &str,
+        stages: Stages,
+        change: impl FnOnce(&mut Modes) -> Result<()>,
+    ) {
         self.act(call, |s| {
             ensure!(stages.has(s.stage), "a {} shader has no such mode", s.stage);
             change(&mut s.m.entries[0].modes)

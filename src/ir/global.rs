@@ -70,6 +70,10 @@ bitflags! {
         const RESTRICT = 1 << 2;
         const READ_ONLY = 1 << 3;
         const WRITE_ONLY = 1 << 4;
+        /// A guest's texture or image whose texels outside it read 0 and ignore writes.
+        const BOUNDED = 1 << 5;
+        /// A guest's image that most likely has one 32-bit component.
+        const LIKELY_WORDS = 1 << 6;
     }
 }
 
@@ -138,6 +142,15 @@ pub(crate) enum Role {
     Capture { buffer: u32, stride: u32 },
 }
 
+/// Among which of a guest's storage buffers one is numbered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Bank {
+    #[default]
+    Usual,
+    ReadOnly,
+    Counters,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Global {
     /// The place, which carries the name and the type.
@@ -149,6 +162,7 @@ pub(crate) struct Global {
     pub members: Span,
     /// As the source gave it.
     pub source_binding: Option<Binding>,
+    pub bank: Bank,
     /// As the text declares it.
     pub binding: Option<Binding>,
     pub input_attachment: Option<u32>,

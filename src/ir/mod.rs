@@ -35,7 +35,7 @@ pub(crate) use constant::{fold_integers, half_to_f32, sign_extend};
 pub(crate) use entry::{DepthTest, DerivativeGroup, Entry, Interlock, ModeFlags, Modes};
 pub use entry::{Primitive, Spacing, Winding};
 pub use global::Binding;
-pub(crate) use global::{Global, Memory, Qualifiers, Role, Storage, Varying};
+pub(crate) use global::{Bank, Global, Memory, Qualifiers, Role, Semantic, Storage, Varying};
 pub use guest::Rounding;
 pub(crate) use guest::{Attributes, Buffer, Bytes, Space};
 pub(crate) use handle::{FunctionId, LayoutId, Name, Span, Table, Value};

@@ -131,6 +131,7 @@ impl Data {
             rows: inner.rows(),
             locations: global.varying.location.map_or(0, |_| m.location_count(ty)),
             used_components: uses.components(m, usage, global),
+            semantic: global.semantic.map(|it| (self.add_text(m.text(it.name)), it.index)),
             varying: global.varying,
         }
     }

@@ -104,6 +104,7 @@ pub(crate) struct VaryingData {
     pub rows: u32,
     pub locations: u32,
     pub used_components: u128,
+    pub semantic: Option<(Span, u32)>,
     pub varying: ir::Varying,
 }
 

@@ -10,6 +10,10 @@ view! {
     Varying of VaryingData, |data, it| {
         /// The source's name for it. It may be empty.
         name -> &'a str = data.text(it.name);
+        /// The name of its semantic, without the index, if the source has signatures.
+        semantic_name -> Option<&'a str> = it.semantic.map(|semantic| data.text(semantic.0));
+        /// The index of that semantic.
+        semantic_index -> Option<u32> = it.semantic.map(|semantic| semantic.1);
         /// Its name in the text.
         glsl_name -> &'a str = data.text(it.glsl_name);
         /// Its type inside any arrays.

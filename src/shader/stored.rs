@@ -107,6 +107,7 @@ records! {
     MemberData { name offset size }
     VaryingData {
         name glsl_name ty count is_output is_used scalar rows locations used_components varying
+        semantic
     }
     Varying {
         builtin qualifiers location component index stream capture_buffer capture_offset

@@ -141,6 +141,8 @@ fn varying(varying: Varying<'_>) -> Value {
     let used = (0..u128::BITS).filter(|index| varying.used_components() >> index & 1 != 0);
     without_nulls(json!({
         "name": varying.name(),
+        "semantic_name": varying.semantic_name(),
+        "semantic_index": varying.semantic_index(),
         "glsl_name": varying.glsl_name(),
         "type": varying.glsl_type(),
         "count": varying.count(),

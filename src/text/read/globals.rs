@@ -6,8 +6,8 @@ use crate::HandleSource;
 use crate::error::{Result, ensure, refuse};
 use crate::handles::HandlePart;
 use crate::ir::{
-    Binding, Builtin, Global, LayoutId, Member, Memory, Name, Op, Qualifiers, Role, Span, Storage,
-    Type, Value, Varying,
+    Bank, Binding, Builtin, Global, LayoutId, Member, Memory, Name, Op, Qualifiers, Role, Span,
+    Storage, Type, Value, Varying,
 };
 use crate::stage::{Stage, Stages};
 use crate::state::CAPTURE_BUFFERS;
@@ -24,7 +24,8 @@ const VARYING_WORDS: [&str; 8] = [
     "capture_offset",
     "capture_stride",
 ];
-const GLOBAL_WORDS: [&str; 17] = [
+const GLOBAL_WORDS: [&str; 20] = [
+    "semantic",
     "binding",
     "tag",
     "layout",
@@ -42,6 +43,8 @@ const GLOBAL_WORDS: [&str; 17] = [
     "stage_suffix",
     "omits_instance",
     "interface",
+    "read_only_slot",
+    "counter_slot",
 ];
 
 pub(super) fn builtin_words() -> impl Iterator<Item = (&'static str, Builtin)> {
@@ -114,10 +117,10 @@ impl<'a> Reader<'a> {
         let applies = match word.text {
             "binding" | "bound" | "role" => storage.is_resource(),
             "layout" | "packing" | "unflattened" | "omits_instance" => storage.is_block(),
-            "member" | "address" | "interface" => storage.is_varying(),
+            "member" | "address" | "semantic" | "interface" => storage.is_varying(),
             "input_attachment" | "handle" | "scale_slot" => self.m.is_opaque(inner),
             "offset" => storage == Storage::Counter,
-            "located_by" => storage == Storage::StorageBuffer,
+            "located_by" | "read_only_slot" | "counter_slot" => storage == Storage::StorageBuffer,
             _ => true,
         };
         let kind = words::word_for(words::STORAGES, storage);
@@ -129,6 +132,7 @@ impl<'a> Reader<'a> {
             "input_attachment" => global.input_attachment = Some(self.argument()?),
             "offset" => global.counter_offset = self.argument()?,
             "address" => global.address = Some(self.argument()?),
+            "semantic" => global.semantic = Some(self.inside(Self::semantic)?),
             "handle" => global.handle = Some(self.inside(Self::handle_source)?),
             "scale_slot" => global.scale_slot = Some(self.argument()?),
             "located_by" => global.located_by = Some(self.inside(Self::constant_word)?),
@@ -139,6 +143,8 @@ impl<'a> Reader<'a> {
             "stage_suffix" => global.needs_stage_suffix = true,
             "omits_instance" => global.omits_instance = true,
             "interface" => global.is_interface = true,
+            "read_only_slot" => global.bank = Bank::ReadOnly,
+            "counter_slot" => global.bank = Bank::Counters,
             text if words::set_flag(&mut global.memory, text) => {}
             _ => {
                 let own = VARYING_WORDS.into_iter().chain(GLOBAL_WORDS).map(String::from);
@@ -148,6 +154,13 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+
+    fn semantic(&mut self) -> Result<crate::ir::Semantic> {
+        let word = self.word("a semantic's name")?;
+        let name = self.m.add_name(&crate::text::lexer::name_in(word.text)?);
+        self.expect(",")?;
+        Ok(crate::ir::Semantic { name, index: self.number("a semantic's index")? })
     }
 
     fn binding(&mut self) -> Result<Binding> {

@@ -3,7 +3,7 @@
 use super::Writer;
 use super::names::spelled;
 use crate::handles::HandlePart;
-use crate::ir::{Binding, Buffer, Global, Op, Qualifiers, Role, Varying};
+use crate::ir::{Bank, Binding, Buffer, Global, Op, Qualifiers, Role, Varying};
 use crate::text::words::{self, LANES, SPACES, STORAGES, word_for};
 use crate::{ConstantWord, HandleSource, ResourceClass};
 
@@ -75,6 +75,7 @@ impl Writer<'_> {
             varying,
             members,
             source_binding,
+            bank,
             binding,
             input_attachment,
             counter_offset,
@@ -116,7 +117,12 @@ impl Writer<'_> {
             ("input_attachment", input_attachment.map(|index| index.to_string())),
             ("offset", (counter_offset != 0).then(|| counter_offset.to_string())),
             ("address", address.map(|address| format!("{address:#x}"))),
-            ("semantic", semantic.map(|it| format!("{:?}, {}", m.text(it.name), it.index))),
+            (
+                "semantic",
+                semantic.map(|it| {
+                    format!("{}, {}", crate::text::lexer::quoted(m.text(it.name)), it.index)
+                }),
+            ),
             ("handle", handle.map(handle_text)),
             ("scale_slot", scale_slot.map(|slot| slot.to_string())),
             ("located_by", located_by.map(word_text)),
@@ -132,6 +138,8 @@ impl Writer<'_> {
             (" stage_suffix", needs_stage_suffix),
             (" omits_instance", omits_instance),
             (" interface", is_interface),
+            (" read_only_slot", bank == Bank::ReadOnly),
+            (" counter_slot", bank == Bank::Counters),
         ];
         line.extend(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0));
         initializer.inspect(|&value| put!(line, " = {}", self.operand(value, false).0));

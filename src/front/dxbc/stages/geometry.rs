@@ -42,7 +42,10 @@ impl Reader<'_> {
                 O::DclInputPrimitive => input = Some(input_primitive(it.bits(11, 6))?),
                 O::DclOutputTopology => {
                     let own = output_primitive(it.bits(11, 7))?;
-                    ensure!(output.replace(own).is_none_or(|it| it == own), "streams differ in topology");
+                    ensure!(
+                        output.replace(own).is_none_or(|it| it == own),
+                        "streams differ in topology"
+                    );
                 }
                 O::DclMaxOutputVertexCount => most = Some(it.word(0)?),
                 O::DclGsInstances => reader.b.set_invocations(it.word(0)?),

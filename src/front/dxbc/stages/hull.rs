@@ -18,13 +18,17 @@ impl Reader<'_> {
     pub(super) fn run_phases(&mut self) -> Result<()> {
         let (b, program) = (self.b, self.program);
         let opens = |&at: &usize| {
-            matches!(program.get(at).opcode, O::HsControlPointPhase | O::HsForkPhase | O::HsJoinPhase)
+            matches!(
+                program.get(at).opcode,
+                O::HsControlPointPhase | O::HsForkPhase | O::HsJoinPhase
+            )
         };
         let starts = Vec::from_iter(program.all().filter(opens).chain([program.all().end]));
         let mut phases = starts.windows(2).map(|pair| pair[0]..pair[1]).peekable();
         self.run(0..starts[0])?;
 
-        let makes_points = |it: &Range<usize>| program.get(it.start).opcode == O::HsControlPointPhase;
+        let makes_points =
+            |it: &Range<usize>| program.get(it.start).opcode == O::HsControlPointPhase;
         match phases.next_if(makes_points) {
             Some(phase) => {
                 let subroutines = self.run_to_end(phase)?;

@@ -55,7 +55,8 @@ impl Reader<'_> {
                 O::DclHsMaxTessfactor => {
                     let greatest = f32::from_bits(it.word(0)?);
                     ensure!(greatest >= 1.0, "{greatest} cannot be the greatest factor");
-                    reader.stage.greatest_factor = Some(greatest).filter(|&it| it < GREATEST_FACTOR);
+                    reader.stage.greatest_factor =
+                        Some(greatest).filter(|&it| it < GREATEST_FACTOR);
                 }
                 _ => {}
             }

@@ -33,7 +33,13 @@ impl Reader<'_> {
         let side = self.varyings[bank].side;
         if source.file == File::Output || side.is_output && !side.has_vertices() {
             let offset = self.offset(index)?;
-            return Ok(self.kept(bank, index.constant, offset, lanes, wanted.unwrap_or(Kind::Uint)));
+            return Ok(self.kept(
+                bank,
+                index.constant,
+                offset,
+                lanes,
+                wanted.unwrap_or(Kind::Uint),
+            ));
         }
         let expected = 1 + u8::from(side.has_vertices());
         ensure!(source.index_count == expected, "this {} needs {expected} indices", side.noun());
@@ -101,12 +107,13 @@ impl Reader<'_> {
         let kinds = lanes.iter().filter_map(owner).map(|it| signature.ports[it].kind);
         let common = || kinds.reduce(|one, other| if one == other { one } else { Kind::Uint });
         let kind = wanted.or_else(common).unwrap_or(Kind::Uint);
-        let parts = lanes.chunk_by(|one, other| owner(one) == owner(other)).map(|run| {
-            match owner(&run[0]).map(|it| &signature.ports[it]) {
-                Some(port) => self.cast(self.load(signature.side, port, at, run), kind),
-                None => b.undefined(kind.ty(run.len() as u32)),
-            }
-        });
+        let parts =
+            lanes.chunk_by(|one, other| owner(one) == owner(other)).map(|run| {
+                match owner(&run[0]).map(|it| &signature.ports[it]) {
+                    Some(port) => self.cast(self.load(signature.side, port, at, run), kind),
+                    None => b.undefined(kind.ty(run.len() as u32)),
+                }
+            });
         b.construct(kind.ty(lanes.len() as u32), parts)
     }
 

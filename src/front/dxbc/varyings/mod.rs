@@ -29,7 +29,7 @@ pub(super) enum Bank {
     Patch,
 }
 
-struct Signature<'a> {
+pub(super) struct Signature<'a> {
     side: Side,
     elements: Vec<Element<'a>>,
     ports: Vec<Port<'a>>,

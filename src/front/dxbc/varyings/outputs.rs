@@ -1,8 +1,8 @@
 //! Keeps what the code writes to its outputs, and stores it where it is final.
 
+use super::Bank;
 use super::inputs::At;
 use super::ports::{Backing, Port};
-use super::Bank;
 use crate::builder::{self, Builtin, Value, Variable};
 use crate::error::{Result, ensure};
 use crate::front::dxbc::Reader;
@@ -12,7 +12,8 @@ use crate::front::dxbc::operand::{Index, Lanes};
 impl Reader<'_> {
     fn output_register(&mut self, bank: Bank, register: u32) -> builder::Register {
         let b = self.b;
-        *self.varyings[bank].registers[register as usize].get_or_insert_with(|| b.vector_register(4))
+        *self.varyings[bank].registers[register as usize]
+            .get_or_insert_with(|| b.vector_register(4))
     }
 
     pub(super) fn write_register(

@@ -96,7 +96,9 @@ fn element<'a>(chunk: &Chunk<'a>, at: usize, stream: u32) -> Result<Option<Eleme
         1 => Kind::Uint,
         2 => Kind::Int,
         3 => Kind::Float,
-        other => return Err(chunk.error(at + 12, format_args!("{other} is no type of a component"))),
+        other => {
+            return Err(chunk.error(at + 12, format_args!("{other} is no type of a component")));
+        }
     };
     let system_value = match chunk.word(at + 8)? {
         0 | 64 => SystemValue::None,

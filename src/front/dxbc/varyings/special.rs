@@ -57,7 +57,9 @@ impl Reader<'_> {
             File::Depth | File::DepthGreaterEqual | File::DepthLessEqual => {
                 (b.builtin_output(Builtin::Depth), Kind::Float)
             }
-            File::OutputCoverage => (b.element(b.builtin_output(Builtin::SampleMask), 0), Kind::Int),
+            File::OutputCoverage => {
+                (b.element(b.builtin_output(Builtin::SampleMask), 0), Kind::Int)
+            }
             File::StencilReference => (b.builtin_output(Builtin::StencilReference), Kind::Int),
             file => refuse!(Invalid, "a register of the kind {file:?} cannot be written"),
         };
