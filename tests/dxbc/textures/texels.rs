@@ -24,6 +24,7 @@ fn a_load_outside_a_texture_gives_zeros() {
         ("ld r0.xz, k(3, 1, 4, 1), t3.wwzz", "11.0 77 4.0"),
         ("ld r0, k(3, 1, 1, 1), t4", "3.0 1.0 1.0 11.0"),
         ("ld r0, k(1, 9, 9, 9), t7", "-5 6 -7 8"),
+        ("bufinfo r0.x, t7", "2"),
         ("ld_aoffimmi(-8,2,7) r0, k(9, -1, 1, 0), t3", "1.0 1.0 1.0 10.0"),
         ("ldms r0, k(2, 1, 9, 9), t8, k(3)", "1.0 2.0 3.0 4.0"),
         ("ldms_aoffimmi(-2,0,0) r0, k(4, 1, 0, 0), t8, k(0)", "1.0 2.0 3.0 4.0"),
@@ -73,6 +74,36 @@ fn views_drop_stores_outside_and_are_taken_for_single_words() {
         assert_eq!(run.view::<f32>("u3"), [1.0, 2.0, 3.0, -4.5]);
         assert!(has_diagnostic(&run, "format-assumed"));
     }
+}
+
+#[test]
+fn atomics_outside_a_view_do_nothing() {
+    let plane = Texture::new(Shape::D2, Format::R32i, [2, 2, 1], &[1, 2, 3, 4]);
+    let views = "dcl_uav_typed_buffer (uint) u2\ndcl_uav_typed_texture2d (sint) u3";
+    let mut table = Table::new("cs_5_0", views)
+        .bind("u2", Resource::storage_texels(Format::R32ui, &[5u32, 6, 7]))
+        .bind("u3", Resource::StorageImage(plane));
+    for at in ["k(1, 1, 0, 0)", "k(3, 0, 0, 0)", "k(-1, 1, 0, 0)"] {
+        table.row(&format!("atomic_iadd u2, {at}, l(10); atomic_imin u3, {at}, l(-9)"), "77");
+    }
+    table.row("imm_atomic_umax r0.x, u2, k(2), l(1)", "7");
+    table.row("ld_uav_typed r0.x, k(0, 1, 0, 0), u3", "3");
+    table.row("bufinfo r0.xy, u2", "3 3");
+    for run in table.check() {
+        assert_eq!(run.view::<u32>("u2"), [5, 26, 7]);
+        assert_eq!(run.view::<i32>("u3"), [1, 2, 3, -9]);
+        assert!(!has_diagnostic(&run, "format-assumed"));
+    }
+}
+
+#[test]
+fn the_text_ir_keeps_bounds_and_guesses() {
+    let mut translator = glslgen::Translator::new(Options::default());
+    let module = translator.read(&crate::assembler::assemble(&copy("float"))).unwrap();
+    let direct = translator.emit(&module, &Request::new()).unwrap();
+    let again = translator.translate(module.to_text().as_bytes()).unwrap();
+    assert!(direct.glsl().contains("r32f") && direct.glsl().contains("imageSize"));
+    assert_eq!(again.glsl(), direct.glsl());
 }
 
 #[test]
