@@ -35,14 +35,14 @@ impl Builder {
     /// A fetch gives 0, with an alpha of 1 if the format is known to have none. Stores and atomics
     /// do nothing. The number of a sample is not checked.
     pub fn make_bounded(&self, texture: Texture) {
-        self.act("make_bounded", |s| s.qualify(texture, Memory::from_bits_retain(1 << 5)));
+        self.act("make_bounded", |s| s.qualify(texture, Memory::BOUNDED));
     }
 
     /// Says that an image in a slot most likely has one 32-bit component. It is declared so, with
     /// the diagnostic `format-assumed`, unless the state gives its type or the host is a driver
     /// that loads without a format.
     pub fn guess_word_format(&self, image: Texture) {
-        self.act("guess_word_format", |s| s.qualify(image, Memory::from_bits_retain(1 << 6)));
+        self.act("guess_word_format", |s| s.qualify(image, Memory::LIKELY_WORDS));
     }
 }
 

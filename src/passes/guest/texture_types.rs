@@ -22,7 +22,7 @@ pub(in crate::passes) fn run(context: &mut Context<'_>) -> Result<()> {
         }
         let Some(id) = TextureId::of(context.m, global) else { continue };
         let (global, mut state) = (*global, context.state.texture(id, context.stage()));
-        if state.ty.is_none() && global.memory.contains(Memory::from_bits_retain(1 << 6)) {
+        if state.ty.is_none() && global.memory.contains(Memory::LIKELY_WORDS) {
             state.ty = guess_format(context, &global);
         }
         if global.handle.is_none() && state == TextureState::default() {

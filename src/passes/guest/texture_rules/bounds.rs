@@ -7,12 +7,12 @@ use crate::passes::Context;
 use crate::state::StateReader;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    if !context.m.globals.iter().any(|global| global.memory.contains(Memory::from_bits_retain(1 << 5))) {
+    if !context.m.globals.iter().any(|global| global.memory.contains(Memory::BOUNDED)) {
         return Ok(());
     }
     let (is_vulkan, state) = (context.host.is_vulkan(), &context.state);
     context.scratch.rewriter.run(context.m, |m, value| {
-        let is_bounded = |&texture: &Value| m.memory_of(texture).contains(Memory::from_bits_retain(1 << 5));
+        let is_bounded = |&texture: &Value| m.memory_of(texture).contains(Memory::BOUNDED);
         let Some(texture) = m.image_used_by(value).filter(is_bounded) else {
             return Ok(Edit::Keep);
         };
@@ -29,7 +29,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             _ => Ok(Edit::Keep),
         }
     })?;
-    context.m.globals.iter_mut().for_each(|global| global.memory -= Memory::from_bits_retain(1 << 5));
+    context.m.globals.iter_mut().for_each(|global| global.memory -= Memory::BOUNDED);
     Ok(())
 }
 
