@@ -65,10 +65,13 @@ fn arrays(last: &str) -> Table {
         ("mov r1.x, k(4); ld r0.x, k(0), T0[r1.x + 0].xyzw {nonuniform}", "40.0"),
         ("mov r1.x, k(1); resinfo_uint r0.xy, l(0), T0[r1.x + 4].xyzw {nonuniform}", "2 1"),
         ("sample_l r0.x, k(0.375), T0[6], S0[1], l(0)", "60.0"),
-        ("mov r1.x, k(1); sample_l r0.x, k(0.375), T0[r1.x + 4], S0[r1.x + 1], l(0)", "51.0"),
+        ("mov r1.x, k(1); sample_l r0.x, k(0.375), T0[r1.x + 4], S0[2], l(0)", "51.0"),
     ] {
         table.row(code, expected);
     }
+    // lavapipe 22.3 takes the first sampler for a run-time index, unless a loop spells them out.
+    let sample = "sample_l r0.x, k(0.375), T0[5], S0[r1.x + 1].xyzw {nonuniform}, l(0)";
+    table.row(&format!("mov r1.x, k(1); {sample}"), "51.0");
     table.is_for_mesa = true;
     table
 }
@@ -90,7 +93,7 @@ fn the_state_gives_the_length_of_a_range_without_an_end() {
 #[test]
 fn each_invocation_can_have_its_own_element() {
     let listing = "cs_5_1
-        dcl_resource_buffer (uint) T0[2:4], space=0
+        dcl_resource_texture2d (uint) T0[2:4], space=0
         dcl_uav_typed_buffer (uint) U0[0:0], space=0
         dcl_input vThreadID.x
         dcl_temps 1
@@ -102,8 +105,8 @@ fn each_invocation_can_have_its_own_element() {
     let mut case = crate::case::Case::compute([1; 3])
         .bind("u0", Resource::storage_texels(Format::R32ui, &[0u32; 3]));
     for register in 2..5u32 {
-        let texels = Resource::uniform_texels(Format::R32ui, &[10 * register]);
-        case = case.bind(&format!("t{register}"), texels);
+        let texels = Texture::new(Shape::D2, Format::R32ui, [1; 3], &[10 * register]);
+        case = case.texture(&format!("t{register}"), texels);
     }
     assert!(translate(listing, Target::Vulkan).glsl().contains("nonuniformEXT"));
     for (target, host) in [(Target::OpenGl, "llvmpipe"), (Target::Vulkan, "lavapipe")] {

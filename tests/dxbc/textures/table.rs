@@ -29,7 +29,7 @@ fn bits(number: &str) -> u32 {
 
 /// A bare resource stands for all its components.
 fn with_components(word: &str) -> String {
-    let name = word.trim_end_matches(',');
+    let name = word.trim_end_matches([',', ';']);
     let is_bare =
         name.starts_with(['t', 'u', 'T']) && !name.contains(['.', '[']) || name.ends_with(']');
     if is_bare { word.replace(name, &format!("{name}.xyzw")) } else { word.into() }
