@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::ir::{Dialect, Dim, Global, ImageKind, Module, Role, Storage, Type, Usage};
+use crate::ir::{Bank, Dialect, Dim, Global, ImageKind, Module, Role, Storage, Type, Usage};
 use crate::{ConstantWord, HandleSource, ResourceKind, Stage, Target};
 
 /// The kinds of resource whose slots are numbered apart, by guests and by OpenGL.
@@ -21,6 +21,10 @@ pub enum ResourceClass {
     Sampler,
     /// The buffers of OpenGL's atomic counters.
     Counter,
+    /// Storage buffers that a guest numbers among its textures: Direct3D's raw and structured `t#`.
+    ReadOnlyBuffer,
+    /// The storage buffers that hold the counters of a guest's buffers. Each has its buffer's slot.
+    BufferCounter,
 }
 
 impl ResourceClass {
@@ -39,6 +43,25 @@ impl ResourceClass {
             _ => None,
         }
     }
+
+    /// The class that the source numbers it in.
+    pub(crate) fn in_source(m: &Module, global: &Global) -> Option<Self> {
+        match global.bank {
+            Bank::Usual => Self::of(m, global),
+            Bank::ReadOnly => Some(Self::ReadOnlyBuffer),
+            Bank::Counters => Some(Self::BufferCounter),
+        }
+    }
+
+    /// The letter of Direct3D's registers of this class: `b`, `t`, `s` or `u`.
+    pub fn register_letter(self) -> char {
+        match self {
+            Self::UniformBuffer => 'b',
+            Self::Texture | Self::ReadOnlyBuffer => 't',
+            Self::Sampler => 's',
+            Self::StorageBuffer | Self::Image | Self::Counter | Self::BufferCounter => 'u',
+        }
+    }
 }
 
 impl fmt::Display for ResourceClass {
@@ -50,6 +73,8 @@ impl fmt::Display for ResourceClass {
             Self::Image => "image",
             Self::Sampler => "sampler",
             Self::Counter => "counter buffer",
+            Self::ReadOnlyBuffer => "read-only buffer",
+            Self::BufferCounter => "buffer's counter",
         })
     }
 }
@@ -74,7 +99,7 @@ pub(crate) enum Origin {
 
 impl Origin {
     fn of(m: &Module, global: &Global) -> Option<Self> {
-        let class = ResourceClass::of(m, global)?;
+        let class = ResourceClass::in_source(m, global)?;
         Some(match (global.role, global.source_binding) {
             (Role::Support, _) => Self::Support,
             (Role::Capture { buffer, .. }, _) => Self::Capture(buffer),
@@ -100,7 +125,13 @@ impl Origin {
     pub fn opengl_class(self) -> Option<ResourceClass> {
         match self {
             Self::Slot { class, .. } | Self::Handle(class, _) | Self::Unbound(class, _) => {
-                Some(class).filter(|&class| class != ResourceClass::Sampler)
+                match class {
+                    ResourceClass::Sampler => None,
+                    ResourceClass::ReadOnlyBuffer | ResourceClass::BufferCounter => {
+                        Some(ResourceClass::StorageBuffer)
+                    }
+                    class => Some(class),
+                }
             }
             Self::GlobalBuffer(_) | Self::HandleTable(_) | Self::Capture(_) => {
                 Some(ResourceClass::StorageBuffer)
@@ -136,9 +167,18 @@ impl ResourceId {
         Self { stage: None, origin, sampler: None, view: 0 }
     }
 
-    /// What the source has in a slot: for SPIR-V, at a set and binding. A guest's space is 0.
+    /// What the source has in a slot: for SPIR-V, at a set and binding. For Direct3D,
+    /// in a space and a register. Another guest's space is 0.
     pub const fn slot(class: ResourceClass, space: u32, slot: u32) -> Self {
         Self::new(Origin::Slot { class, space, slot })
+    }
+
+    /// The class, the space and the slot, if it is what the source has in a [slot](Self::slot).
+    pub const fn as_slot(self) -> Option<(ResourceClass, u32, u32)> {
+        match self.origin {
+            Origin::Slot { class, space, slot } => Some((class, space, slot)),
+            _ => None,
+        }
     }
 
     /// The texture, image or sampler of a [traced handle](crate::Module::handles).

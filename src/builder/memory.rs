@@ -209,8 +209,8 @@ impl State {
         given: [Operand; N],
     ) -> Result<ir::Value> {
         let place = self.inst(place.0)?;
-        // An image has one type, though a guest's atomics on it may be of any.
-        let own = self.own_scalar(given[0]).filter(|_| self.m[place].op == Op::Texel);
+        // An image or a member has one type, though a guest's atomics on it may be of any.
+        let own = self.own_scalar(given[0]).filter(|_| self.m[place].op != Op::Bytes);
         let ty =
             self.m.ty(place).with_scalar(own.or(self.m.ty(place).scalar()).unwrap_or(Scalar::U32));
         let mut operands = [ir::Value::default(); N];

@@ -22,6 +22,7 @@
 //! ```
 
 mod arithmetic;
+mod blocks;
 mod control;
 mod conversions;
 mod far_uses;
@@ -46,6 +47,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use arithmetic::{FloatMode, Sum};
+pub use blocks::{Block, Layout, Member};
 pub use functions::Parameter;
 pub use handles::{Function, Label, Operand, Place, Register, Texture, Value, Variable};
 pub use helpers::Helpers;

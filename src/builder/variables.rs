@@ -207,7 +207,8 @@ impl State {
     fn check_index(&self, ty: ir::Type, index: ir::Value) -> Result<Option<u32>> {
         self.m.step_type(ty, index)?;
         let Some(bits) = self.m.literal_bits(index) else { return Ok(None) };
-        let count = self.m.part_count(ty).unwrap_or(0);
+        // Of what has parts, only an array without a length has no count.
+        let count = self.m.part_count(ty).unwrap_or(u32::MAX);
         ensure!(bits < count.into(), "{} has no part {}", self.m.describe(ty), bits as i32);
         Ok(Some(bits as u32))
     }

@@ -160,7 +160,10 @@ enumerations! {
     PositionUnit { 0 Word, 1 Address, 2 Line, }
     Dim { 0 D1, 1 D2, 2 D3, 3 Cube, 4 Rect, 5 Buffer, }
     ImageKind { 0 Texture, 1 Combined, 2 Storage, 3 Subpass, }
-    ResourceClass { 0 UniformBuffer, 1 StorageBuffer, 2 Texture, 3 Image, 4 Sampler, 5 Counter, }
+    ResourceClass {
+        0 UniformBuffer, 1 StorageBuffer, 2 Texture, 3 Image, 4 Sampler, 5 Counter,
+        6 ReadOnlyBuffer, 7 BufferCounter,
+    }
     ResourceKind {
         0 UniformBuffer, 1 StorageBuffer, 2 PushConstants, 3 CombinedTexture, 4 Texture, 5 Sampler,
         6 StorageImage, 7 UniformTexelBuffer, 8 StorageTexelBuffer, 9 InputAttachment,

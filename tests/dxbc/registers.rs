@@ -1,6 +1,6 @@
 //! Tells from the reflection which of Direct3D's registers a resource is.
 
-use glslgen::{Binding, Resource, ResourceKind};
+use glslgen::{Binding, Resource, ResourceClass};
 
 /// Such as `t3`, or `t3,space1`.
 pub fn name(letter: &str, at: Binding, element: u32) -> String {
@@ -10,14 +10,13 @@ pub fn name(letter: &str, at: Binding, element: u32) -> String {
     }
 }
 
-/// The register of an element of a resource.
+/// The register of an element of a resource. The counter of `u1` is `counter1`.
 pub fn register_of(resource: Resource, element: u32) -> String {
-    let letter = match resource.kind() {
-        ResourceKind::UniformBuffer => "b",
-        ResourceKind::Sampler => "s",
-        ResourceKind::StorageImage | ResourceKind::StorageTexelBuffer => "u",
-        ResourceKind::StorageBuffer if !resource.name().starts_with('t') => "u",
-        _ => "t",
+    let slot = resource.id().and_then(|id| id.as_slot());
+    let (class, space, register) = slot.expect("the resource has no register");
+    let letter = match class {
+        ResourceClass::BufferCounter => "counter".into(),
+        class => class.register_letter().to_string(),
     };
-    name(letter, resource.source_binding().expect("the resource has no register"), element)
+    name(&letter, Binding::new(space, register), element)
 }

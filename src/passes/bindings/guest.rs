@@ -2,16 +2,22 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::claims::Claims;
 use super::{opengl, pipeline_wide};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
-use crate::ir::{Binding, Dialect, Dim, Global, ImageKind, Module, Storage};
+use crate::ir::{Bank, Binding, Dialect, Dim, Global, ImageKind, Module, Storage};
 use crate::passes::Context;
 use crate::{ResourceClass as Class, Stage};
 
 /// On Vulkan, the bindings of one stage.
 const STAGE_STRIDE: u32 = 256;
+/// On Vulkan a space below this is a set. Few devices bind more, and spaces may have any number.
+const SETS: u32 = 8;
+/// On OpenGL, the storage buffers that come before the read-only ones.
+const VIEWS: u32 = 8;
 
 fn stage_number(stage: Stage) -> usize {
     match stage {
@@ -30,16 +36,25 @@ pub(super) fn opengl_range(context: &Context<'_>, class: Class) -> Option<Range<
     }
     let starts = match class {
         Class::UniformBuffer => [0, 18, 36, 52, 68, 84],
-        Class::StorageBuffer | Class::Counter => [0, 16, 32, 48, 64, 80],
         Class::Texture | Class::Sampler => [0, 32, 64, 96, 128, 160],
         // NVIDIA has eight in all.
         Class::Image => [0, 2, 8, 16, 24, 32],
+        _ => [0, 16, 32, 48, 64, 80],
     };
     let (stage, limit) = (stage_number(context.stage()), opengl::limit(context, class).0);
     Some(match context.stage() {
         Stage::Compute => 0..limit,
         _ => starts[stage]..starts[stage + 1].min(limit),
     })
+}
+
+/// From the start of its range. Counters go down from the last view, which few shaders have.
+pub(super) fn opengl_offset(global: &Global, at: Binding) -> u32 {
+    match global.bank {
+        Bank::Usual => at.slot,
+        Bank::ReadOnly => at.slot.saturating_add(VIEWS),
+        Bank::Counters => (VIEWS - 1).checked_sub(at.slot).unwrap_or(u32::MAX),
+    }
 }
 
 /// What tells one type of descriptor from another within a class.
@@ -50,6 +65,7 @@ fn descriptor(m: &Module, global: &Global) -> Option<(ImageKind, bool)> {
 pub(super) fn place_for_vulkan(context: &mut Context<'_>, claims: &Claims) -> Result<()> {
     let base = STAGE_STRIDE * stage_number(context.stage()) as u32;
     let mut owners = [None; STAGE_STRIDE as usize];
+    let mut owners_in_sets = FxHashMap::default();
     let mut left_over = Vec::new();
     let is_free = |slot: u32| claims.is_free(0, base + slot);
     for index in 0..context.m.globals.len() {
@@ -58,27 +74,36 @@ pub(super) fn place_for_vulkan(context: &mut Context<'_>, claims: &Claims) -> Re
             && global.binding.is_none()
             && !pipeline_wide::includes(&global)
             && global.storage != Storage::PushConstants;
-        let range = match Class::of(m, &global).filter(|_| is_wanted) {
+        let range = match Class::in_source(m, &global).filter(|_| is_wanted) {
             None => continue,
             Some(Class::UniformBuffer) => 0..32,
             Some(Class::StorageBuffer | Class::Counter) => 32..64,
-            Some(Class::Image) => 64..96,
+            Some(Class::Image | Class::BufferCounter) => 64..96,
             Some(Class::Sampler) => 96..128,
-            Some(Class::Texture) => 128..STAGE_STRIDE,
+            Some(Class::Texture | Class::ReadOnlyBuffer) => 128..STAGE_STRIDE,
         };
         // Views of one resource share a binding.
-        let owner = (descriptor(m, &global), m.element_count(m.ty(global.value)), global.handle);
+        let owner = (
+            descriptor(m, &global),
+            m.element_count(m.ty(global.value)),
+            global.handle,
+            global.bank,
+        );
         let usual = global
             .source_binding
-            .filter(|it| it.set == 0)
-            .map(|it| it.slot.saturating_add(range.start));
-        match usual.filter(|slot| {
-            range.contains(slot)
-                && is_free(*slot)
-                && *owners[*slot as usize].get_or_insert(owner) == owner
+            .filter(|it| it.set < SETS)
+            .map(|it| (it.set, it.slot.saturating_add(range.start)));
+        match usual.filter(|&(set, slot)| {
+            range.contains(&slot)
+                && claims.is_free(set, base + slot)
+                && owner
+                    == match set {
+                        0 => *owners[slot as usize].get_or_insert(owner),
+                        _ => *owners_in_sets.entry((set, slot)).or_insert(owner),
+                    }
         }) {
-            Some(slot) => {
-                context.m.globals[index].binding = Some(Binding { set: 0, slot: base + slot })
+            Some((set, slot)) => {
+                context.m.globals[index].binding = Some(Binding { set, slot: base + slot })
             }
             None => left_over.push((index, range, owner)),
         }

@@ -31,7 +31,9 @@ pub(super) fn limit(context: &Context<'_>, class: Class) -> (u32, &'static str) 
     let limits = &context.host.limits;
     match class {
         Class::UniformBuffer => (limits.uniform_buffer_bindings, "uniform buffer bindings"),
-        Class::StorageBuffer => (limits.storage_buffer_bindings, "storage buffer bindings"),
+        Class::StorageBuffer | Class::ReadOnlyBuffer | Class::BufferCounter => {
+            (limits.storage_buffer_bindings, "storage buffer bindings")
+        }
         Class::Texture | Class::Sampler => (limits.texture_units, "texture units"),
         Class::Image => (limits.image_units, "image units"),
         Class::Counter => (limits.counter_buffer_bindings, "counter buffer bindings"),
@@ -122,7 +124,9 @@ fn count(m: &Module, global: &Global) -> Result<u32> {
 /// none, and leave the binding to the application.
 fn usual_place(context: &Context<'_>, global: &Global, class: Class) -> Option<(u32, u32)> {
     Some(match (global.source_binding, guest::opengl_range(context, class)) {
-        (Some(binding), Some(own)) => (own.start.saturating_add(binding.slot), own.end),
+        (Some(binding), Some(own)) => {
+            (own.start.saturating_add(guest::opengl_offset(global, binding)), own.end)
+        }
         _ if global.storage == Storage::PushConstants => (PUSH_CONSTANTS, MOST),
         (Some(binding), _) if binding.set > 0 => (flatten(class, binding), offset_slots(class)),
         (binding, _) => (binding?.slot, MOST),
@@ -219,7 +223,9 @@ fn is_alias(m: &Module, index: usize, class: Class, slot: u32) -> bool {
     let same_binding = |other: &Global| {
         let is_there =
             other.binding == Some(Binding { set: 0, slot }) && Class::of(m, other) == Some(class);
-        is_there && other.source_binding == global.source_binding && other.storage == global.storage
+        is_there
+            && other.source_binding == global.source_binding
+            && (other.storage, other.bank) == (global.storage, global.bank)
     };
     // One unit has one sampler, and OpenGL refuses to draw with two types of sampler on it.
     let may_share =

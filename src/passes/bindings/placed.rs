@@ -88,7 +88,8 @@ fn owners(claims: &Claims, space: u32) -> impl Iterator<Item = usize> {
 
 fn bindable(context: &Context<'_>) -> Vec<Wanted> {
     let wanted = |(index, &global): (usize, &Global)| {
-        let class = ResourceClass::of(context.m, &global).filter(|_| context.is_used(&global))?;
+        let class =
+            ResourceClass::in_source(context.m, &global).filter(|_| context.is_used(&global))?;
         let id = id_of(context, index)?;
         space_of(context, id, Binding::default()).map(|_| Wanted { index, global, id, class })
     };

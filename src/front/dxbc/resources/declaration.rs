@@ -8,21 +8,36 @@ use super::super::program::Instruction;
 use crate::Dimension;
 use crate::error::{Result, ensure, refuse};
 
-/// Direct3D's limits: the rows of a constant buffer, and the bytes of a structure and of shared memory.
+/// Direct3D's limits: the rows of a constant buffer, and the bytes of shared memory.
 const ROWS: u32 = 4096;
-const STRIDE: u32 = 2048;
 const SHARED: u32 = 32768;
+/// The bytes of a structure. Direct3D 11 stops at 2048.
+const STRIDE: u32 = 1 << 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in super::super) enum Form {
-    Constants { rows: u32 },
-    Sampler { compares: bool },
+    Constants {
+        rows: u32,
+    },
+    Sampler {
+        compares: bool,
+    },
     /// A texture, or a typed buffer or view. Normalised texels are floats.
-    Typed { dimension: Dimension, is_arrayed: bool, is_multisampled: bool, texel: Kind },
+    Typed {
+        dimension: Dimension,
+        is_arrayed: bool,
+        is_multisampled: bool,
+        texel: Kind,
+    },
     /// Only shared memory has a size, in bytes.
-    Raw { size: Option<u32> },
+    Raw {
+        size: Option<u32>,
+    },
     /// Only shared memory has a length.
-    Structured { stride: u32, length: Option<u32> },
+    Structured {
+        stride: u32,
+        length: Option<u32>,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -66,6 +81,10 @@ impl Declaration<'_> {
         let flag = |bit| letter == 'u' && it.bits(bit, 1) != 0;
         let (is_coherent, is_ordered) = (flag(16) || flag(17), flag(17));
         Ok(Self { letter, id, register, space, count, name: "", form, is_coherent, is_ordered })
+    }
+
+    pub fn key(&self) -> (char, u32) {
+        (self.letter, self.id)
     }
 
     /// The source's name, or else one like `t3` or `t3_space1`.
@@ -114,8 +133,7 @@ fn form(it: &Instruction<'_>, has_range: bool) -> Result<(Form, usize)> {
             check_shared(u64::from(stride) * u64::from(length))?;
             (Form::Structured { stride, length: Some(length) }, 2)
         }
-        // fxc goes past Direct3D's limit without a word.
-        _ => (Form::Structured { stride: stride(STRIDE << 8)?, length: None }, 1),
+        _ => (Form::Structured { stride: stride(STRIDE)?, length: None }, 1),
     })
 }
 

@@ -2,25 +2,29 @@
 
 mod declaration;
 mod definitions;
+mod shape;
 
 use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::container::Container;
-use super::opcodes::Group;
+use super::memory::{Fence, Memory};
+use super::opcodes::{Group, Opcode};
 use super::operand::{File, Operand};
 use super::program::{Instruction, Program};
+use crate::Stage;
 use crate::builder::Value;
 use crate::error::{Result, ensure, refuse};
 use definitions::Definitions;
 
 pub(super) use declaration::{Declaration, Form};
+pub(super) use shape::{Field, Shape, Vector, field_at, members};
 
 pub(super) struct Resources<'a> {
     /// By their register's letter and their id.
     declared: FxHashMap<(char, u32), Declaration<'a>>,
     pub definitions: Definitions<'a>,
-    pub memory: super::memory::Memory,
+    pub memory: Memory<'a>,
 }
 
 /// What an operand names.
@@ -35,18 +39,22 @@ pub(super) struct Resolved<'a> {
 impl<'a> Resources<'a> {
     pub fn new(container: &Container<'a>, program: &Program<'_>) -> Result<Self> {
         let definitions = Definitions::read(container.definitions)?;
+        // In GLSL a barrier orders only what is coherent.
+        let is_fenced =
+            program.iter().any(|it| it.opcode == Opcode::Sync && Fence::of(&it).orders_views);
         let mut declared = FxHashMap::default();
         for it in program.iter().filter(|it| it.opcode.group() == Group::Resource) {
             let mut declare = || {
                 let mut new = Declaration::read(&it, program.has_ranges)?;
                 new.name = definitions.name_of(&new);
-                let earlier = declared.insert((new.letter, new.id), new);
+                new.is_coherent |= is_fenced && new.letter == 'u';
+                let earlier = declared.insert(new.key(), new);
                 ensure!(earlier.is_none(), "{}{} is declared twice", new.letter, new.id);
                 Ok(())
             };
             declare().map_err(|error: crate::Error| error.at(it.opcode.name(), it.position + 1))?;
         }
-        Ok(Self { declared, definitions, memory: Default::default() })
+        Ok(Self { declared, definitions, memory: Memory::new(program) })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Declaration<'a>> {
@@ -65,7 +73,7 @@ impl<'a> Resources<'a> {
     }
 }
 
-fn letter_of(file: File) -> Option<char> {
+pub(super) fn letter_of(file: File) -> Option<char> {
     Some(match file {
         File::ConstantBuffer => 'b',
         File::Resource => 't',
@@ -84,6 +92,10 @@ impl<'a> Reader<'a> {
 
     pub(super) fn resolve(&mut self, operand: &Operand) -> Result<Resolved<'a>> {
         let declaration = self.resources.declaration(operand)?;
+        // The builder makes one section of these, from the first to the end of the shader.
+        if declaration.is_ordered && self.program.stage == Stage::Fragment {
+            self.b.begin_interlock();
+        }
         let (mut index, mut element) = (operand.indices[1], None);
         if declaration.count != Some(1) {
             index.constant = index.constant.wrapping_sub(declaration.register);

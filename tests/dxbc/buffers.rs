@@ -1,1 +1,0 @@
-//! Constant buffers, raw and structured memory, counters and atomics.
