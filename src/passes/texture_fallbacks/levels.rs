@@ -7,13 +7,14 @@ use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::extension::Extension;
 use crate::host::Host;
-use crate::ir::{Dim, Image, Lanes, Module, Op, TextureArgs, Type, Value};
+use crate::ir::{Dim, Image, Lanes, Module, Name, Op, TextureArgs, Type, Value};
 use crate::passes::Context;
 
 /// Past any texture's last level, and small enough for the square of its gradient to be finite.
 const HIGHEST_LEVEL: f32 = 40.0;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    replace(context, is_sparse_on_first_cubes, ask_by_gather)?;
     let (host, mut is_approximate) = (context.host, false);
     replace(
         context,
@@ -39,6 +40,22 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         context.report(Code::LodApproximated, message);
     }
     Ok(())
+}
+
+/// GLSL has no function for it, and glslang 12 crashes on the one with gradients.
+fn is_sparse_on_first_cubes(m: &Module, value: Value) -> bool {
+    let args = m.texture_args(value);
+    args.sparse.and(args.reference).and(args.lod).is_some_and(|lod| m.is_zero(lod))
+        && m.as_image(m.ty(args.image)).is_some_and(|it| it.dim == Dim::Cube && it.arrayed)
+}
+
+/// A gather reaches the texels that a sample of the first level blends, so it has their residency.
+fn ask_by_gather(m: &mut Module, value: Value) -> Result<Value> {
+    let mut args = m.texture_args(value);
+    let Some(place) = args.sparse.take() else { return Ok(value) };
+    m.texture(Op::SampleExplicit, args).and_then(|outcome| m.store(place, outcome))?;
+    let sparse = Some(m.add_local(Name::NONE, Type::VEC4));
+    m.texture(Op::Gather, TextureArgs { lod: None, sparse, ..args })
 }
 
 /// glslang takes gradients for a cube array that compares, and OpenGL does not.

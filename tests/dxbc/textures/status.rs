@@ -14,6 +14,7 @@ fn all_forms() -> Table {
         .texture("t12", "texture2dms(4)", Texture::multisampled(2, 2, [1.0, 2.0, 3.0, 4.0]));
     let steps = "k(0.25, 0.0, 0.0, 0.0), k(0.0, 0.125, 0.0, 0.0)";
     let (first, last) = (depth([3, 2, 0, 0]), depth([1, 0, 0, 2]));
+    let cubed = depth([6, 2, 6, 0]);
     for (name, sources, expected) in [
         ("sample_cl_s", "r1, t2.xywz, s0, l(0.0)".into(), "2.0 1.0 11.0"),
         ("sample_cl_s", "r1, t2.xywz, s0, null".into(), "2.0 1.0 11.0"),
@@ -26,6 +27,7 @@ fn all_forms() -> Table {
         ("sample_l_s", format!("{AT}, t2.xywz, s0, k(1.0)"), "2.0 1.0 11.0"),
         ("sample_l_s", format!("{AT}, t0.xywz, s0, k(1.0)"), "2.0 0.0 11.0"),
         ("sample_c_lz_s", format!("r1, t8.x, s2, {}", depth([5, 2, 1, 0])), "1.0 1.0 1.0"),
+        ("sample_c_lz_s", format!("{DIRECTION}, t10.x, s2, {cubed}"), "1.0 1.0 1.0"),
         ("gather4_s", format!("{CORNER}, t2, s0.y"), "2.0 2.0 1.0"),
         ("gather4_po_s", format!("{CORNER}, k(2, 0, 0, 0), t2, s0.x"), "4.0 5.0 5.0"),
         ("gather4_c_s", format!("{CORNER}, t7, s2.x, {first}"), "0.0 1.0 0.0"),

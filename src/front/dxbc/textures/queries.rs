@@ -70,7 +70,6 @@ impl Reader<'_> {
         let sample = self.read(&it.operands[2], 1, Kind::Uint)?;
         let rows = POSITIONS.map(|at| b.construct(Type::VEC2, at.map(|it| f32::from(it) / 16.0)));
         let table = b.construct(Type::VEC2.array(rows.len() as u32), rows);
-        b.name(table, "samplePositions");
         let is_there = b.and(b.less(sample, count), b.less_equal(count, MOST_SAMPLES));
         let position = b.extract(table, b.select(is_there, b.add(count, sample), 0u32));
         let result = b.construct(Type::VEC4, [position, b.constant(Type::VEC2, 0.0)]);
