@@ -45,7 +45,8 @@ fn reflection_has_names_registers_and_pairs() {
 
 fn arrays(last: &str) -> Table {
     let declarations = format!(
-        "dcl_sampler S0[1:2], mode_default, space=1
+        "dcl_input vThreadID.x
+        dcl_sampler S0[1:2], mode_default, space=1
         dcl_resource_texture2d (float) T0[4:{last}], space=2
         dcl_resource_texture2d (float) T1[4:4], space=0"
     );
@@ -69,9 +70,9 @@ fn arrays(last: &str) -> Table {
     ] {
         table.row(code, expected);
     }
-    // lavapipe 22.3 takes the first sampler for a run-time index, unless a loop spells them out.
+    // lavapipe 22.3 takes the first sampler for a run-time index that all invocations share.
     let sample = "sample_l r0.x, k(0.375), T0[5], S0[r1.x + 1].xyzw {nonuniform}, l(0)";
-    table.row(&format!("mov r1.x, k(1); {sample}"), "51.0");
+    table.row(&format!("iadd r1.x, vThreadID.x, k(1); {sample}"), "51.0");
     table.is_for_mesa = true;
     table
 }
