@@ -13,6 +13,8 @@ use crate::{ResourceClass as Class, ResourceId, Stage, Target};
 
 /// The uniform buffer binding of the push constants: after four sets.
 const PUSH_CONSTANTS: u32 = 64;
+/// glslang refuses an image at this binding or above.
+const GLSLANG_IMAGES: u32 = 80;
 const CLASSES: [Class; 4] =
     [Class::UniformBuffer, Class::StorageBuffer, Class::Texture, Class::Image];
 
@@ -164,8 +166,10 @@ fn shift(context: &mut Context<'_>, slots: &mut Slots, index: usize, class: Clas
     let near = near.and_then(|near| slots.gaps(near.start..near.end.min(limit), count).next());
     // A guest's vertex and fragment stages then fill the bindings from their two ends.
     let is_from_top = own.is_some() && context.stage() == Stage::Fragment;
-    let mut gaps = slots.gaps(0..limit, count);
-    let first = near.or_else(|| if is_from_top { gaps.next_back() } else { gaps.next() });
+    let top = if class == Class::Image { limit.min(GLSLANG_IMAGES) } else { limit };
+    let first = near
+        .or_else(|| slots.gaps(0..top, count).next_back().filter(|_| is_from_top))
+        .or_else(|| slots.gaps(0..limit, count).next());
     let Some(first) = first else { return false };
     slots.take(first..first + count);
     context.m.globals[index].binding = Some(Binding::new(0, first));

@@ -88,3 +88,15 @@ fn arrays_of_buffers_take_any_index() {
         assert_eq!(run.view::<u32>("u2"), [50, 0, 204, 3]);
     }
 }
+
+#[test]
+fn views_past_a_fragment_shaders_images_stay_below_glslangs_limit() {
+    let listing = "ps_5_1\ndcl_uav_typed_buffer (uint,uint,uint,uint) U0[7:8], space=0
+        store_uav_typed U0[9].xyzw, l(0), l(1)";
+    let shader = crate::case::translate(listing, Target::OpenGl);
+    assert_eq!(
+        shader.reflection().resources().next().unwrap().binding(),
+        Some(Binding::new(0, 78))
+    );
+    assert!(shader.glsl().contains("[1], 0, "), "{}", shader.glsl());
+}

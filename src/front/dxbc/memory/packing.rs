@@ -53,7 +53,7 @@ impl<'a> Splitter<'a> {
     fn padded_end(&self, field: &Field<'_>) -> Option<u32> {
         let (size, align) = self.extent(&field.shape)?;
         let repeats = !matches!(self.packing, Packing::Std430(stride) if stride % align != 0);
-        let fits = repeats && field.offset >= self.end && field.offset % align == 0;
+        let fits = repeats && field.offset >= self.end && field.offset.is_multiple_of(align);
         field.offset.checked_add(size).filter(|_| fits)
     }
 

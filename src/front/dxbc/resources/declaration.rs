@@ -56,6 +56,8 @@ pub(in super::super) struct Declaration<'a> {
     pub is_coherent: bool,
     /// It is a rasteriser-ordered view.
     pub is_ordered: bool,
+    /// Its texels are declared as unorm or snorm.
+    pub is_normalized: bool,
 }
 
 impl Declaration<'_> {
@@ -80,7 +82,19 @@ impl Declaration<'_> {
         };
         let flag = |bit| letter == 'u' && it.bits(bit, 1) != 0;
         let (is_coherent, is_ordered) = (flag(16) || flag(17), flag(17));
-        Ok(Self { letter, id, register, space, count, name: "", form, is_coherent, is_ordered })
+        let is_normalized = matches!(form, Form::Typed { .. }) && matches!(it.word(0)? & 15, 1 | 2);
+        Ok(Self {
+            letter,
+            id,
+            register,
+            space,
+            count,
+            name: "",
+            form,
+            is_coherent,
+            is_ordered,
+            is_normalized,
+        })
     }
 
     pub fn key(&self) -> (char, u32) {

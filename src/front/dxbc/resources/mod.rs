@@ -99,11 +99,10 @@ impl<'a> Reader<'a> {
         let (mut index, mut element) = (operand.indices[1], None);
         if declaration.count != Some(1) {
             index.constant = index.constant.wrapping_sub(declaration.register);
-            ensure!(
-                index.relative.is_some() || declaration.count.is_none_or(|it| index.constant < it),
-                "register {} is outside the range of {declaration}",
-                operand.indices[1].constant
-            );
+            // fxc lets a constant index past the range through, and Direct3D leaves it undefined.
+            if let (None, Some(count)) = (index.relative, declaration.count) {
+                index.constant = index.constant.min(count - 1);
+            }
             element = Some(self.index(index)?);
         }
         let is_non_uniform = operand.is_non_uniform && index.relative.is_some();
