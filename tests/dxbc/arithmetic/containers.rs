@@ -101,7 +101,7 @@ fn no_mutation_panics() {
             endswitch
             iadd r0.x, r0.x, l(1)
         endloop
-        store_raw u0.xyzw, r9.x, r1
+        store_structured u0.xyzw, r9.x, l(0), r1
         ret
         label l0
         dadd r1.xy, r1.xyxy, d(1.0, 2.0)

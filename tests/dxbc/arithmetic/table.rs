@@ -63,7 +63,7 @@ pub fn compute(declarations: &str, code: &str) -> String {
     format!(
         "cs_5_0
         dcl_globalFlags refactoringAllowed
-        dcl_uav_raw u0
+        dcl_uav_structured u0, 16
         dcl_uav_raw u1
         dcl_input vThreadGroupID.x
         dcl_temps 10
@@ -77,7 +77,7 @@ pub fn compute(declarations: &str, code: &str) -> String {
 /// With the operands in a buffer, and some of them again as immediates, which get folded.
 pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
     let immediates = Vec::from_iter([0, inputs.len() * 2 / 3].map(|at| &inputs[at]));
-    let mut code = format!("imul null, r9.xy, r9.xxxx, l(64, {}, 0, 0)\n", 16 * rows.len());
+    let mut code = format!("imul null, r9.xy, r9.xxxx, l(64, {}, 0, 0)\n", rows.len());
     for register in 1..=4 {
         code += &format!("ld_raw r{register}, r9.x, u1.xyzw\niadd r9.x, r9.x, l(16)\n");
     }
@@ -87,7 +87,7 @@ pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
             let text =
                 named.fold(text.clone(), |text, (name, operand)| text.replace(name, operand));
             code += &format!(
-                "mov r0, l(0)\n{text}\nstore_raw u0.xyzw, r9.y, r0\niadd r9.y, r9.y, l(16)\n"
+                "mov r0, l(0)\n{text}\nstore_structured u0.xyzw, r9.y, l(0), r0\niadd r9.y, r9.y, l(1)\n"
             );
         }
         code += "// next\n";
@@ -96,7 +96,7 @@ pub fn check(rows: &[Row], inputs: &[Sources], is_unguarded: bool) {
     for sources in &immediates {
         add_rows(sources.map(|[x, y, z, w]| format!("l({x}, {y}, {z}, {w})")));
     }
-    let start = format!("mov r9.y, l({})\n", 16 * rows.len() * inputs.len());
+    let start = format!("mov r9.y, l({})\n", rows.len() * inputs.len());
     let listing =
         compute("", &code.replacen("// next\n", &format!("retc_nz vThreadGroupID.x\n{start}"), 1));
 
@@ -134,8 +134,8 @@ pub fn map(
     inputs: &[[u32; 4]],
 ) -> Vec<Vec<[u32; 4]>> {
     let code = format!(
-        "ishl r9.x, r9.x, l(4)\nld_raw r1, r9.x, u1.xyzw\n{code}
-        store_raw u0.xyzw, r9.x, r0\nret\n{subroutines}"
+        "ishl r9.y, r9.x, l(4)\nld_raw r1, r9.y, u1.xyzw\n{code}
+        store_structured u0.xyzw, r9.x, l(0), r0\nret\n{subroutines}"
     );
     let case = Case::compute([inputs.len() as u32, 1, 1])
         .bind("u0", Resource::storage(&vec![[7u32; 4]; inputs.len()]))
