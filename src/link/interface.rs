@@ -18,6 +18,8 @@ pub struct Interface {
     pub(crate) layer_writes: LayerWrites,
     pub(crate) inputs: Vec<VaryingSlot>,
     pub(crate) outputs: Vec<VaryingSlot>,
+    pub(crate) input_semantics: Vec<SemanticSlot>,
+    pub(crate) output_semantics: Vec<SemanticSlot>,
     pub(crate) read: Words,
     pub(crate) written: Words,
     pub(crate) input_distances: [u32; 2],
@@ -48,6 +50,14 @@ pub(crate) enum Goal {
 pub(crate) struct Move {
     pub word: u32,
     pub locations: Range<u32>,
+}
+
+/// A varying that has a semantic, whose name is in capitals.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct SemanticSlot {
+    pub name: String,
+    pub index: u32,
+    pub words: Range<u32>,
 }
 
 impl Interface {

@@ -10,7 +10,7 @@ mod uniform_names;
 mod varying_set;
 mod words;
 
-pub(crate) use interface::{Goal, Move};
+pub(crate) use interface::{Goal, Move, SemanticSlot};
 pub use interface::{Interface, VaryingSlot};
 pub use pipeline::{Pipeline, PipelineBinding, PushConstantRange, VertexInput};
 pub use stages::EntryPoint;

@@ -53,6 +53,15 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         }
         Stage::Vertex | Stage::Fragment => {}
     }
+    let has_direct3d_domain = context.stage() == Stage::TessellationEvaluation
+        && context.m.entry().modes.flags.contains(ModeFlags::ORIGIN_UPPER_LEFT);
+    if has_direct3d_domain && modes.spacing.is_none() {
+        context.report(
+            crate::diagnostic::Code::TessellationModesMoved,
+            "the control shader has this stage's spacing and winding, so the text has GLSL's \
+             defaults; link the two, or give the modes in the state",
+        );
+    }
     context.m.entries[0].modes = modes;
     size_memory(context);
     Ok(())

@@ -53,7 +53,10 @@ impl Data {
         for (member, field) in m.members_of(block).iter().zip(m.fields_of(layout)) {
             let (name, size) =
                 (self.add_text(m.text(member.name)), m.byte_size(member.ty, field.layout));
-            self.members.push(MemberData { name, offset: field.offset, size });
+            let (count, inner) = (m.element_count(member.ty), m.innermost(member.ty));
+            let (offset, scalar) = (field.offset, inner.scalar());
+            let (rows, columns) = scalar.map_or((0, 0), |_| (inner.rows(), inner.columns()));
+            self.members.push(MemberData { name, offset, size, count, scalar, rows, columns });
         }
         let (source, sampler) = match global.role {
             Role::Pair { texture, sampler, element } => (texture, sampler.map(|it| (it, element))),

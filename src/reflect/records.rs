@@ -90,6 +90,10 @@ pub(crate) struct MemberData {
     pub name: Span,
     pub offset: u32,
     pub size: u32,
+    pub count: Option<u32>,
+    pub scalar: Option<Scalar>,
+    pub rows: u32,
+    pub columns: u32,
 }
 
 #[derive(Debug, Clone)]

@@ -145,6 +145,16 @@ view! {
         offset -> u32 = it.offset;
         /// The bytes up to its end; 0 for a runtime array.
         size -> u32 = it.size;
+        /// The number of elements: 1 unless it is an array, and `None` if that has no size.
+        count -> Option<u32> = it.count;
+        /// How its components are taken; `None` for a struct.
+        scalar_kind -> Option<ScalarKind> = it.scalar.map(ScalarKind::of);
+        /// The bits of each component.
+        scalar_bits -> u32 = it.scalar.map_or(0, ir::Scalar::bits);
+        /// The components of one element, or of one column of a matrix; 0 for a struct.
+        component_count -> u32 = it.rows;
+        /// The columns of one element: 1 unless it is a matrix, and 0 for a struct.
+        column_count -> u32 = it.columns;
     }
 }
 

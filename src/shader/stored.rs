@@ -104,7 +104,7 @@ records! {
         has_atomics handle located_by is_handle_table
     }
     SamplerData { name binding handle tag element count }
-    MemberData { name offset size }
+    MemberData { name offset size count scalar rows columns }
     VaryingData {
         name glsl_name ty count is_output is_used scalar rows locations used_components varying
         semantic

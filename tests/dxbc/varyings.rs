@@ -1,1 +1,187 @@
-//! Inputs and outputs.
+//! Signatures, system values, interpolation and linking by semantic.
+
+use glslgen::Target;
+
+use crate::case::{Case, FULLSCREEN, refusal, translate};
+use crate::harness::{Compare, Job};
+use crate::support::TARGETS;
+
+const PACKING: &str = "vs_4_0
+    .input POSITION 0 v0.xyzw float
+    .input SV_VertexID 0 v1.x uint
+    .input SV_InstanceID 0 v2.x uint
+    .output SV_Position 0 o0.xyzw float
+    .output A 0 o1.xy float
+    .output B 0 o1.zw float
+    .output C 0 o2.x float
+    .output D 0 o2.yz uint
+    mul o0.xyzw, v0.xyzw, l(2.0, 2.0, 2.0, 2.0)
+    mov o1.xyzw, l(1.0, 2.0, 3.0, 4.0)
+    mov o2.x, l(5.0)
+    ult o2.y, v1.x, l(3)
+    mov o2.z, v2.x
+    retc_z v2.x
+    mov o2.x, l(6.0)
+    ret";
+
+#[test]
+fn packed_elements_meet_linked_and_apart() {
+    let pixel = "ps_4_0
+        .input SV_Position 0 v0.xyzw float
+        .input A 0 v1.xy float
+        .input B 0 v1.zw float
+        .input C 0 v2.x float
+        .input D 0 v2.yz uint
+        .output SV_Target 0 o0.xyzw float
+        dcl_input_ps linear v1.xyzw
+        dcl_input_ps constant v2.xyz
+        add o0.x, v1.y, v1.z
+        mov o0.y, v2.x
+        itof o0.z, v2.y
+        utof r0.x, v2.z
+        add o0.w, r0.x, v0.w
+        ret";
+    let case = Case::new(Job::fullscreen(1, 1).instances(5..6));
+    let apart =
+        TARGETS.map(|it| case.run_shaders(vec![translate(PACKING, it), translate(pixel, it)]));
+    for run in case.run(&[PACKING, pixel]).chain(apart) {
+        assert_eq!(run.pixels(), [[5.0, 5.0, -1.0, 2.0]]);
+    }
+}
+
+#[test]
+fn stages_link_by_semantic() {
+    let pixel = "ps_4_0
+        .input b 0 v0.x float
+        .input a 0 v0.yz float
+        .input MISSING 0 v1.x float
+        .input C 0 v2.x float
+        .output SV_Target 0 o0.xyzw float
+        dcl_input_ps constant v0.xyz
+        dcl_input_ps constant v1.x
+        dcl_input_ps constant v2.x
+        mov o0.xy, v0.xzxx
+        mov o0.z, v1.x
+        mov o0.w, v2.x
+        ret";
+    for run in Case::new(Job::fullscreen(1, 1).instances(0..2)).run(&[PACKING, pixel]) {
+        assert_eq!(run.pixels(), [[3.0, 2.0, 0.0, 6.0]]);
+    }
+}
+
+#[test]
+fn vertex_ids_leave_out_the_base_and_distances_clip() {
+    let vertex = "vs_4_0
+        .input SV_VertexID 0 v0.x uint
+        .output SV_Position 0 o0.xyzw float
+        .output SV_ClipDistance 1 o1.x float
+        .output SV_ClipDistance 0 o1.y float
+        ieq r0.xy, v0.xxxx, l(1, 2, 0, 0)
+        movc r0.xy, r0.xyxx, l(3.0, 3.0, 0, 0), l(-1.0, -1.0, 0, 0)
+        mov o0.xy, r0.xyxx
+        mov o0.zw, l(0, 0, 0.5, 1.0)
+        mov o1.x, l(7.0)
+        mov o1.y, r0.x
+        ret";
+    let pixel = "ps_4_1
+        .input SV_Position 0 v0.xyzw float
+        .input SV_ClipDistance 1 v1.x float
+        .input SV_ClipDistance 0 v1.y float
+        .input SV_IsFrontFace 0 v2.x uint
+        .output SV_Target 0 o0.xyzw float
+        mov o0.xy, v1.xyxx
+        itof o0.z, v2.x
+        mov o0.w, v0.x
+        mov oDepth, l(0.25)
+        ret";
+    let job = Job::draw(crate::harness::Topology::Triangles, 0..3).indexed(&[0, 1, 2], 10);
+    let job = job.target(2, 1).clear_color([0.0; 4]).clip_distances(1).depth(Compare::Always, 1.0);
+    for run in Case::new(job).run(&[vertex, pixel]) {
+        assert_eq!(run.pixels(), [[0.0; 4], [7.0, 0.5, -1.0, 1.5]]);
+        assert_eq!(run.depths(), [1.0, 0.25]);
+    }
+}
+
+#[test]
+fn indexed_ranges_are_arrays() {
+    let vertex = "vs_4_0
+        dcl_input v0.xyzw
+        dcl_output_siv o0.xyzw, position
+        dcl_output o1.xy
+        dcl_output o2.xy
+        dcl_indexrange o1.xy 2
+        mov o0.xyzw, v0.xyzw
+        mov o1.xy, l(1.0, 2.0, 0, 0)
+        ftou r0.x, v0.w
+        mov o[r0.x + 1].y, l(4.0)
+        mov o2.x, l(3.0)
+        ret";
+    let pixel = "ps_4_0
+        dcl_input_ps_siv linear noperspective v0.x, position
+        dcl_input_ps constant v1.xy
+        dcl_input_ps constant v2.xy
+        dcl_output o0.xyzw
+        dcl_indexrange v1.xy 2
+        ftou r0.x, v0.x
+        mov o0.xyzw, v[r0.x + 1].xyyx
+        ret";
+    for run in Case::new(Job::fullscreen(2, 1)).run(&[vertex, pixel]) {
+        assert_eq!(run.pixels(), [[1.0, 2.0, 2.0, 1.0], [3.0, 4.0, 4.0, 3.0]]);
+    }
+}
+
+#[test]
+fn inputs_are_interpolated_where_the_code_says() {
+    let pixel = "ps_5_0
+        dcl_input_ps linear v1.xy
+        dcl_input vCoverage
+        dcl_output o0.xyzw
+        eval_snapped o0.x, v1.xxxx, l(12, 0, 0, 0)
+        eval_centroid o0.y, v1.xxxx
+        eval_sample_index r0.x, v1.xxxx, l(1)
+        mov o0.z, r0.x
+        utof o0.w, vCoverage.x
+        ret";
+    // The second of four standard samples is at x = 14/16, and the pixel is 2 wide in clip space.
+    let corners = [[-1.0f32, -1.0, 0.0, 1.0], [5.0, -1.0, 0.0, 1.0], [-1.0, 5.0, 0.0, 1.0]];
+    let job = Job::draw(crate::harness::Topology::Triangles, 0..3).attribute(0, &corners);
+    for run in Case::new(job.target(1, 1).multisampled()).run(&[FULLSCREEN, pixel]) {
+        assert_eq!(run.pixels()[0], [-0.5, 0.0, 0.75, 15.0]);
+    }
+}
+
+#[test]
+fn conservative_depth_keeps_its_promise() {
+    let vertex = FULLSCREEN.replace("ret", "mov o0.z, l(0.5)\nret");
+    for (register, written, kept) in [("oDepthGE", 0.875, true), ("oDepthLE", 0.875, false)] {
+        let pixel = format!(
+            "ps_5_0\ndcl_output o0.xyzw\nmov o0.xyzw, l(0, 0, 0, 0)\nmov {register}, l({written})\nret"
+        );
+        let case = Case::new(Job::fullscreen(1, 1).depth(Compare::Always, 1.0));
+        for run in case.run(&[&vertex, &pixel]) {
+            let rasterised = if run.target() == Target::Vulkan { 0.5 } else { 0.75 };
+            assert_eq!(run.depths(), [if kept { written } else { rasterised }]);
+        }
+    }
+}
+
+#[test]
+fn the_reflection_has_the_input_signature() {
+    let listing = "vs_4_0
+        .input POSITION 0 v0.xyzw float
+        .input BlendIndices 3 v1.xy uint
+        .output SV_Position 0 o0.xyzw float
+        iadd o0.xyzw, v0.xyzw, v1.xyxy
+        ret";
+    let shader = translate(listing, Target::Vulkan);
+    let inputs = shader.reflection().inputs();
+    let found =
+        inputs.filter_map(|it| Some((it.location()?, it.semantic_name()?, it.semantic_index()?)));
+    assert_eq!(Vec::from_iter(found), [(0, "POSITION", 0), (1, "BlendIndices", 3)]);
+}
+
+#[test]
+fn a_register_outside_the_signature_is_named() {
+    let message = refusal(&PACKING.replace("v1.x, l(3)", "v7.x, l(3)"));
+    assert!(message.contains("the input signature has no register 7"), "{message}");
+}

@@ -65,6 +65,14 @@ pub(super) fn for_guest(context: &mut Context<'_>) -> Result<()> {
     let main = summarise(m, &streams, &mut context.scratch.neighbours.defaults);
     let emits = stage == Stage::Geometry && !m.is_passthrough();
     let missing = all & if emits { main.needs } else { main.needs | (all - main.writes) };
+    // One invocation stores such a value for the whole patch, which the paths do not show.
+    let is_given = |it: &&Global| {
+        it.semantic.is_some()
+            && it.varying.qualifiers.contains(Qualifiers::PATCH)
+            && has_default(it)
+            && context.is_used(it)
+    };
+    let missing = m.globals.iter().filter(is_given).fold(missing, |all, it| all - words_of(m, it));
     match emits {
         _ if missing.is_empty() => Ok(()),
         true => keep_in_variables(context, missing, &streams),

@@ -2,6 +2,7 @@
 
 use super::checks::{check_topology, check_types};
 use super::places::{first_word, word_at, words_at, words_of};
+use super::semantics::Routes;
 use super::survey::{DISTANCES, builtin_in_use, declared, slot_of};
 use super::values::with_defaults;
 use super::{STATE_BUILTINS, builtins};
@@ -18,13 +19,18 @@ pub(super) fn run(context: &mut Context<'_>, previous: &Interface, read: Words) 
     let inputs = Vec::from_iter(declared(context, Storage::Input).copied());
     let slots = Vec::from_iter(inputs.iter().filter_map(|input| slot_of(context.m, input)));
     let (writer, reader) = ((previous.stage, &*previous.outputs), (context.stage(), &*slots));
-    check_types(context, writer, reader, previous.written & read)?;
+    let own = &context.scratch.neighbours.interface.input_semantics;
+    let routes = Routes { outputs: &previous.output_semantics, inputs: own };
+    let written = routes.targets(previous.written);
+    if !routes.are_by_semantic() {
+        check_types(context, writer, reader, written & read)?;
+    }
     let all = inputs.iter().fold(Words::NONE, |all, input| all | words_of(context.m, input));
     if all.meets(Words::of_builtins(&STATE_BUILTINS)) {
         context.state.inherit(&previous.dependencies);
     }
     // The pipeline gives these a value where no stage does.
-    let given = previous.written
+    let given = written
         | Words::of_builtins(&[Builtin::Layer, Builtin::ViewportIndex, Builtin::PrimitiveId]);
     let lacks_words = |input: &&Global| !((words_of(context.m, input) & read) - given).is_empty();
     let lacking = Vec::from_iter(inputs.iter().filter(lacks_words).copied());

@@ -11,6 +11,7 @@ mod outputs;
 mod paths;
 mod places;
 mod relocation;
+mod semantics;
 mod sharing;
 mod survey;
 mod values;
@@ -23,6 +24,7 @@ use crate::link::{Goal, LINKED_LOCATIONS, Move, Words, check_order};
 use crate::{Interface, Stage};
 use liveness::Liveness;
 use places::{first_word, words_of, written_words};
+use semantics::Routes;
 use survey::declared;
 
 pub(super) use outputs::write_by_stores;
@@ -72,8 +74,16 @@ pub(super) fn modes(context: &mut Context<'_>) -> Result<()> {
     context.request.previous.iter().try_for_each(|it| check_order(it.stage, stage, is_vulkan))?;
     context.request.next.iter().try_for_each(|it| check_order(stage, it.stage, is_vulkan))?;
     let (passthrough, tessellation) = (PassthroughFacts::of(context.m), modes::take(context)?);
-    context.scratch.neighbours.interface =
-        Interface { stage, passthrough, tessellation, ..Interface::default() };
+    let [input_semantics, output_semantics] =
+        [Storage::Input, Storage::Output].map(|storage| semantics::list(context.m, storage));
+    context.scratch.neighbours.interface = Interface {
+        stage,
+        passthrough,
+        tessellation,
+        input_semantics,
+        output_semantics,
+        ..Interface::default()
+    };
     if matches!(context.scratch.neighbours.goal, Goal::Interface | Goal::AllOutputs) {
         modes::stand_in(context);
     }
@@ -158,9 +168,17 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     outputs::run(context, next)
 }
 
+/// The words of the outputs, where the source has them, that the next stage reads.
+fn read_by(context: &Context<'_>, next: &Interface) -> Words {
+    let outputs = &context.scratch.neighbours.interface.output_semantics;
+    Routes { outputs, inputs: &next.input_semantics }.sources(next.read)
+}
+
 /// The outputs that the next stage, the fixed stages or capture take.
 fn needed_outputs(context: &Context<'_>) -> Words {
-    let taken = reader(context).map_or(Words::ALL, |next| next.read | builtins::consumed(next));
+    // This is asked both before and after the outputs move to where their semantics are read.
+    let read = |next| read_by(context, next) | builtins::consumed(next) | next.read;
+    let taken = reader(context).map_or(Words::ALL, read);
     let outputs = declared(context, Storage::Output);
     let captured = outputs.filter(|output| output.varying.capture_offset.is_some());
     captured.fold(taken, |all, output| all | words_of(context.m, output))
@@ -198,8 +216,9 @@ pub(super) fn finish(context: &mut Context<'_>) -> Result<()> {
     }
     if let Some(next) = reader(context) {
         builtins::supply(context, next)?;
+        let taken = read_by(context, next) | builtins::consumed(next);
         let written = &mut context.scratch.neighbours.interface.written;
-        *written = *written & (next.read | builtins::consumed(next));
+        *written = *written & taken;
     }
     if context.stage() == Stage::TessellationControl {
         relocation::plan(context)?;

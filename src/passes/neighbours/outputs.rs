@@ -7,6 +7,7 @@ use super::places::{
     written_words,
 };
 use super::relocation::take_free;
+use super::semantics::Routes;
 use super::survey::{declared, feeds_next, passed_through, slot_of};
 use super::values::{component_at, copy, store_defaults, store_words};
 use crate::error::Result;
@@ -24,15 +25,26 @@ pub(super) fn run(context: &mut Context<'_>, next: &Interface) -> Result<()> {
     let feeding = Vec::from_iter(spare.iter().filter(|it| feeds_next(context, it)).copied());
     let slots = Vec::from_iter(feeding.iter().filter_map(|output| slot_of(context.m, output)));
     let passed = context.scratch.neighbours.interface.written & next.read;
-    check_types(context, (context.stage(), &slots), (next.stage, &next.inputs), passed)?;
+    let semantics = context.scratch.neighbours.interface.output_semantics.clone();
+    let routes = Routes { outputs: &semantics, inputs: &next.input_semantics };
+    if !routes.are_by_semantic() {
+        check_types(context, (context.stage(), &slots), (next.stage, &next.inputs), passed)?;
+    }
+    let is_in_place = |input: &VaryingSlot| {
+        let mut words = (input.first_word..).take(4).filter(|&it| input.words.has(it));
+        words.all(|it| routes.source_of(it) == Some(it))
+    };
 
     let (mut kept, mut added, native) = (Vec::new(), Vec::new(), passed_through(context));
     let has_patch = context.stage() == Stage::TessellationControl;
     let is_owed = |it: &&VaryingSlot| !it.words.meets(native) && (has_patch || !it.is_per_patch());
     for input in next.inputs.iter().filter(is_owed) {
-        let own = feeding.iter().zip(&slots).find(|own| own.1.first_word == input.first_word);
+        let own = feeding
+            .iter()
+            .zip(&slots)
+            .find(|own| Some(own.1.first_word) == routes.source_of(input.first_word));
         match own {
-            Some((output, slot)) if slot.is_declared_as(input) => {
+            Some((output, slot)) if slot.is_declared_as(input) && is_in_place(input) => {
                 spare.retain(|it| it.value != output.value);
                 kept.extend(adopt(context.m, output.value, input, next));
             }
@@ -45,7 +57,7 @@ pub(super) fn run(context: &mut Context<'_>, next: &Interface) -> Result<()> {
     }
     let is_source = |it: &&Global| feeding.iter().any(|output| output.value == it.value);
     let sources = Vec::from_iter(spare.iter().filter(is_source).copied());
-    copy_stores(context, &sources, &added, next.read)?;
+    copy_stores(context, &sources, &added, next.read, routes)?;
     context.prune()?;
     clear_away(context, &spare, next)?;
     kept.append(&mut added);
@@ -137,10 +149,12 @@ fn copy_stores(
     sources: &[Global],
     targets: &[Global],
     read: Words,
+    routes: Routes<'_>,
 ) -> Result<()> {
     let m = &*context.m;
     let wanted = targets.iter().fold(Words::NONE, |all, target| all | words_of(m, target));
-    let is_wanted = |source: &&Global| words_of(m, source).meets(wanted & read);
+    let wanted = routes.sources(wanted & read);
+    let is_wanted = |source: &&Global| words_of(m, source).meets(wanted);
     let sources = Vec::from_iter(sources.iter().filter(is_wanted).copied());
     if sources.is_empty() {
         return Ok(());
@@ -162,10 +176,16 @@ fn copy_stores(
         };
         let vertex = m.path(place).first().copied().filter(|_| is_arrayed(&source));
         let value = spread_over_lanes(m, store, value)?;
+        let words = routes.targets(words);
         for target in targets {
             store_words(m, target, vertex, words, &mut |m, word, ty, _| {
+                let Some(word) = routes.source_of(word) else { return Ok(None) };
+                // A semantic's bits pass whatever the reader takes them for.
+                let fits = |own: Type| {
+                    are_alike(own, ty) || routes.are_by_semantic() && own.bits() == ty.bits()
+                };
                 let component = component_at(m, value, first, word)?;
-                let component = component.filter(|&it| are_alike(m.ty(it), ty));
+                let component = component.filter(|&it| fits(m.ty(it)));
                 component.map(|it| m.bitcast(it, ty.component())).transpose()
             })?;
         }

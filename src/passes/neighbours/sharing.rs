@@ -47,7 +47,7 @@ fn merge(context: &mut Context<'_>, group: &[Global], rows: u32) -> Result<()> {
     let name =
         group[1..].iter().fold(m[first.value].name, |all, it| m.join_names(all, m[it.value].name));
     let varying = Varying { component: 0, ..first.varying };
-    let merged = m.add_global(name, ty, Global { varying, ..first });
+    let merged = m.add_global(name, ty, Global { varying, semantic: None, ..first });
     context.rewrite(|m: &mut Module, value| {
         let reads = matches!(m[value].op, Op::Load | Op::AtCentroid | Op::AtSample | Op::AtOffset);
         let place =
