@@ -142,11 +142,29 @@ fn inputs_are_interpolated_where_the_code_says() {
         mov o0.z, r0.x
         utof o0.w, vCoverage.x
         ret";
-    // The second of four standard samples is at x = 14/16, and the pixel is 2 wide in clip space.
-    let corners = [[-1.0f32, -1.0, 0.0, 1.0], [5.0, -1.0, 0.0, 1.0], [-1.0, 5.0, 0.0, 1.0]];
-    let job = Job::draw(crate::harness::Topology::Triangles, 0..3).attribute(0, &corners);
-    for run in Case::new(job.target(1, 1).multisampled()).run(&[FULLSCREEN, pixel]) {
-        assert_eq!(run.pixels()[0], [-0.5, 0.0, 0.75, 15.0]);
+    // The second of four standard samples is at x = 14/16. Clipping may split the triangle along
+    // a diagonal, which this pixel is not on.
+    for run in Case::new(Job::fullscreen(4, 4).multisampled()).run(&[FULLSCREEN, pixel]) {
+        assert_eq!(run.pixels()[1], [-0.375, -0.25, -0.0625, 15.0]);
+    }
+}
+
+#[test]
+fn samples_are_shaded_one_by_one_and_masked() {
+    let pixel = "ps_5_0
+        .input SV_Position 0 v0.xyzw float
+        .input SV_SampleIndex 0 v2.x uint
+        .output SV_Target 0 o0.xyzw float
+        dcl_input_ps_siv linear noperspective sample v0.x, position
+        utof o0.x, v2.x
+        mov o0.y, v0.x
+        mov o0.zw, l(0, 0, 4.0, 4.0)
+        mov oMask, l(10)
+        ret";
+    // Samples 1 and 3, at x = 14/16 and 10/16, are averaged with two clear ones.
+    let job = Job::fullscreen(1, 1).multisampled().clear_color([0.0; 4]);
+    for run in Case::new(job).run(&[FULLSCREEN, pixel]) {
+        assert_eq!(run.pixels()[0], [1.0, 0.375, 2.0, 2.0]);
     }
 }
 
