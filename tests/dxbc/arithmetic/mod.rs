@@ -7,5 +7,6 @@ mod doubles;
 mod floats;
 mod integers;
 mod listings;
+mod primitives;
 mod table;
 mod text;
