@@ -91,12 +91,12 @@ fn arrays_of_buffers_take_any_index() {
 
 #[test]
 fn views_past_a_fragment_shaders_images_stay_below_glslangs_limit() {
-    let listing = "ps_5_1\ndcl_uav_typed_buffer (uint,uint,uint,uint) U0[7:8], space=0
-        store_uav_typed U0[9].xyzw, l(0), l(1)";
+    let listing = "ps_5_1\ndcl_uav_typed_buffer (uint,uint,uint,uint) U0[7:13], space=0
+        store_uav_typed U0[20].xyzw, l(0), l(1)";
     let shader = crate::case::translate(listing, Target::OpenGl);
     assert_eq!(
         shader.reflection().resources().next().unwrap().binding(),
-        Some(Binding::new(0, 78))
+        Some(Binding::new(0, 73))
     );
-    assert!(shader.glsl().contains("[1], 0, "), "{}", shader.glsl());
+    assert!(shader.glsl().contains("[6], 0, "), "{}", shader.glsl());
 }

@@ -1,4 +1,4 @@
-use glslgen::Target;
+use glslgen::{BlockMember, ScalarKind, Target};
 
 use super::{run, words};
 use crate::case::{Case, translate};
@@ -103,5 +103,13 @@ fn float_code_has_names_and_no_casts() {
     let scene = shader.reflection().resources().next().unwrap();
     let members = Vec::from_iter(scene.members().map(|it| (it.name(), it.offset(), it.size())));
     assert_eq!(members[1..4], [("gain", 64, 4), ("direction", 68, 12), ("skew", 80, 40)]);
+    let shape =
+        |it: BlockMember| (it.scalar_kind(), it.component_count(), it.column_count(), it.count());
+    let shapes = Vec::from_iter(scene.members().map(shape));
+    let (float, int) = (Some(ScalarKind::Float), Some(ScalarKind::Int));
+    assert_eq!(
+        shapes[3..6],
+        [(float, 2, 3, Some(1)), (int, 2, 1, Some(1)), (float, 1, 1, Some(20))]
+    );
     assert_eq!((scene.name(), scene.size(), members.len()), ("Scene", Some(624), 10));
 }
