@@ -28,14 +28,19 @@ impl Usage {
             Op::Load => self[m.root(args[0])].reads += 1,
             Op::Store | Op::StoreLanes => self[m.root(args[0])].writes += 1,
             _ if op.row().effect == Effect::None && op != Op::Pair => {}
-            _ => self.tally_places(m, value),
+            _ => self.tally_places(m, value, |_| true),
         }
     }
 
-    fn tally_places(&mut self, m: &Module, value: Value) {
+    /// Counts an instruction's reads and writes of the variables that are wanted.
+    #[inline]
+    pub fn tally_places(&mut self, m: &Module, value: Value, is_wanted: impl Fn(Value) -> bool) {
         let op = m[value].op;
-        for (index, &arg) in
-            m.args(value).iter().enumerate().filter(|&(_, &arg)| m[arg].op.is_place())
+        for (index, &arg) in m
+            .args(value)
+            .iter()
+            .enumerate()
+            .filter(|&(_, &arg)| m[arg].op.is_place() && is_wanted(m.root(arg)))
         {
             let (root, writes) = (&mut self[m.root(arg)], m.writes_arg(value, index));
             root.reads +=

@@ -143,6 +143,7 @@ fn captured_extent(m: &Module, ty: Type) -> (u32, u32) {
 
 /// Takes the part's index out of each path, in place, and keeps the variables' counts right.
 fn move_accesses(m: &mut Module, usage: &mut Usage, first_parts: &[Option<Value>]) {
+    let Some(&first_of_all) = first_parts.iter().flatten().next() else { return };
     for function in 0..m.order.len() {
         for at in m.function(m.order[function]).body.range() {
             let place = m.code[at];
@@ -163,6 +164,9 @@ fn move_accesses(m: &mut Module, usage: &mut Usage, first_parts: &[Option<Value>
                 let after = m.arg_span(place).range();
                 m.operands[after.start + 1 + step..after.end].rotate_left(1);
                 m[place].arg_count -= 1;
+            }
+            if !m[place].op.is_place() {
+                usage.tally_places(m, place, |root| root >= first_of_all);
             }
         }
     }
