@@ -12,6 +12,8 @@ use crate::{Primitive, ScalarKind, Stage, StateDependencies, Tessellation};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Interface {
     pub(crate) stage: Stage,
+    /// The linker made it, so that stage knows this one too.
+    pub(crate) is_mutual: bool,
     pub(crate) passthrough: Option<PassthroughFacts>,
     pub(crate) layer_writes: LayerWrites,
     pub(crate) inputs: Vec<VaryingSlot>,

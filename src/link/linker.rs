@@ -129,7 +129,7 @@ impl Translator {
 
     fn survey_part(&mut self, part: &Part<'_>) -> Result<Arc<Interface>> {
         let interface = self.survey(&part.module, &part.request, Goal::AllOutputs);
-        interface.map(Arc::new).map_err(|error| error.in_stage(part.stage))
+        interface.map(mutual).map_err(|error| error.in_stage(part.stage))
     }
 
     fn add_layer_stage(
@@ -203,11 +203,15 @@ impl Translator {
             pipeline.dependencies.merge(&shader.dependencies);
             pipeline.shaders.insert(0, shader);
             if let Some(before) = index.checked_sub(1) {
-                parts[before].request.next = Some(Arc::new(interface));
+                parts[before].request.next = Some(mutual(interface));
             }
         }
         Ok(pipeline)
     }
+}
+
+fn mutual(interface: Interface) -> Arc<Interface> {
+    Arc::new(Interface { is_mutual: true, ..interface })
 }
 
 fn declares_layers(module: &Module) -> bool {

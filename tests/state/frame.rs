@@ -164,3 +164,19 @@ fn without_capture_it_is_native_on_hardware() {
     let compatible = host("nvidia-opengl").with_quirk("rejects_passthrough", false).unwrap();
     assert!(check_frame(&compatible, true, false, Job::compatibility_profile));
 }
+
+/// Native passthrough leaves the flip to the stage before, so both have to know.
+#[test]
+fn a_neighbour_that_only_one_side_knows_flips_once() {
+    let modules = [vertex(), passthrough()];
+    let request = Request::new().state(state(&format!("{STATE}next_stage = 'geometry'")));
+    let mut translator = Translator::new(Options::for_host(host("portable-vulkan")));
+    let [before, after] = modules.each_ref().map(|it| translator.interface(it, &request).unwrap());
+    for first in [request.clone(), request.clone().next(after)] {
+        for second in [request.clone(), request.clone().previous(before.clone())] {
+            let shaders = modules.iter().zip([&first, &second]);
+            let texts = shaders.map(|(module, request)| translator.emit(module, request).unwrap());
+            assert_eq!(texts.filter(|it| it.glsl().contains("= -gl_Position.y")).count(), 1);
+        }
+    }
+}

@@ -54,9 +54,10 @@ fn is_native(context: &Context<'_>, facts: &PassthroughFacts, are_linked: bool) 
 
 /// The facts of the next stage, if that passes through natively.
 fn native_next<'a>(context: &Context<'a>) -> Option<&'a PassthroughFacts> {
-    let facts = context.request.next.as_ref()?.passthrough.as_ref()?;
+    let next = context.request.next.as_ref()?;
+    let facts = next.passthrough.as_ref()?;
     let gives_vertices = matches!(context.stage(), Stage::Vertex | Stage::TessellationEvaluation);
-    (gives_vertices && is_native(context, facts, true)).then_some(facts)
+    (gives_vertices && is_native(context, facts, next.is_mutual)).then_some(facts)
 }
 
 /// This stage applies the state that concerns the position.
@@ -84,7 +85,8 @@ pub(super) fn decide(context: &mut Context<'_>) -> Result<()> {
             context.m.describe_global(output)
         );
     }
-    let is_native = is_native(context, &facts, context.request.previous.is_some());
+    let is_linked = context.request.previous.as_ref().is_some_and(|previous| previous.is_mutual);
+    let is_native = is_native(context, &facts, is_linked);
     let modes = &mut context.m.entries[0].modes;
     modes.output = (!is_native).then(|| Corners::of(modes.input).primitive);
     Ok(())
