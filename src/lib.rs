@@ -62,21 +62,30 @@ mod translator;
 #[cfg(feature = "shaderc")]
 mod vulkan;
 
-pub use bindings::*;
+pub use bindings::{BindingMap, ResourceClass, ResourceId};
 pub use builder::Builder;
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
 pub use handles::{ConstantWord, HandleSource};
-pub use host::*;
+pub use host::{Host, Limits, Profile, Target};
 pub use ir::{Binding, Dim as Dimension, ImageFormat, Primitive, Rounding, Spacing, Winding};
-pub use link::*;
-pub use module::*;
+pub use link::{
+    EntryPoint, Interface, Pipeline, PipelineBinding, PushConstantRange, VaryingSet, VaryingSlot,
+    VertexInput,
+};
+pub use module::Module;
 pub use options::Options;
-pub use reflect::*;
+pub use reflect::{
+    BlockMember, Need, Outline, PairedSampler, Reflection, Resource, ResourceKind, ScalarKind,
+    SpecializationConstant, Varying,
+};
 pub use request::Request;
-pub use shader::*;
+pub use shader::{GENERATOR_VERSION, Shader};
 pub use stage::Stage;
-pub use state::*;
+pub use state::{
+    AlphaTest, AttributeType, CaptureBuffer, CapturedOutput, ColorTarget, ColorType, Comparison,
+    DepthRange, OutputSource, PipelineState, Setting, StateDependencies, Tessellation, TextureId,
+};
 pub use support_block::SupportBlock;
 pub use texture_type::TextureType;
 pub use translator::Translator;

@@ -90,7 +90,11 @@ fn pack_pointees(context: &mut Context<'_>, emulated: &[Value]) -> Result<Vec<us
     {
         return Err(m.blame(
             value,
-            error!(Unsupported, "{} has no buffer addresses (GL_EXT_buffer_reference)", host.api()),
+            error!(
+                Unsupported,
+                "the {} host has no buffer addresses (GL_EXT_buffer_reference)",
+                host.api()
+            ),
         ));
     }
     let mut unfit = Vec::new();
