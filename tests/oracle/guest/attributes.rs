@@ -213,6 +213,13 @@ impl Pipeline {
                 inputs.extend(
                     addresses().filter_map(|at| Some((patch_wire(at)?, Cell::exact(word(0, at))))),
                 );
+                // On OpenGL the distances come as generic varyings.
+                for (index, vertex) in (0..).zip([1, 2, 0]) {
+                    inputs.extend((0..5).map(|at| {
+                        let wire = Wire::at(26 + at / 4, at % 4).of_vertex(index);
+                        (wire, Cell::exact(word(vertex, DISTANCES + 4 * at)))
+                    }));
+                }
                 let patch = addresses().map(|at| patch_wire(at).map_or(0, |_| word(0, at)));
                 ([row(0), patch.collect()].concat(), vec![inputs])
             }
