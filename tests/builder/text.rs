@@ -13,7 +13,7 @@ struct Machine {
     k: Variable,
 }
 
-/// The statements of `main`, on one line.
+/// The statements of `main` on one line, after the outputs' defaults.
 #[track_caller]
 fn reads(code: impl FnOnce(&Builder, &Machine), wanted: &str) {
     let b = Builder::new(Stage::Vertex);
@@ -35,7 +35,9 @@ fn reads(code: impl FnOnce(&Builder, &Machine), wanted: &str) {
         .unwrap();
     let body =
         shader.glsl().split_once("void main() {").unwrap().1.trim_end().strip_suffix('}').unwrap();
-    assert_eq!(Vec::from_iter(body.split_whitespace()).join(" "), wanted);
+    let body = Vec::from_iter(body.split_whitespace()).join(" ");
+    let defaults = ["f = 0.0; ", "k = 0; ", "gl_Position = vec4(0.0, 0.0, 0.0, 1.0); "];
+    assert_eq!(defaults.into_iter().fold(&body[..], str::trim_start_matches), wanted);
 }
 
 #[test]
