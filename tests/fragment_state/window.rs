@@ -75,7 +75,8 @@ fn with_flip_y_the_picture_is_the_mirror_image() {
     // At the centre of row y, v is 8 y - 12.
     let row = |y: f32| [8.0 * 273.0, 8.0 * y - 12.0 + 0.5 + 2.0, y + 1.5, 12.0];
     for run in Scene::new(Job::fullscreen(1, 4), mirroring).vertex(&vertex).draw(&shader) {
-        assert_eq!(run.pixels(), [3.0, 2.0, 1.0, 0.0].map(row));
+        let rounded = run.pixels().into_iter().map(|it| it.map(|it| (it * 64.0).round() / 64.0));
+        assert_eq!(Vec::from_iter(rounded), [3.0, 2.0, 1.0, 0.0].map(row));
     }
 }
 

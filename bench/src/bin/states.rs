@@ -7,9 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glslgen::{
-    AlphaTest, Comparison, DepthRange, Options, PipelineState, Request, Setting, Translator,
-};
+use glslgen::{AlphaTest, Comparison, DepthRange, Options, PipelineState, Request, Translator};
 use glslgen_bench::timing::time;
 use glslgen_bench::{allocations, input};
 
@@ -20,9 +18,9 @@ fn states() -> [Arc<PipelineState>; 2] {
     let mut first = PipelineState::default();
     first.remap_depth = Some(DepthRange::ZeroToOne);
     first.alpha_test = Some(AlphaTest::new(Comparison::Less, 0.25));
-    let mut second = first.clone();
+    let mut second = PipelineState::default();
     second.flip_y = true.into();
-    second.alpha_test = Some(AlphaTest::new(Comparison::Greater, Setting::InBlock));
+    second.alpha_test = Some(AlphaTest::new(Comparison::Greater, 0.5));
     [first, second].map(Arc::new)
 }
 
