@@ -28,7 +28,10 @@ impl Reader<'_> {
             how = how.sample(self.read(&parts.sources[2], 1, Kind::Int)?);
         } else if view.has_levels() {
             how = how.lod(self.read(address, 1 << 3, Kind::Int)?);
-        } else if view.is_image && self.features & LOADS_MORE_FORMATS == 0 {
+        } else if view.is_image
+            && self.features & LOADS_MORE_FORMATS == 0
+            && !self.resources.declaration(resource)?.is_normalized
+        {
             b.guess_word_format(view.texture);
         }
         let texel = self.with_status(parts, how, |how| b.fetch(view.texture, at, how))?;
