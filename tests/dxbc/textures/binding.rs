@@ -66,12 +66,13 @@ fn arrays(last: &str) -> Table {
         ("mov r1.x, k(4); ld r0.x, k(0), T0[r1.x + 0].xyzw {nonuniform}", "40.0"),
         ("mov r1.x, k(1); resinfo_uint r0.xy, l(0), T0[r1.x + 4].xyzw {nonuniform}", "2 1"),
         ("sample_l r0.x, k(0.375), T0[6], S0[1], l(0)", "60.0"),
-        ("mov r1.x, k(1); sample_l r0.x, k(0.375), T0[r1.x + 4], S0[2], l(0)", "51.0"),
+        ("sample_l r0.x, k(0.375), T0[5], S0[2], l(0)", "51.0"),
     ] {
         table.row(code, expected);
     }
-    // lavapipe 22.3 takes the first sampler for a run-time index that all invocations share.
-    let sample = "sample_l r0.x, k(0.375), T0[5], S0[r1.x + 1].xyzw {nonuniform}, l(0)";
+    // lavapipe 22.3 takes the wrong sampler beside a run-time index, unless a loop spells it out.
+    let sample = "sample_l r0.x, k(0.375), T0[r1.x + 4].xyzw {nonuniform}, \
+        S0[r1.x + 1].xyzw {nonuniform}, l(0)";
     table.row(&format!("iadd r1.x, vThreadID.x, k(1); {sample}"), "51.0");
     table.is_for_mesa = true;
     table
