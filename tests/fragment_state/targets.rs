@@ -118,6 +118,8 @@ fn output_1_becomes_the_second_source() {
     let sources = [
         "layout(location = 0) out vec4 a; layout(location = 1) out vec4 b;
          void main() { a = vec4(1, 2, 3, 4); b = vec4(0, 0.25, 0.5, 0.125); }",
+        "layout(location = 0) out vec4 a; layout(location = 1) out uvec4 b;
+         void main() { a = vec4(1, 2, 3, 4); b = floatBitsToUint(vec4(0, 0.25, 0.5, 0.125)); }",
         "layout(location = 0) out vec4 c[2];
          void main() { c = vec4[](vec4(1, 2, 3, 4), vec4(0, 0.25, 0.5, 0.125)); }",
         "layout(location = 0) out vec4 a; layout(location = 0, index = 1) out vec4 b;

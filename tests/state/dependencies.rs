@@ -7,7 +7,7 @@ use glslgen::{Options, PipelineState, Request, Shader, Translator};
 
 use crate::harness::Stage;
 use crate::scaffold::{FORWARD, state};
-use crate::support::{self, Source, Spirv, TARGETS};
+use crate::support::{Source, Spirv, TARGETS};
 
 /// Each changes one thing.
 const CHANGES: &[&str] = &[
@@ -110,15 +110,20 @@ fn a_corpus_compiles_under_all_state_and_knows_what_it_depends_on() {
     let request = Request::new().state(state(&CHANGES[5..].join("\n")));
     let mut translator = Translator::new(Options::new(glslgen::Target::Vulkan));
     let (compiler, mut compiled) = (glslgen::SpirvCompiler::new().unwrap(), 0);
+    let mut faults = Vec::new();
     for path in files {
         let bytes = std::fs::read(&path).unwrap();
         let plain = translator.translate(&bytes).and_then(|shader| compiler.compile(&shader));
         match translator.translate_with(&bytes, &request) {
             _ if plain.is_err() => {}
-            Ok(shader) => compiled += usize::from(!support::compile(&shader).is_empty()),
+            Ok(shader) => match compiler.compile(&shader) {
+                Ok(_) => compiled += 1,
+                Err(error) => faults.push(format!("{}: {error}", path.display())),
+            },
             Err(error) => println!("{}: {error}", path.display()),
         }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(compiled > 1_100, "{compiled}");
 }
 

@@ -62,6 +62,18 @@ fn other_scalar(target: ColorTarget, ty: Type) -> Option<Scalar> {
     target.ty.map(scalar_of).filter(|&scalar| Some(kind(scalar)) != ty.scalar().map(kind))
 }
 
+/// Both sources must have one type, which is the first's unless the state gives it.
+fn target_of(context: &Context<'_>, colors: &[Color], to: Destination) -> ColorTarget {
+    let target = context.state.color_target(to.target);
+    let first = colors.iter().find(|it| it.destination == Some(Destination { source: 0, ..to }));
+    let own = first.filter(|_| to == SECOND_SOURCE).map(|first| match first.slot.ty {
+        ty if ty.is_float() => ColorType::Float,
+        ty if ty.is_signed() => ColorType::Int,
+        _ => ColorType::Uint,
+    });
+    ColorTarget { ty: target.ty.or(own), ..target }
+}
+
 fn has_red_and_blue(slot: &Slot) -> bool {
     slot.varying.component == 0 && slot.ty.rows() >= 3
 }
@@ -98,7 +110,7 @@ impl Targets {
         let is_replaced = |color: &Color| replaced.contains(&color.slot.variable);
         for group in colors.chunk_by(|a, b| a.destination == b.destination) {
             let Some(to) = group[0].destination else { continue };
-            let target = context.state.color_target(to.target);
+            let target = target_of(context, &colors, to);
             let is_written = group.iter().any(|color| color.is_written);
             let output = if is_replaced(&group[0]) {
                 let output = declare_for(context.m, group, to, target)?;
@@ -160,6 +172,14 @@ fn route(context: &mut Context<'_>, moves_output: bool) -> Result<Vec<Color>> {
         refuse!(Limit, "the outputs do not fit {COLOR_TARGETS} colour targets");
     }
     colors.sort_by_key(|color| color.destination);
+    let mut widths =
+        colors.iter().filter(|it| it.destination.is_some()).map(|it| it.slot.ty.bits());
+    if moves_output && widths.next().is_some_and(|first| widths.any(|other| other != first)) {
+        refuse!(
+            Request,
+            "outputs 0 and 1 differ in width, so they cannot be a blend's two sources"
+        );
+    }
     if let Some(color) = colors.iter().find(|it| it.destination.is_none() && it.is_written) {
         let location = color.slot.location();
         let message = format!("dual-source blending has one target, so output {location} is lost");
@@ -172,7 +192,7 @@ fn route(context: &mut Context<'_>, moves_output: bool) -> Result<Vec<Color>> {
 fn variables_to_replace(context: &Context<'_>, colors: &[Color]) -> Vec<Value> {
     let cannot_stay = |color: &Color| {
         let Some(to) = color.destination else { return true };
-        let (slot, target) = (color.slot, context.state.color_target(to.target));
+        let (slot, target) = (color.slot, target_of(context, colors, to));
         let has_red_or_blue = slot.components().any(|component| component % 2 == 0);
         other_scalar(target, slot.ty).is_some()
             || is_swapped(target) && color.is_written && has_red_or_blue && !has_red_and_blue(&slot)
