@@ -7,20 +7,22 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glslgen::{AlphaTest, Comparison, DepthRange, Options, PipelineState, Request, Translator};
+use glslgen::{
+    AlphaTest, Comparison, DepthRange, Options, PipelineState, Request, Setting, Translator,
+};
 use glslgen_bench::timing::time;
 use glslgen_bench::{allocations, input};
 
 const USAGE: &str = "usage: states FOLDER [ROUNDS]";
 
-/// Two states that give vertex and fragment shaders about the same work, and other texts.
+/// The second gives vertex and fragment shaders more to do than the first.
 fn states() -> [Arc<PipelineState>; 2] {
     let mut first = PipelineState::default();
     first.remap_depth = Some(DepthRange::ZeroToOne);
     first.alpha_test = Some(AlphaTest::new(Comparison::Less, 0.25));
-    let mut second = PipelineState::default();
+    let mut second = first.clone();
     second.flip_y = true.into();
-    second.alpha_test = Some(AlphaTest::new(Comparison::Greater, 0.5));
+    second.alpha_test = Some(AlphaTest::new(Comparison::Greater, Setting::InBlock));
     [first, second].map(Arc::new)
 }
 
