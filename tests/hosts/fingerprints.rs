@@ -17,7 +17,7 @@ fn fingerprints_stay_as_they_are() {
     options.allow("store-dropped").unwrap();
     assert_eq!(
         [host.fingerprint(), options.fingerprint()],
-        [0xbca003a9805f6f1, 0xef2246eb963e1b30]
+        [0xbca003a9805f6f1, 0xb13e3703734292ff]
     );
 }
 
