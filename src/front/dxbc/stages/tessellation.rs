@@ -54,7 +54,10 @@ impl Reader<'_> {
                 O::DclTessellatorOutputPrimitive => own_winding = Some(winding(it.bits(11, 3))?),
                 O::DclHsMaxTessfactor => {
                     let greatest = f32::from_bits(it.word(0)?);
-                    ensure!(greatest >= 1.0, "{greatest} cannot be the greatest factor");
+                    ensure!(
+                        (1.0..).contains(&greatest),
+                        "{greatest} cannot be the greatest factor"
+                    );
                     reader.stage.greatest_factor =
                         Some(greatest).filter(|&it| it < GREATEST_FACTOR);
                 }
