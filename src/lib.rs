@@ -69,6 +69,7 @@ pub use error::{Error, ErrorKind};
 pub use handles::{ConstantWord, HandleSource};
 pub use host::{Host, Limits, Profile, Target};
 pub use ir::{Binding, Dim as Dimension, ImageFormat, Primitive, Rounding, Spacing, Winding};
+pub use limits::ShaderLimits;
 pub use link::{
     EntryPoint, Interface, Pipeline, PipelineBinding, PushConstantRange, VaryingSet, VaryingSlot,
     VertexInput,

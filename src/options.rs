@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use crate::diagnostic::Code;
 use crate::error::error;
-use crate::{Error, Host, Target, spelling};
+use crate::{Error, Host, ShaderLimits, Target, spelling};
 
 /// What holds for every shader of a [`Translator`](crate::Translator).
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -24,6 +24,8 @@ pub struct Options {
     /// division by zero, conversions out of range, NaN in `min`, `max` and saturation, and indices
     /// out of range. Only what the shader marks is then `precise`.
     pub unguarded: bool,
+    /// How large a shader may be, and how much it may grow.
+    pub limits: ShaderLimits,
     /// A bit for each code.
     pub(crate) allowed: u64,
 }

@@ -9,6 +9,7 @@ use crate::error::{PositionUnit, Result, refuse};
 use crate::front::{dxbc, spirv};
 use crate::glsl::Generator;
 use crate::host::Host;
+use crate::limits::{Allowance, Bound};
 use crate::link::Goal;
 use crate::{Diagnostic, Error, Interface, Module, Options, Request, Shader, StateDependencies};
 use crate::{ir, passes, text};
@@ -70,7 +71,7 @@ impl Translator {
 
     /// Emits a module that has been read.
     pub fn emit(&mut self, module: &Module, request: &Request) -> Result<Shader, Error> {
-        self.module.copy_from(&module.ir);
+        self.copy(module)?;
         self.generate(request).map_err(|error| self.explain(error, &module.source))
     }
 
@@ -90,7 +91,7 @@ impl Translator {
         request: &Request,
         goal: Goal,
     ) -> Result<Interface> {
-        self.module.copy_from(&source.ir);
+        self.copy(source)?;
         self.run_passes(request, goal).map_err(|error| self.explain(error, &source.source))?;
         Ok(std::mem::take(&mut self.passes.neighbours.interface))
     }
@@ -103,7 +104,7 @@ impl Translator {
         goal: Goal,
         adjust: impl FnOnce(&mut ir::Module, &ir::Usage, &Host) -> Result<()>,
     ) -> Result<(Shader, Interface)> {
-        self.module.copy_from(&source.ir);
+        self.copy(source)?;
         let shader = self.run_passes(request, goal).and_then(|findings| {
             adjust(&mut self.module, &self.passes.usage, &self.host)?;
             self.print(findings)
@@ -125,19 +126,43 @@ impl Translator {
         &self.options
     }
 
+    fn copy(&mut self, source: &Module) -> Result<()> {
+        self.module.copy_from(&source.ir);
+        self.module.allowance =
+            Allowance::new(self.options.limits, source.ir.allowance.input_bytes);
+        self.module.check_size()
+    }
+
     fn load(&mut self, bytes: &[u8]) -> Result<()> {
         // Reading may fail before it resets the module.
         self.module.position_unit = PositionUnit::Word;
+        let (limits, size) = (self.options.limits, bytes.len());
+        limits.check(
+            Bound::InputBytes,
+            size,
+            format_args!("the input has {size} bytes or more"),
+        )?;
+        let allowance = Allowance::new(limits, size);
         match bytes {
             [] => refuse!(Invalid, "the file is empty"),
-            _ if spirv::is_spirv(bytes) => {
-                spirv::read(bytes, &mut self.module, &mut self.nesting.flow, &mut self.reader)
-            }
+            _ if spirv::is_spirv(bytes) => spirv::read(
+                bytes,
+                allowance,
+                &mut self.module,
+                &mut self.nesting.flow,
+                &mut self.reader,
+            ),
             _ if dxbc::is_dxbc(bytes) => {
                 self.module.position_unit = PositionUnit::Address;
                 dxbc::read(bytes, &self.options).map(|built| self.module = built.ir)
             }
-            _ => match text::read(bytes, &self.helpers, &mut self.module, &mut self.nesting)? {
+            _ => match text::read(
+                bytes,
+                allowance,
+                &self.helpers,
+                &mut self.module,
+                &mut self.nesting,
+            )? {
                 true => Ok(()),
                 false => passes::prepare(&mut self.module),
             },

@@ -3,7 +3,8 @@
 use super::{Builder, Operand, Type, Value, Variable};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{self, Bank, Field, Flags, Global, LayoutId, Length, Memory, Op, Storage};
-use crate::{Binding, ResourceClass, Stage, limits};
+use crate::limits::Bound;
+use crate::{Binding, ResourceClass, Stage};
 
 /// A type, with where its parts lie in a buffer. Strides and offsets are in bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -191,7 +192,8 @@ fn intern_struct(
 }
 
 fn intern(m: &mut ir::Module, layout: &Layout, can_grow: bool, depth: u32) -> Result<Interned> {
-    ensure!(depth < limits::TYPE_DEPTH, "types nest over {} deep", limits::TYPE_DEPTH);
+    let what = format_args!("types nest over {depth} deep");
+    m.allowance.limits.check(Bound::TypeNesting, depth as usize + 1, what)?;
     if let Layout::Matrix { stride, .. } | Layout::Array { stride, .. } = *layout {
         ensure!(stride > 0 && stride % 4 == 0, "a stride of {stride} bytes");
     }

@@ -67,7 +67,7 @@ pub(super) struct Body {
 impl Body {
     pub fn new(function: FunctionId) -> Self {
         let mut nesting = Nesting::default();
-        nesting.flow.begin_module(&mut ir::Module::default());
+        nesting.flow.resume_module();
         let (code, statements, labels, labels_by_address, far_uses) = Default::default();
         Self {
             function,

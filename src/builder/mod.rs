@@ -61,7 +61,8 @@ pub use warps::{LaneMask, Shuffle, Shuffled};
 use crate::error::{PositionUnit, Result};
 use crate::ir::validate::CallOrder;
 use crate::ir::{self, Dialect, Entry, FunctionId};
-use crate::{Error, Module, Stage, passes};
+use crate::limits::{Allowance, INSTRUCTION_BYTES};
+use crate::{Error, Module, ShaderLimits, Stage, passes};
 
 /// Builds one shader.
 ///
@@ -94,9 +95,20 @@ struct State {
 impl Builder {
     /// Starts the entry point of a stage.
     pub fn new(stage: Stage) -> Self {
+        Self::with_limits(stage, ShaderLimits::default())
+    }
+
+    /// The same, with other limits than the default ones. The translator that emits the module
+    /// applies those of its own [options](crate::Options::limits).
+    pub fn with_limits(stage: Stage, limits: ShaderLimits) -> Self {
+        Self::within(stage, Allowance::while_building(limits))
+    }
+
+    pub(crate) fn within(stage: Stage, allowance: Allowance) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(1);
         let mut m = ir::Module::default();
         m.reset();
+        m.allowance = allowance;
         (m.dialect, m.position_unit) = (Dialect::Guest, PositionUnit::Address);
         let name = m.add_name("main");
         let function = m.add_function(name, ir::Type::VOID, &[]);
@@ -188,6 +200,13 @@ impl Builder {
 impl State {
     fn finish(&mut self) -> Result<()> {
         self.check_all_ended()?;
+        let Allowance { limits, input_bytes, .. } = self.m.allowance;
+        if input_bytes == usize::MAX {
+            let items = self.m.insts.len() + self.m.members.len() + self.m.operands.len() / 4;
+            let helpers: usize = self.m.helper_files().map(|file| file.source.len()).sum();
+            let size = INSTRUCTION_BYTES * items + self.m.strings.len() + helpers;
+            self.m.allowance = Allowance::new(limits, size);
+        }
         self.end_body()?;
         self.m.code = std::mem::take(&mut self.finished_code);
         self.check_definitions()?;

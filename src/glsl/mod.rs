@@ -42,7 +42,7 @@ impl Generator {
         dependencies: StateDependencies,
     ) -> Result<Shader> {
         self.scan.run(m, host, usage, &mut diagnostics)?;
-        self.names.name_globals(m, host, &mut self.scan);
+        self.names.name_globals(m, host, &mut self.scan)?;
         self.planner.adapt_to(host);
         self.planner.reset(m);
 
@@ -63,9 +63,11 @@ impl Generator {
 
         for &function in &m.order {
             self.planner.plan(m, usage, function, &mut self.names)?;
+            self.names.check_size(m)?;
             Printer::new(m, &self.scan, &self.names, &self.planner, &mut self.output)
                 .function(function)?;
         }
+        m.allowance.check_bytes(self.output.text.len(), "bytes of GLSL")?;
         self.uses.find(m, usage);
         let Self { scan, names, uses, reflection, .. } = self;
         reflect::describe(m, host.target, usage, uses, scan, names, reflection)?;

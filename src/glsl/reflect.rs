@@ -43,6 +43,7 @@ pub(super) fn describe(
                 ..data.resource(m, usage, uses, global)
             };
             data.resources.push(resource);
+            data.check_size(&m.allowance)?;
         } else if global.storage.is_varying()
             && (global.varying.builtin.is_none() || usage.is_used(global.value))
         {

@@ -1,8 +1,9 @@
 //! Hashes that a cache on disk can rely on. Flags go in by name, so their order has no say.
 
 use super::{Feature, Host, Profile, Quirk, Target};
-use crate::Options;
 use crate::diagnostic::Code;
+use crate::limits::Bound;
+use crate::{Options, ShaderLimits};
 
 /// FNV-1a, since the standard library's hashes may change between versions and platforms.
 struct Fingerprint(u64);
@@ -67,7 +68,7 @@ impl Host {
 impl Options {
     /// A hash of the options with their host, as stable as [the host's](Host::fingerprint).
     pub fn fingerprint(&self) -> u64 {
-        let Self { target, host, separable, loop_guard, unguarded, allowed: _ } = self;
+        let Self { target, host, separable, loop_guard, unguarded, limits, allowed: _ } = self;
         let mut hash = Fingerprint::new();
         hash.add("vulkan", *target == Target::Vulkan);
         hash.add("host", host.as_ref().unwrap_or(&Host::portable(*target)).fingerprint());
@@ -76,6 +77,12 @@ impl Options {
         hash.add("unguarded", *unguarded);
         let allowed = Code::ALL.iter().filter(|row| self.allows(row.1));
         hash.add_set("allowed", allowed.map(|row| row.0));
+        // Only those that were changed, so that a new limit leaves every fingerprint as it is.
+        for &(name, bound) in Bound::ALL {
+            if limits.get(bound) != ShaderLimits::default().get(bound) {
+                hash.add(name, limits.get(bound));
+            }
+        }
         hash.0
     }
 }

@@ -4,8 +4,7 @@ use super::{
     Builtin, Effect, Flags, FunctionId, Global, Module, Name, Op, Operand, Passing, Scalar,
     Storage, Type, Value, Varying,
 };
-use crate::error::{Result, ensure, refuse};
-use crate::limits;
+use crate::error::{Result, ensure};
 
 impl Module {
     /// Emits an instruction. `ty` matters only where the operands do not give the result's type.
@@ -269,14 +268,13 @@ impl Module {
         }
     }
 
+    /// Whatever can add more than a few instructions for one of the source calls this as it goes.
+    #[inline]
     pub fn check_size(&self) -> Result<()> {
-        if self.insts.len() > limits::VALUES {
-            refuse!(
-                Limit,
-                "the shader has, or would grow to, over {} instructions",
-                limits::VALUES
-            );
-        }
-        Ok(())
+        let members = self.members.len() + self.fields.len() + self.member_varyings.len();
+        self.allowance.check_instructions(self.insts.len())?;
+        self.allowance.check_parts(self.operands.len(), "operands")?;
+        self.allowance.check_parts(members, "members of structs and blocks")?;
+        self.allowance.check_bytes(self.strings.len(), "bytes of names")
     }
 }

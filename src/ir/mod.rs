@@ -41,7 +41,7 @@ pub(crate) use guest::{Attributes, Buffer, Bytes, Space};
 pub(crate) use handle::{FunctionId, LayoutId, Name, Span, Table, Value};
 pub(crate) use inst::{Flags, Inst, Passing};
 pub(crate) use layout::{Cursor, Distance, Extent, Field, Layout, Packing};
-pub(crate) use module::{Dialect, Effects, Module, Pointee};
+pub(crate) use module::{Dialect, Effects, Module, Pointee, beginning};
 #[cfg(feature = "user-helpers")]
 pub(crate) use op::Row;
 pub(crate) use op::{Effect, Op, Operand, Precedence, ROWS, Spelling};

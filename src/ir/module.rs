@@ -13,6 +13,7 @@ use super::{
     Memory, Name, Op, Packing, Passing, Qualifiers, Shape, Span, Type, UserHelper, Value, Varying,
 };
 use crate::error::PositionUnit;
+use crate::limits::{Allowance, NAME_BYTES};
 use crate::{Error, ResourceClass, VaryingSet};
 
 type Interner<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -73,6 +74,12 @@ impl Dialect {
     }
 }
 
+/// As much of a name as identifiers, messages and the text IR take. They repeat it at each use.
+#[inline]
+pub(crate) fn beginning(name: &str) -> &str {
+    &name[..name.floor_char_boundary(NAME_BYTES)]
+}
+
 /// Declares the module so that clearing and copying it reuse every array, and miss none.
 macro_rules! module {
     ({ $($(#[$array_doc:meta])* $array:ident: $array_type:ty,)* }
@@ -130,6 +137,7 @@ module! {
         names: Vec<Span>,
     }
     {
+        allowance: Allowance,
         dialect: Dialect,
         /// The oldest Vulkan 1.x that takes the source as it is.
         source_vulkan_minor: u32,
@@ -261,8 +269,9 @@ impl Module {
         value
     }
 
+    /// Once the names are past their limit no more are kept, and `check_size` fails.
     pub fn add_name(&mut self, text: &str) -> Name {
-        if text.is_empty() {
+        if text.is_empty() || !self.allowance.has_room_for(self.strings.len()) {
             return Name::NONE;
         }
         let start = self.strings.len();
@@ -273,7 +282,8 @@ impl Module {
 
     /// A name made of two others with an underscore between, or whichever of them there is.
     pub fn join_names(&mut self, first: Name, second: Name) -> Name {
-        if !first.is_some() || !second.is_some() {
+        if !first.is_some() || !second.is_some() || !self.allowance.has_room_for(self.strings.len())
+        {
             return first.max(second);
         }
         let start = self.strings.len();
@@ -291,7 +301,11 @@ impl Module {
 
     /// A name as messages show it.
     pub fn quote(&self, name: Name) -> String {
-        if name.is_some() { format!("{:?}", self.text(name)) } else { "without a name".into() }
+        if name.is_some() {
+            format!("{:?}", beginning(self.text(name)))
+        } else {
+            "without a name".into()
+        }
     }
 
     /// A global as messages show it: by its name, or else by where it is.

@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::{Image, ImageKind, Module, Name, Span, Value};
+use super::{Image, ImageKind, Module, Name, Span, Value, beginning};
 use crate::error::{Result, ensure, refuse};
-use crate::limits;
+use crate::limits::Bound;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Scalar {
@@ -307,12 +307,17 @@ impl Module {
     }
 
     fn intern_aggregate(&mut self, shape: Shape, traits: Traits) -> Result<Type> {
-        if traits.depth > limits::TYPE_DEPTH {
-            refuse!(Limit, "types are nested more than {} deep", limits::TYPE_DEPTH);
-        }
-        if traits.parts > limits::TYPE_PARTS {
-            refuse!(Limit, "a type has over {} members", limits::TYPE_PARTS);
-        }
+        let (limits, Traits { depth, parts, .. }) = (&self.allowance.limits, traits);
+        limits.check(
+            Bound::TypeNesting,
+            depth as usize,
+            format_args!("types nest {depth} deep"),
+        )?;
+        limits.check(
+            Bound::TypeMembers,
+            parts as usize,
+            format_args!("a type has {parts} members"),
+        )?;
         Ok(self.intern(shape, traits))
     }
 
@@ -350,6 +355,8 @@ impl Module {
             traits.include(self.traits(member.ty), 1);
             member.ty.hash(&mut hasher);
         }
+        // GLSL gives an empty struct a member, and an array of them must not count as small.
+        traits.scalars = traits.scalars.max(1);
         let key = hasher.finish();
         if let Some(&twin) = self.structs.get(&key)
             && self.is_struct_of(twin, name, members)
@@ -497,7 +504,9 @@ impl Module {
                         write!(f, "x{count}")?;
                     }
                 }
-                (Shape::Struct { name, .. }, _) => write!(f, "struct {:?}", self.text(name))?,
+                (Shape::Struct { name, .. }, _) => {
+                    write!(f, "struct {:?}", beginning(self.text(name)))?
+                }
                 (Shape::Image(Image { kind: ImageKind::Storage, .. }), _) => {
                     f.write_str("image")?
                 }

@@ -60,6 +60,7 @@ impl Outline {
                 let resource =
                     ResourceData { id, binding: None, ..data.resource(&m, &usage, &uses, global) };
                 data.resources.push(resource);
+                data.check_size(&m.allowance)?;
             } else if global.storage == Storage::Input
                 && global.varying.builtin.is_none()
                 && data.stage == Stage::Vertex

@@ -1,7 +1,9 @@
 //! The reflection as a shader stores it: plain records over one pool of text.
 
+use crate::error::Result;
 use crate::extension::Extensions;
 use crate::ir::{self, Image, Modes, Scalar, Span};
+use crate::limits::Allowance;
 use crate::state::CAPTURE_BUFFERS;
 use crate::{Binding, ConstantWord, HandleSource, ResourceId, ResourceKind, Stage};
 
@@ -37,6 +39,12 @@ impl Data {
     pub fn add_text(&mut self, text: &str) -> Span {
         self.text.push_str(text);
         Span::new(self.text.len() - text.len(), self.text.len())
+    }
+
+    /// Many resources can share one struct, and each lists its members.
+    pub fn check_size(&self, allowance: &Allowance) -> Result<()> {
+        allowance.check_parts(self.members.len(), "members of structs and blocks")?;
+        allowance.check_bytes(self.text.len(), "bytes of names")
     }
 
     /// Spans may come from a file.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{PositionUnit, Result, error, refuse};
+use crate::limits::Allowance;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -100,12 +101,13 @@ fn measure(text: &str, first: char) -> Result<(Kind, usize)> {
 }
 
 /// The last token is `End`.
-pub(super) fn tokens(mut rest: &str) -> Result<Vec<Token<'_>>> {
+pub(super) fn tokens<'a>(mut rest: &'a str, allowance: &Allowance) -> Result<Vec<Token<'a>>> {
     let (mut tokens, mut line, mut column) = (Vec::new(), 1, 1);
     let mut brackets = Vec::new();
     loop {
         let position = PositionUnit::of_text(line, column)
             .ok_or_else(|| error!(Limit, "the text has {line} lines or more"))?;
+        allowance.check_parts(tokens.len(), "tokens").map_err(|error| error.at("", position))?;
         let Some(first) = rest.chars().next() else {
             if let Some(&Token { text, position, .. }) = brackets.last() {
                 return Err(error!(Invalid, "this `{text}` is never closed").at("", position));

@@ -9,7 +9,7 @@ use crate::{Options, Request, Translator, ir};
 /// The module as it is written: checked, but with its registers still there.
 pub(crate) fn as_written(text: &str) -> Result<ir::Module> {
     let mut m = ir::Module::default();
-    super::read(text.as_bytes(), &[], &mut m, &mut Nesting::default())
+    super::read(text.as_bytes(), Default::default(), &[], &mut m, &mut Nesting::default())
         .map_err(|error| super::show_line(error, text.as_bytes()))?;
     Ok(m)
 }

@@ -98,6 +98,9 @@ pub struct Shared {
     /// Accepts a loss that is otherwise an error, such as store-dropped; may be given more than once
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     pub allow: Vec<String>,
+    /// Changes a limit on the size of shaders, such as instructions=100000; may be given more than once
+    #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = named_number)]
+    pub limit: Vec<(String, u32)>,
     /// With `--emit ir`: the IR after the passes for the target, and not as it was read
     #[arg(long)]
     pub after_passes: bool,
@@ -116,6 +119,12 @@ pub struct Shared {
     /// How many files to translate at once (default: one for each core)
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+}
+
+fn named_number(text: &str) -> Result<(String, u32), String> {
+    let (name, number) = text.split_once('=').ok_or("write a name, `=` and a number")?;
+    let number = number.trim().replace('_', "").parse();
+    Ok((name.trim().into(), number.map_err(|_| format!("write a number up to {}", u32::MAX))?))
 }
 
 impl Shared {

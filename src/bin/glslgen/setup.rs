@@ -31,6 +31,9 @@ impl Setup {
         for code in &arguments.allow {
             options.allow(code.trim()).unwrap_or_else(|error| wrong_usage(error));
         }
+        for (name, value) in &arguments.limit {
+            options.limits.set(name, *value).unwrap_or_else(|error| wrong_usage(error));
+        }
         if arguments.after_passes && arguments.emit != Emit::Ir {
             wrong_usage("--after-passes needs --emit ir");
         }

@@ -10,6 +10,7 @@ mod structurise;
 use crate::error::{Result, ensure};
 use crate::ir::validate::CallOrder;
 use crate::ir::{Dialect, FunctionId, Module, Op, Scopes, Span, Table, Type, Value};
+use crate::limits::Allowance;
 use structurise::Structuriser;
 
 /// The immediate of an `If` from a loose graph: whether the source has the code for a true or for
@@ -190,8 +191,9 @@ pub(crate) struct Flow {
 }
 
 impl Flow {
-    pub fn begin_module(&mut self, m: &mut Module) {
+    pub fn begin_module(&mut self, m: &mut Module, allowance: Allowance) {
         m.reset();
+        m.allowance = allowance;
         self.resume_module();
     }
 

@@ -22,6 +22,7 @@ use std::ops::Range;
 
 use crate::builder::Builder;
 use crate::error::{PositionUnit, Result, refuse};
+use crate::limits::Allowance;
 use crate::{Error, Module, Options};
 use container::Container;
 use opcodes::{Group, Opcode};
@@ -37,7 +38,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Module> {
         refuse!(Invalid, "the container has no chunk of code, SHDR or SHEX")
     };
     let program = Program::read(code)?;
-    let b = Builder::new(program.stage);
+    let b = Builder::within(program.stage, Allowance::new(options.limits, bytes.len()));
     let mut reader = Reader {
         b: &b,
         options,

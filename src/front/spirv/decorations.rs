@@ -6,7 +6,6 @@ use super::Reader;
 use super::stream::{Instruction, Operands};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{Builtin, Flags, Memory, Qualifiers, Varying};
-use crate::limits;
 
 /// One decoration or member name, in a list for its target.
 #[derive(Debug, Clone, Copy)]
@@ -75,9 +74,7 @@ impl Reader<'_> {
                 self.add_note(a.get(index)?, note.at, member, group.flags)?;
                 next = note.earlier;
             }
-            if self.tables.notes.len() > limits::VALUES {
-                refuse!(Limit, "over {} decorations", limits::VALUES);
-            }
+            self.m.allowance.check_parts(self.tables.notes.len(), "decorations")?;
         }
         Ok(())
     }

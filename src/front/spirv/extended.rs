@@ -192,6 +192,7 @@ impl Reader<'_> {
             }
             other => return Err(self.misuse(a.get(0)?, other, "a string")),
         };
+        self.m.check_size()?;
         self.with_values(a.rest(1), |m, args| m.emit(Op::Print, Type::VOID, args, format.0.into()))
             .map(drop)
     }

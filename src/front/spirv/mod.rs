@@ -27,6 +27,7 @@ use spirv::Op as Spv;
 use crate::builder::flow::Flow;
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{Dialect, Module, Value};
+use crate::limits::Allowance;
 use crate::{Error, ErrorKind};
 use ids::{Def, Ids, InstructionSet};
 use stream::{Instruction, Stream};
@@ -70,11 +71,12 @@ struct Reader<'a> {
 
 pub(crate) fn read(
     bytes: &[u8],
+    allowance: Allowance,
     m: &mut Module,
     flow: &mut Flow,
     scratch: &mut Scratch,
 ) -> Result<()> {
-    let stream = Stream::open(bytes, &mut scratch.swapped)?;
+    let stream = Stream::open(bytes, &mut scratch.swapped, &allowance.limits)?;
     let tables = &mut scratch.tables;
     tables.ids.reset(stream.id_bound(), stream.len());
     tables.notes.clear();
@@ -82,7 +84,7 @@ pub(crate) fn read(
     tables.pending.clear();
     tables.specializations.clear();
     tables.refusals.clear();
-    flow.begin_module(m);
+    flow.begin_module(m, allowance);
     let mut reader = Reader {
         stream,
         m,
@@ -191,6 +193,7 @@ impl Reader<'_> {
             _ if op.is_constant() || op == Spv::Undef => self.read_constant(op, a).map(Def::Value),
             _ => refuse!(Unsupported, "this instruction is not supported outside a function"),
         };
+        self.m.check_size()?;
         let def = def.or_else(|error| self.postpone(instruction.blame(error)))?;
         if op == Spv::TypePointer && matches!(self.tables.ids.slot(id)?.def, Def::Address { .. }) {
             self.tables.ids.slot(id)?.def = Def::None;

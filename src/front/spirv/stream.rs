@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use spirv::Op as Spv;
 
 use crate::error::{Result, ensure, error, refuse};
-use crate::{Error, limits};
+use crate::limits::Bound;
+use crate::{Error, ShaderLimits};
 
 type Word = [u8; 4];
 
@@ -31,7 +32,7 @@ impl<'a> Stream<'a> {
     pub const FIRST_INSTRUCTION: u32 = 5;
 
     /// Checks the header. A big-endian module is copied to `swapped`.
-    pub fn open(bytes: &'a [u8], swapped: &'a mut Vec<u8>) -> Result<Self> {
+    pub fn open(bytes: &'a [u8], swapped: &'a mut Vec<u8>, limits: &ShaderLimits) -> Result<Self> {
         let (mut words, rest) = bytes.as_chunks::<4>();
         ensure!(
             rest.is_empty(),
@@ -39,9 +40,6 @@ impl<'a> Stream<'a> {
             bytes.len()
         );
         ensure!(words.len() >= Self::FIRST_INSTRUCTION as usize, "the file ends inside its header");
-        if words.len() > i32::MAX as usize {
-            refuse!(Limit, "the file has over {} words", i32::MAX);
-        }
         if u32::from_le_bytes(words[0]) != spirv::MAGIC_NUMBER {
             swapped.clear();
             swapped.extend(words.iter().flat_map(|&word| u32::from_be_bytes(word).to_le_bytes()));
@@ -52,9 +50,8 @@ impl<'a> Stream<'a> {
         if major != 1 || minor > 6 {
             refuse!(Unsupported, "SPIR-V {major}.{minor} is not supported, only 1.0 to 1.6");
         }
-        if stream.id_bound() > limits::IDS {
-            refuse!(Limit, "the id bound {} is over {}", stream.id_bound(), limits::IDS);
-        }
+        let bound = stream.id_bound();
+        limits.check(Bound::Ids, bound as usize, format_args!("the id bound is {bound}"))?;
         Ok(stream)
     }
 

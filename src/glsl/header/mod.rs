@@ -5,6 +5,8 @@ mod globals;
 mod interface;
 mod views;
 
+use std::fmt;
+
 use askama::Template;
 
 use super::names::Names;
@@ -15,6 +17,7 @@ use crate::error::{Result, error};
 use crate::extension::{Extension, Extensions};
 use crate::host::{Host, Quirk};
 use crate::ir::{Global, Module, Precedence, Span, Storage, Usage, Value};
+use crate::limits::Allowance;
 
 #[derive(Template)]
 #[template(path = "header.glsl", escape = "none")]
@@ -48,11 +51,25 @@ pub(super) fn write(
         names,
         initializers,
     };
-    header
-        .render_into(out)
-        .map_err(|cause| error!(Invalid, "the header could not be written: {cause}"))?;
+    let rendered = header.render_into(&mut Bounded { out, allowance: &m.allowance });
+    m.allowance.check_bytes(out.len(), "bytes of GLSL")?;
+    rendered.map_err(|cause| error!(Invalid, "the header could not be written: {cause}"))?;
     out.push('\n');
     Ok(())
+}
+
+/// Stops the templates once the text is too long, as when many blocks share one long struct.
+struct Bounded<'a> {
+    out: &'a mut String,
+    allowance: &'a Allowance,
+}
+
+impl fmt::Write for Bounded<'_> {
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.out.push_str(text);
+        if self.allowance.has_room_for(self.out.len()) { Ok(()) } else { Err(fmt::Error) }
+    }
 }
 
 impl<'a> Header<'a> {

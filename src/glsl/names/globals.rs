@@ -3,17 +3,18 @@
 use std::fmt::Write;
 
 use super::{Draft, LONGEST, Names};
+use crate::error::Result;
 use crate::glsl::reserved::{self, EMPTY_HASH, Reserved, hash_more};
 use crate::glsl::scan::{Scan, TypeUse};
 use crate::glsl::types;
 use crate::host::Host;
 use crate::ir::{
-    Dialect, Global, ImageKind, Module, Op, Shape, Span, Spelling, Storage, Type, Value,
+    Dialect, Global, ImageKind, Module, Op, Shape, Span, Spelling, Storage, Type, Value, beginning,
 };
 
 impl Names {
     /// Resources go first: programs look them up.
-    pub fn name_globals(&mut self, m: &Module, host: &Host, scan: &mut Scan) {
+    pub fn name_globals(&mut self, m: &Module, host: &Host, scan: &mut Scan) -> Result<()> {
         self.is_vulkan = host.is_vulkan();
         self.pool.clear();
         self.taken.clear();
@@ -43,6 +44,7 @@ impl Names {
         let globals = || scan.globals.iter().map(|&index| &m.globals[index]);
         for global in globals().filter(|global| global.storage.is_resource()) {
             self.name_global(m, scan, global, is_looked_up);
+            self.check_size(m)?;
         }
         self.name_types(m, scan, TypeUse::InResource);
         for global in globals().filter(|global| !global.storage.is_resource()) {
@@ -80,6 +82,7 @@ impl Names {
                 None => self.fixed(instance.helper.name),
             };
         }
+        Ok(())
     }
 
     fn name_constants(&mut self, m: &Module, scan: &Scan) {
@@ -171,7 +174,8 @@ impl Names {
             (fallback_name(m, global), m.members_of(m.ty(global.value)));
         for (index, member) in (0..).zip(members) {
             let draft = self.draft_or(m.name_of(global.value), word, number);
-            let letters = m.text(member.name).split(|letter: char| !letter.is_ascii_alphanumeric());
+            let letters = beginning(m.text(member.name))
+                .split(|letter: char| !letter.is_ascii_alphanumeric());
             let before = self.pool.len();
             letters.filter(|word| !word.is_empty()).for_each(|word| self.append_suffix(word, None));
             if self.pool.len() == before && members.len() > 1 {

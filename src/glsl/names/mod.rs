@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reserved::{self, EMPTY_HASH, Reserved, hash_more};
 use super::types;
-use crate::ir::{FunctionId, Global, Module, Span, Table, Type, Value};
+use crate::error::Result;
+use crate::ir::{FunctionId, Global, Module, Span, Table, Type, Value, beginning};
 
 const LONGEST: usize = 200;
 
@@ -85,9 +86,13 @@ impl Names {
         self.text(self.functions[function.index()])
     }
 
+    pub fn check_size(&self, m: &Module) -> Result<()> {
+        m.allowance.check_bytes(self.pool.len(), "bytes of names")
+    }
+
     /// Starts a name with what is legal of the source's. That may be nothing.
     fn draft(&mut self, source: &str) -> Draft {
-        let start = self.pool.len();
+        let (start, source) = (self.pool.len(), beginning(source));
         let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         let bytes = source.as_bytes();
         if bytes.first().is_some_and(u8::is_ascii_digit)

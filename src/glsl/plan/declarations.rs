@@ -4,9 +4,9 @@
 //! the next, so it is declared outside all loops, and starts as zero.
 
 use super::{Form, Kind, Planner, Statement};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::ir::{Effect, FunctionId, Module, Op, Passing, Table, Type, Usage, Value};
-use crate::limits;
+use crate::limits::Bound;
 
 /// Larger variables are left as undefined as the source has them.
 pub(in crate::glsl) const LARGEST_ZEROED: u32 = 16;
@@ -215,12 +215,9 @@ impl Planner {
                 scratch.open_arm(scratch.current, scratch.listed.len(), op);
                 depth += 1;
                 nesting = nesting.max(depth);
-                if depth > limits::NESTING {
-                    return Err(m.blame(
-                        value,
-                        error!(Limit, "statements nest over {} deep", limits::NESTING),
-                    ));
-                }
+                let what = format_args!("statements nest {depth} deep");
+                let checked = m.allowance.limits.check(Bound::Nesting, depth, what);
+                checked.map_err(|error| m.blame(value, error))?;
             } else if op.row().effect == Effect::Structure {
                 scratch.close_arm(op, leaves);
                 depth -= usize::from(op == Op::End);

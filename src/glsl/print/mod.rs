@@ -13,9 +13,8 @@ pub(super) use literals::is_constant_expression;
 use super::names::Names;
 use super::plan::Planner;
 use super::scan::Scan;
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::ir::{Length, Module, Type};
-use crate::limits;
 
 #[derive(Debug, Default)]
 pub(super) struct Output {
@@ -99,13 +98,10 @@ impl<'a> Printer<'a> {
     }
 
     fn is_full(&self) -> bool {
-        self.out.len() > limits::TEXT
+        !self.m.allowance.has_room_for(self.out.len())
     }
 
     pub fn check_length(&self) -> Result<()> {
-        if self.is_full() {
-            refuse!(Limit, "the text would be over {} bytes long", limits::TEXT);
-        }
-        Ok(())
+        self.m.allowance.check_bytes(self.out.len(), "bytes of GLSL")
     }
 }

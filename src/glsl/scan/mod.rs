@@ -5,6 +5,8 @@ mod instructions;
 mod operands;
 mod versions;
 
+use std::fmt;
+
 use super::helpers::{Included, Instance};
 use crate::diagnostic::Code;
 use crate::error::{Result, error, refuse};
@@ -14,7 +16,8 @@ use crate::ir::{
     Builtin, Flags, Global, ImageKind, Length, ModeFlags, Module, Op, Packing, Qualifiers, Scalar,
     Shape, Storage, Table, Type, Usage, Value,
 };
-use crate::{Diagnostic, Stage, limits};
+use crate::limits::{self, Bound};
+use crate::{Diagnostic, Error, Stage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum TypeUse {
@@ -184,7 +187,7 @@ impl Scanner<'_> {
             self.global(global).map_err(|error| {
                 let builtin = global.varying.builtin.map(|it| it.row().name.into());
                 let name = builtin.unwrap_or_else(|| m.describe_global(global));
-                m.blame(global.value, error!(Unsupported, "{error}, for {name}"))
+                m.blame(global.value, Error::new(error.kind(), format_args!("{error}, for {name}")))
             })?;
         }
         Ok(())
@@ -276,14 +279,23 @@ impl Scanner<'_> {
             Some(index)
                 if self.scan.types[index] == TypeUse::Unused || level == TypeUse::InResource =>
             {
+                self.check_length(ty, level)?;
                 self.interned_type(ty, level)
             }
-            Some(_) => Ok(()),
+            Some(_) => self.check_length(ty, level),
             None => {
                 self.scan.scalars |= ty.scalar().map_or(0, Scalar::bit);
                 Ok(())
             }
         }
+    }
+
+    /// A driver needs memory for every scalar that is not in a resource.
+    fn check_length(&self, ty: Type, level: TypeUse) -> Result<()> {
+        let scalars = if level == TypeUse::Used { self.m.traits(ty).scalars } else { 0 };
+        let what =
+            fmt::from_fn(|f| write!(f, "{} has {scalars} scalars or more", self.m.describe(ty)));
+        self.m.allowance.limits.check(Bound::ArrayLength, scalars as usize, what)
     }
 
     /// With a work list, since addresses can chain types without bound.

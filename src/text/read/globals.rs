@@ -178,9 +178,6 @@ impl<'a> Reader<'a> {
         if global.members.is_empty() {
             let first = self.m.member_varyings.len();
             let end = first + self.m.members_of(block).len();
-            if end > crate::limits::VALUES {
-                refuse!(Limit, "the blocks have over {} members in all", crate::limits::VALUES);
-            }
             self.m.member_varyings.resize(end, Varying::default());
             global.members = Span::new(first, end);
         }

@@ -4,7 +4,6 @@ use super::Reader;
 use super::cursor::unknown;
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{Field, Layout, LayoutId, Packing, Scalar, Shape, Type};
-use crate::limits;
 use crate::text::lexer::Kind;
 use crate::text::words::{MOST_PACKED_SCALARS, PACKINGS, meaning_of};
 
@@ -95,9 +94,8 @@ impl Reader<'_> {
         if !self.checked_layouts.insert((ty, layout)) {
             return Ok(());
         }
-        if self.checked_layouts.len().max(self.m.fields.len()) > limits::VALUES {
-            refuse!(Limit, "the blocks have over {} members in all", limits::VALUES);
-        }
+        let members = self.checked_layouts.len().max(self.m.fields.len());
+        self.m.allowance.check_parts(members, "members of structs and blocks")?;
         let needed = match (self.m.shape(ty), self.m.layout(layout)) {
             (Shape::Numeric, Layout::Matrix { .. }) if ty.is_matrix() => return Ok(()),
             (Shape::Numeric, _) if ty.is_matrix() => "`columns(stride)` or `rows(stride)`",

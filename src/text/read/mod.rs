@@ -30,6 +30,7 @@ use crate::builder::nesting::Nesting;
 use crate::error::{PositionUnit, Result, ensure, refuse};
 use crate::ir::validate::check_module;
 use crate::ir::{Dialect, FunctionId, HelperFile, LayoutId, Module, Name, Packing, Type, Value};
+use crate::limits::Allowance;
 
 #[derive(Debug, Clone, Copy)]
 struct Symbol {
@@ -81,11 +82,12 @@ struct Reader<'a> {
 /// says that it has been through `passes::prepare`.
 pub(crate) fn read(
     bytes: &[u8],
+    allowance: Allowance,
     helpers: &[Arc<HelperFile>],
     m: &mut Module,
     nesting: &mut Nesting,
 ) -> Result<bool> {
-    nesting.flow.begin_module(m);
+    nesting.flow.begin_module(m, allowance);
     helpers.iter().for_each(|file| m.add_helpers(file));
     m.dialect = Dialect::Guest;
     m.position_unit = PositionUnit::Line;
@@ -93,7 +95,7 @@ pub(crate) fn read(
     ensure!(lexer::has_header(text), "{}", source::NEITHER);
     check_version(text)?;
     let mut reader = Reader {
-        tokens: lexer::tokens(text)?,
+        tokens: lexer::tokens(text, &allowance)?,
         next: 0,
         m,
         nesting,

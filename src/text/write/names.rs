@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
-use crate::ir::{FunctionId, Type, Value};
+use crate::ir::{FunctionId, Type, Value, beginning};
 use crate::text::lexer;
 use crate::text::words::{self, KEYWORDS};
 
@@ -22,7 +22,7 @@ pub(super) fn spelled(name: &str) -> String {
 impl Namespace {
     /// The first of these words that is free: the name, the name with `tag`, and with a number.
     pub fn claim(&mut self, name: &str, tag: Option<&str>, is_reserved: bool) -> String {
-        let name = spelled(name);
+        let name = spelled(beginning(name));
         let plain = (!name.is_empty() && !is_reserved).then(|| name.clone());
         let tagged = tag.map(|tag| format!("{name}${tag}"));
         if let Some(word) = plain.into_iter().chain(tagged).find(|it| self.taken.insert(it.clone()))
