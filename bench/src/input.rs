@@ -1,4 +1,4 @@
-//! The SPIR-V files to translate.
+//! The files to translate.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -13,20 +13,20 @@ pub struct Input {
     pub has_separate_textures: bool,
 }
 
-/// Every `.spv` file under `folder`, in the order of their paths.
-pub fn read_folder(folder: &Path) -> io::Result<Vec<Input>> {
+/// Every file with this extension under `folder`, in the order of their paths.
+pub fn read_folder(folder: &Path, extension: &str) -> io::Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.is_dir() {
-            inputs.extend(read_folder(&path)?);
-        } else if path.extension().is_some_and(|extension| extension == "spv") {
+            inputs.extend(read_folder(&path, extension)?);
+        } else if path.extension().is_some_and(|own| own == extension) {
             let bytes = fs::read(&path)?;
             let words: Vec<_> =
                 bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
             inputs.push(Input {
                 #[cfg(feature = "peers")]
-                has_separate_textures: has_separate_textures(&words),
+                has_separate_textures: extension == "spv" && has_separate_textures(&words),
                 path,
                 bytes,
                 words,

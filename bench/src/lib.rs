@@ -1,5 +1,6 @@
 //! What the benchmarks share.
 
 pub mod allocations;
+pub mod contest;
 pub mod input;
 pub mod timing;

@@ -1,4 +1,4 @@
-//! The three translators, each from SPIR-V to `#version 450` text for the first entry point.
+//! The peers, each from SPIR-V to `#version 450` text for the first entry point.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -9,28 +9,8 @@ use spirv_cross2::compile::CompilableTarget;
 use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
 use spirv_cross2::targets::Glsl;
 
+use glslgen_bench::contest::Translate;
 use glslgen_bench::input::Input;
-
-pub trait Translate {
-    /// Makes the text and drops it, so that freeing is timed too.
-    fn translate(&mut self, input: &Input) -> Result<(), Box<dyn Error>>;
-}
-
-/// With its default options, validation included.
-pub struct Glslgen(glslgen::Translator);
-
-impl Glslgen {
-    pub fn new() -> Self {
-        Self(glslgen::Translator::new(glslgen::Options::default()))
-    }
-}
-
-impl Translate for Glslgen {
-    fn translate(&mut self, input: &Input) -> Result<(), Box<dyn Error>> {
-        black_box(self.0.translate(&input.bytes)?.glsl());
-        Ok(())
-    }
-}
 
 /// Validates nothing. A compiler serves one module, so only the options can be kept.
 pub struct SpirvCross(CompilerOptions);

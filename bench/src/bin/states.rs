@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let states = states();
     let [first, second] = states.clone().map(|state| Request::new().state(state));
     let mut translator = Translator::new(Options::default());
-    let mut inputs = input::read_folder(Path::new(&folder))?;
+    let mut inputs = input::read_folder(Path::new(&folder), "spv")?;
     inputs.retain(|input| translator.translate_with(&input.bytes, &first).is_ok());
     let modules = inputs.iter().map(|input| translator.read(&input.bytes));
     let modules = modules.collect::<Result<Vec<_>, _>>()?;

@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = arguments.next().ok_or(USAGE)?;
     let rounds: usize = arguments.next().map_or(Ok(15), |text| text.parse())?;
     let mut translator = Translator::new(Options::default());
-    let mut inputs = input::read_folder(Path::new(&folder))?;
+    let mut inputs = input::read_folder(Path::new(&folder), "spv")?;
     inputs.retain(|input| translator.translate(&input.bytes).is_ok());
     let programs = LENGTHS.map(program::generate);
 
