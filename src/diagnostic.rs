@@ -59,6 +59,7 @@ codes! {
     PrintDropped "print-dropped",
     ReconvergenceDropped "reconvergence-dropped",
     ResidencyAssumed "residency-assumed",
+    SourceApproximated "source-approximated",
     SpecializationFrozen "specialization-frozen",
     StateIgnored "state-ignored",
     StoreDropped "store-dropped" ASK,

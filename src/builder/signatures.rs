@@ -53,6 +53,15 @@ impl Builder {
         });
     }
 
+    /// Says that points are one pixel wide, as in Direct3D. Vulkan needs that size written, so a
+    /// shader that may give points gets it there, unless it or the state has another.
+    pub fn set_unit_points(&self) {
+        self.set_modes("set_unit_points", Stages::BEFORE_RASTER, |modes| {
+            modes.flags |= ModeFlags::UNIT_POINTS;
+            Ok(())
+        });
+    }
+
     /// A counter of the processor's cycles as a `uvec2`, with the low word first.
     pub fn clock(&self) -> Value {
         self.compute("clock", |s| s.emit(Op::Clock, &[]))

@@ -1,10 +1,26 @@
-//! The caller's own numbers for resources, which come back in the reflection.
+//! What the caller hands through to each shader: its own numbers for resources, and its caveats.
 
 use super::{Builder, Texture};
 use crate::ir::Binding;
 use crate::{ResourceClass, bindings};
 
+/// A message is compared with this many before it, which keeps the time linear.
+const REMEMBERED_CAVEATS: usize = 64;
+
 impl Builder {
+    /// Says that something of the guest's is not built exactly. Every shader that is emitted from
+    /// the module has the message, once, as the diagnostic `source-approximated`.
+    pub fn caveat(&self, message: &str) {
+        self.act("caveat", |s| {
+            if s.m.caveats.iter().rev().take(REMEMBERED_CAVEATS).all(|&it| s.m.text(it) != message)
+            {
+                let name = s.m.add_name(message);
+                s.m.caveats.push(name);
+            }
+            Ok(())
+        });
+    }
+
     /// Gives the resource in a slot a number of the caller's own, which the reflection hands back.
     pub fn tag(&self, class: ResourceClass, slot: u32, tag: u32) {
         self.act("tag", |s| {

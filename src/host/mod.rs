@@ -95,6 +95,11 @@ impl Host {
         }
     }
 
+    /// It has every extension and generous limits, which says nothing about the driver.
+    pub(crate) fn is_portable(&self) -> bool {
+        self.extensions == Extensions::of(self.target)
+    }
+
     /// The built-in host with one of the [names](Self::names).
     pub fn named(name: &str) -> Result<Self, Error> {
         named("host", name, built_in::HOSTS).map(|make| make())

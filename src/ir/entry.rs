@@ -47,6 +47,8 @@ bitflags! {
         const QUAD_DERIVATIVES = 1 << 8;
         const UNIFORM_CONTROL_FLOW = 1 << 9;
         const MAXIMAL_RECONVERGENCE = 1 << 10;
+        /// The source's API has no point size, and its points are one pixel wide.
+        const UNIT_POINTS = 1 << 11;
     }
 }
 

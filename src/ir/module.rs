@@ -133,6 +133,8 @@ module! {
         /// The caller's own numbers for the resources in these slots of the source.
         tags: Vec<(ResourceClass, Binding, u32)>,
         user_helpers: Vec<UserHelper>,
+        /// What the front end could not say exactly.
+        caveats: Vec<Name>,
         strings: String,
         names: Vec<Span>,
     }

@@ -167,6 +167,10 @@ pub(crate) fn run(
 }
 
 fn run_all(context: &mut Context<'_>) -> Result<()> {
+    for index in 0..context.m.caveats.len() {
+        let message = context.m.text(context.m.caveats[index]).to_owned();
+        context.report(Code::SourceApproximated, message);
+    }
     entry::select(context)?;
     prepare::check(context.m, "reading");
     context.prune()?;

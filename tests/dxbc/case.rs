@@ -12,9 +12,12 @@
 use std::collections::HashMap;
 use std::ops::Deref;
 
-use glslgen::{Error, Options, Request, ResourceKind, Shader, SupportBlock, Target, Translator};
+use glslgen::{
+    Error, Options, Request, ResourceKind, Shader, Stage, SupportBlock, Target, Translator,
+};
 
 use crate::assembler::assemble;
+use crate::coverage;
 use crate::harness::{Job, Plain, Resource, Sampler, Slot, Texture};
 use crate::registers::{self, register_of};
 use crate::support::{self, TARGETS};
@@ -29,7 +32,9 @@ pub const FULLSCREEN: &str = "vs_4_0
     ret";
 
 pub fn try_translate(listing: &str, options: &Options) -> Result<Shader, Error> {
-    Translator::new(options.clone()).translate(&assemble(listing))
+    let shader = Translator::new(options.clone()).translate(&assemble(listing))?;
+    coverage::note_translation(listing, &shader);
+    Ok(shader)
 }
 
 #[track_caller]
@@ -101,7 +106,13 @@ impl Case {
                 [module] => translator.emit(module, &self.request).map(|shader| vec![shader]),
                 _ => Ok(translator.link(&modules, &self.request)?.into_shaders()),
             });
-        shaders.unwrap_or_else(|error| panic!("refused for {target}: {error}"))
+        let shaders = shaders.unwrap_or_else(|error| panic!("refused for {target}: {error}"));
+        // Linking may add a stage.
+        let own = shaders
+            .iter()
+            .filter(|it| it.stage() != Stage::Geometry || shaders.len() == listings.len());
+        listings.iter().zip(own).for_each(|(listing, it)| coverage::note_translation(listing, it));
+        shaders
     }
 
     /// On the driver that they were translated for.
@@ -109,6 +120,7 @@ impl Case {
     pub fn run_shaders(&self, shaders: Vec<Shader>) -> Run {
         let (mut job, mut views, mut taken) = (self.job.clone(), HashMap::new(), Vec::new());
         for shader in &shaders {
+            coverage::note_run(shader);
             let resources = shader.reflection().resources();
             for resource in resources.filter(|it| it.kind() != ResourceKind::Support) {
                 let Some(at) = resource.binding() else { continue };

@@ -5,16 +5,14 @@ mod harness;
 #[path = "../support/mod.rs"]
 mod support;
 
-mod assembler;
-mod case;
-mod registers;
-
 mod arithmetic;
-
+mod assembler;
 mod buffers;
-
+mod case;
+mod coverage;
+mod hardware;
+mod primitives;
+mod registers;
 mod stages;
-
 mod textures;
-
 mod varyings;

@@ -49,7 +49,7 @@ fn hull(points: &str, winding: &str) -> String {
         mov o[r0.x + 0].x, l(3.0)
         ret
         hs_fork_phase
-        mov o3.x, l(9.0)
+        mov o3.x, l(4.0)
         mov o0.y, vocp[1][0].y
         ret
         hs_join_phase
@@ -196,4 +196,42 @@ fn each_instance_of_a_geometry_shader_has_its_own_winding() {
 fn patch_input_is_refused_by_name() {
     let message = refusal(&GEOMETRY.replace("primitive triangle", "primitive patch3"));
     assert!(message.contains("patch input, of 3 control points"), "{message}");
+}
+
+#[test]
+fn control_points_and_patch_constants_can_fill_32_locations() {
+    let lines = |count: u32, line: &dyn Fn(u32) -> String| String::from_iter((0..count).map(line));
+    let patch = lines(2, &|at| format!("\n.patch SV_TessFactor {at} o{at}.x float"))
+        + &lines(16, &|at| format!("\n.patch SHARED {at} o{}.x float", at + 2));
+    let modes = "dcl_input_control_point_count 1\ndcl_tessellator_domain domain_isoline";
+    let hull = format!(
+        "hs_5_0 {patch} {}
+        hs_decls
+        {modes}
+        dcl_output_control_point_count 1
+        dcl_tessellator_partitioning partitioning_integer
+        dcl_tessellator_output_primitive output_point
+        hs_control_point_phase {}
+        hs_fork_phase {}",
+        lines(16, &|at| format!("\n.output OWN {at} o{at}.x float")),
+        lines(16, &|at| format!("\nmov o{at}.x, l({}.0)", 100 * at)),
+        lines(18, &|at| format!("\nmov o{at}.x, l({}.0)", at.max(1))),
+    );
+    let domain = format!(
+        "ds_5_0 {patch} {}
+        .output SV_Position 0 o0.xyzw float
+        .output TEXCOORD 1 o1.xyzw float
+        {modes} {}
+        mov o0.xyzw, l(0, 0, 0, 1.0)
+        mov o1.xyzw, r0.xxyy",
+        lines(16, &|at| format!("\n.input OWN {at} v{at}.x float")),
+        lines(16, &|at| format!(
+            "\nadd r0.x, r0.x, vicp[0][{at}].x\nadd r0.y, r0.y, vpc{}.x",
+            at + 2
+        )),
+    );
+    let case = Case::new(Job::draw(Topology::Patches(1), 0..1));
+    for run in case.run(&[FULLSCREEN, &hull, &domain, PIXEL]) {
+        assert_eq!(run.pixels(), [[12000.0, 12000.0, 152.0, 152.0]]);
+    }
 }

@@ -1,7 +1,8 @@
 //! Signatures, system values, interpolation and linking by semantic.
 
-use glslgen::Target;
+use glslgen::{Options, Target, Translator};
 
+use crate::assembler::assemble;
 use crate::case::{Case, FULLSCREEN, refusal, translate};
 use crate::harness::{Compare, Job};
 use crate::support::TARGETS;
@@ -156,6 +157,7 @@ fn samples_are_shaded_one_by_one_and_masked() {
         .input SV_SampleIndex 0 v2.x uint
         .output SV_Target 0 o0.xyzw float
         dcl_input_ps_siv linear noperspective sample v0.x, position
+        dcl_input_ps_sgv constant v2.x, sampleIndex
         utof o0.x, v2.x
         mov o0.y, v0.x
         mov o0.zw, l(0, 0, 4.0, 4.0)
@@ -169,16 +171,18 @@ fn samples_are_shaded_one_by_one_and_masked() {
 }
 
 #[test]
-fn conservative_depth_keeps_its_promise() {
+fn conservative_depth_is_written_with_its_promise() {
     let vertex = FULLSCREEN.replace("ret", "mov o0.z, l(0.5)\nret");
-    for (register, written, kept) in [("oDepthGE", 0.875, true), ("oDepthLE", 0.875, false)] {
+    for (register, written, promise) in
+        [("oDepthGE", 0.875, "depth_greater"), ("oDepthLE", 0.25, "depth_less")]
+    {
         let pixel = format!(
             "ps_5_0\ndcl_output o0.xyzw\nmov o0.xyzw, l(0, 0, 0, 0)\nmov {register}, l({written})\nret"
         );
         let case = Case::new(Job::fullscreen(1, 1).depth(Compare::Always, 1.0));
         for run in case.run(&[&vertex, &pixel]) {
-            let rasterised = if run.target() == Target::Vulkan { 0.5 } else { 0.75 };
-            assert_eq!(run.depths(), [if kept { written } else { rasterised }]);
+            assert_eq!(run.depths(), [written]);
+            assert!(run.shaders[1].glsl().contains(promise));
         }
     }
 }
@@ -202,4 +206,55 @@ fn the_reflection_has_the_input_signature() {
 fn a_register_outside_the_signature_is_named() {
     let message = refusal(&PACKING.replace("v1.x, l(3)", "v7.x, l(3)"));
     assert!(message.contains("the input signature has no register 7"), "{message}");
+}
+
+#[test]
+fn semantics_survive_the_text_form() {
+    let pixel = "ps_4_0
+        .input C 0 v0.x float
+        .input B 0 v1.xy float
+        .output SV_Target 0 o0.xyzw float
+        dcl_input_ps constant v0.x
+        dcl_input_ps constant v1.xy
+        mov o0.xy, v0.xxxx
+        mov o0.zw, v1.xxxy
+        ret";
+    let case = Case::new(Job::fullscreen(1, 1));
+    for target in TARGETS {
+        let mut translator = Translator::new(Options::new(target));
+        let modules = [PACKING, pixel].map(|listing| {
+            let text = translator.read(&assemble(listing)).unwrap().to_text();
+            translator.read(text.as_bytes()).unwrap()
+        });
+        let pipeline = translator.link(&modules, &case.request).unwrap();
+        assert_eq!(case.run_shaders(pipeline.into_shaders()).pixels(), [[5.0, 5.0, 3.0, 4.0]]);
+    }
+}
+
+#[test]
+fn what_glsl_cannot_say_of_samples_is_a_diagnostic() {
+    let per_sample = "dcl_input_ps linear sample v1.x\nmov r0.x, v1.x";
+    for (declaration, more, source, message) in [
+        ("linear noperspective centroid", "", "v0.x", Some("centroid")),
+        ("linear noperspective", per_sample, "v0.z", Some("z and w")),
+        ("linear noperspective", per_sample, "vCoverage.x", Some("vCoverage")),
+        ("linear noperspective", per_sample, "v0.x", None),
+        ("linear noperspective sample", "", "v0.z", None),
+        ("linear noperspective", "", "vCoverage.x", None),
+    ] {
+        let listing = format!(
+            "ps_5_0\ndcl_input_ps_siv {declaration} v0.xyzw, position\ndcl_output o0.xy
+            {more}\nadd o0.x, {source}, r0.x\nmov o0.y, {source}\nret"
+        );
+        let mut translator = Translator::new(Options::default());
+        let text = translator.read(&assemble(&listing)).unwrap().to_text();
+        for shader in
+            [translate(&listing, Target::OpenGl), translator.translate(text.as_bytes()).unwrap()]
+        {
+            let found = Vec::from_iter(shader.diagnostics().iter().map(|it| it.to_string()));
+            assert_eq!(found.len(), message.iter().count(), "{found:?} for {listing}");
+            let says = |part: &str| found[0].contains(part);
+            assert!(message.is_none_or(|it| says(it) && says("source-approximated")), "{found:?}");
+        }
+    }
 }

@@ -18,6 +18,9 @@ const STAGE_STRIDE: u32 = 256;
 const SETS: u32 = 8;
 /// On OpenGL, the storage buffers that come before the read-only ones.
 const VIEWS: u32 = 8;
+const VERTEX_TEXTURES: u32 = 32;
+/// glslang refuses an image at this binding or above.
+const GLSLANG_IMAGES: u32 = 80;
 
 fn stage_number(stage: Stage) -> usize {
     match stage {
@@ -34,18 +37,36 @@ pub(super) fn opengl_range(context: &Context<'_>, class: Class) -> Option<Range<
     if context.m.dialect != Dialect::Guest {
         return None;
     }
+    let (stage, limit) = (stage_number(context.stage()), opengl::limit(context, class).0);
     let starts = match class {
         Class::UniformBuffer => [0, 18, 36, 52, 68, 84],
-        Class::Texture | Class::Sampler => [0, 32, 64, 96, 128, 160],
+        Class::Texture | Class::Sampler if limit >= 160 && !context.host.is_portable() => {
+            [0, 32, 64, 96, 128, 160]
+        }
+        // OpenGL promises 80 in all.
+        Class::Texture | Class::Sampler => [0, VERTEX_TEXTURES, 64, 72, 76, 80],
         // NVIDIA has eight in all.
         Class::Image => [0, 2, 8, 16, 24, 32],
         _ => [0, 16, 32, 48, 64, 80],
     };
-    let (stage, limit) = (stage_number(context.stage()), opengl::limit(context, class).0);
     Some(match context.stage() {
         Stage::Compute => 0..limit,
         _ => starts[stage]..starts[stage + 1].min(limit),
     })
+}
+
+/// Where a stage whose own range is full looks first, from the top down. Vertex shaders fill the
+/// bindings from 0, and seldom have many textures.
+pub(super) fn opengl_overflow(context: &Context<'_>, class: Class) -> Option<Range<u32>> {
+    let limit = opengl::limit(context, class).0;
+    match (context.stage(), class) {
+        _ if context.m.dialect != Dialect::Guest => None,
+        (Stage::Vertex | Stage::Compute, _) => None,
+        (Stage::Fragment, Class::Image) => Some(0..limit.min(GLSLANG_IMAGES)),
+        (Stage::Fragment, _) => Some(0..limit),
+        (_, Class::Texture) => Some(0..limit.min(VERTEX_TEXTURES)),
+        _ => None,
+    }
 }
 
 /// From the start of its range. Counters go down from the last view, which few shaders have.

@@ -13,8 +13,6 @@ use crate::{ResourceClass as Class, ResourceId, Stage, Target};
 
 /// The uniform buffer binding of the push constants: after four sets.
 const PUSH_CONSTANTS: u32 = 64;
-/// glslang refuses an image at this binding or above.
-const GLSLANG_IMAGES: u32 = 80;
 const CLASSES: [Class; 4] =
     [Class::UniformBuffer, Class::StorageBuffer, Class::Texture, Class::Image];
 
@@ -162,13 +160,10 @@ fn shift(context: &mut Context<'_>, slots: &mut Slots, index: usize, class: Clas
     let count = context.m.element_count(context.m.ty(global.value)).unwrap_or(1);
     let own = guest::opengl_range(context, class);
     let is_spare = has_sibling(context.m, &global) || global.handle.is_some();
-    let near = own.clone().or(is_spare.then(|| spare_units(context.stage())));
+    let near = own.or(is_spare.then(|| spare_units(context.stage())));
     let near = near.and_then(|near| slots.gaps(near.start..near.end.min(limit), count).next());
-    // A guest's vertex and fragment stages then fill the bindings from their two ends.
-    let is_from_top = own.is_some() && context.stage() == Stage::Fragment;
-    let top = if class == Class::Image { limit.min(GLSLANG_IMAGES) } else { limit };
     let first = near
-        .or_else(|| slots.gaps(0..top, count).next_back().filter(|_| is_from_top))
+        .or_else(|| slots.gaps(guest::opengl_overflow(context, class)?, count).next_back())
         .or_else(|| slots.gaps(0..limit, count).next());
     let Some(first) = first else { return false };
     slots.take(first..first + count);

@@ -1,11 +1,12 @@
 //! The size of points: the state's where the shader gives none, then clamped, then scaled.
 
 use super::outputs::{self, Output};
-use crate::Setting;
 use crate::error::Result;
-use crate::ir::{Builtin, Module, Op, Type, Value};
+use crate::host::Feature;
+use crate::ir::{Builtin, ModeFlags, Module, Op, Primitive, Type, Value};
 use crate::passes::Context;
 use crate::support_block::Support;
+use crate::{Setting, Stage};
 
 enum Source {
     Shader(Value),
@@ -23,7 +24,8 @@ impl PointSize {
     pub fn plan(context: &mut Context<'_>) -> Result<Option<Self>> {
         let written = outputs::written(context, Builtin::PointSize);
         let is_given = written.is_some_and(|output| is_always_stored(context.m, output));
-        let default = if is_given { None } else { *context.state.point_size() };
+        let default =
+            if is_given { None } else { context.state.point_size().or_else(|| unit(context)) };
         if written.is_none() && default.is_none() {
             return Ok(None);
         }
@@ -72,6 +74,17 @@ impl PointSize {
     }
 }
 
+/// Any vertex shader may be drawn as points. Without the feature, later stages' have this size anyway.
+fn unit(context: &Context<'_>) -> Option<Setting<f32>> {
+    let (modes, host) = (&context.m.entry().modes, context.host);
+    let gives_points =
+        modes.output == Some(Primitive::Points) || modes.flags.contains(ModeFlags::POINT_MODE);
+    let is_needed = context.stage() == Stage::Vertex
+        || gives_points && host.offers(Feature::PrimitivePointSize);
+    (modes.flags.contains(ModeFlags::UNIT_POINTS) && host.is_vulkan() && is_needed)
+        .then_some(Setting::Fixed(1.0))
+}
+
 fn given(m: &mut Module, size: Setting<f32>) -> Result<Value> {
     match size {
         Setting::Fixed(size) => Ok(m.float(size)),
@@ -88,7 +101,7 @@ fn is_always_stored(m: &Module, output: Value) -> bool {
             Op::If | Op::Loop | Op::Switch | Op::Block => depth += 1,
             Op::End => depth -= 1,
             Op::Return | Op::EmitVertex | Op::EmitStreamVertex => break,
-            Op::Call if m.entry().stage == crate::Stage::Geometry => break,
+            Op::Call if m.entry().stage == Stage::Geometry => break,
             _ => {}
         }
     }

@@ -10,7 +10,7 @@ mod sparse;
 
 use super::Context;
 use crate::error::Result;
-use crate::extension::{Extension, Extensions};
+use crate::extension::Extension;
 use crate::host::Host;
 use crate::ir::{Edit, Module, Op, Value};
 
@@ -50,9 +50,8 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
     samplerless::run(context)
 }
 
-/// The portable host has every extension, which says nothing about the driver.
 pub(super) fn is_known_to_have(host: &Host, extension: Extension) -> bool {
-    host.has(extension) && host.extensions != Extensions::of(host.target)
+    host.has(extension) && !host.is_portable()
 }
 
 /// Replaces the texture operations that need it. Returns whether there were any.

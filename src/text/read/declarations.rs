@@ -10,9 +10,9 @@ use crate::text::lexer::Token;
 use crate::text::words::{self, DIALECTS, LANES, SPACES, STORAGES};
 use crate::{Binding, ResourceClass};
 
-const DECLARATIONS: [&str; 10] = [
+const DECLARATIONS: [&str; 11] = [
     "dialect", "struct", "address", "layout", "const", "register", "memory", "helpers", "fn",
-    "entry",
+    "entry", "caveat",
 ];
 /// Each one is compared with all before it.
 const MOST_BUFFERS: usize = 256;
@@ -30,6 +30,7 @@ impl<'a> Reader<'a> {
             ("register", _) => self.registers(),
             ("memory", _) => self.guest_memory(),
             ("helpers", _) => self.helper_file(),
+            ("caveat", _) => self.caveat(),
             ("fn", _) => self.function(),
             ("entry", _) => self.entry(),
             _ => Err(unknown(
@@ -38,6 +39,12 @@ impl<'a> Reader<'a> {
                 STORAGES.iter().map(|it| it.0).chain(DECLARATIONS),
             )),
         }
+    }
+
+    fn caveat(&mut self) -> Result<()> {
+        let message = self.word("a message in quotes").and_then(|word| self.name(word))?;
+        self.m.caveats.push(message);
+        Ok(())
     }
 
     fn dialect(&mut self) -> Result<()> {

@@ -67,6 +67,9 @@ impl Writer<'_> {
         let is_guest = m.dialect == Dialect::Guest
             || m.all_code().any(|it| matches!(m[it].op, Op::Bytes | Op::Handle));
         self.out.push_str(if is_prepared && is_guest { " prepared\n" } else { "\n" });
+        for &message in &m.caveats {
+            put!(self.out, "caveat {}\n", lexer::quoted(m.text(message)));
+        }
     }
 
     fn helper_files(&mut self) {

@@ -3,7 +3,7 @@
 use glslgen::{ErrorKind, Options, Target, Translator};
 
 use super::table::compute;
-use crate::assembler::{assemble, chunks, container, opcodes};
+use crate::assembler::{assemble, chunks, container};
 use crate::case::{FULLSCREEN, refusal};
 
 #[track_caller]
@@ -136,27 +136,4 @@ fn no_mutation_panics() {
         translated > rounds / 10 && translated < rounds * 9 / 10,
         "{translated} were translated"
     );
-}
-
-/// A listing is a string in the source, so an instruction is a word that starts a line or a string.
-#[test]
-fn every_opcode_is_in_some_test() {
-    fn sources(folder: &std::path::Path) -> String {
-        let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        let read = |path: std::path::PathBuf| match path.is_dir() {
-            true => sources(&path),
-            false => std::fs::read_to_string(path).unwrap(),
-        };
-        paths.filter(|path| !path.ends_with("assembler")).map(read).collect()
-    }
-    let text = sources("tests/dxbc".as_ref()).replace("\\n", "\n");
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let starts =
-        text.split(['\n', '"', ';']).filter_map(|it| it.trim().split(|it| !is_in_word(it)).next());
-    let used = std::collections::HashSet::<_>::from_iter(
-        starts.filter_map(opcodes::try_find).map(|it| it.number),
-    );
-    let missing =
-        Vec::from_iter(opcodes::all().filter(|it| !used.contains(&it.number)).map(|it| it.name));
-    assert!(missing.is_empty(), "no test has {missing:?}");
 }

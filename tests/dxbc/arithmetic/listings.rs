@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::assembler;
+use crate::assembler::{self, instructions};
 
 fn listings(folder: &Path, found: &mut Vec<PathBuf>) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -45,17 +45,6 @@ fn elements(name: &str, data: &[u8]) -> Vec<(String, Vec<u32>)> {
         (text.unwrap().to_string_lossy().into_owned(), record)
     };
     all[2..].chunks(size).take(all[0] as usize).map(element).collect()
-}
-
-/// The version, and each instruction without its length.
-fn instructions(code: &[u32]) -> Vec<Vec<u32>> {
-    let (mut all, mut rest) = (vec![vec![code[0]]], &code[2..code[1] as usize]);
-    while let [first, ..] = *rest {
-        let length = if first & 0x7ff == 53 { rest[1] } else { first >> 24 & 127 } as usize;
-        all.push([&[first & !(127 << 24)], &rest[1..length]].concat());
-        rest = &rest[length..];
-    }
-    all
 }
 
 fn difference(listing: &str, file: &[u8]) -> Option<String> {

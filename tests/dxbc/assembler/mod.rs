@@ -43,6 +43,17 @@ pub fn tokens(listing: &str) -> Vec<u32> {
     words
 }
 
+/// The version, and each instruction without its length.
+pub fn instructions(code: &[u32]) -> Vec<Vec<u32>> {
+    let (mut all, mut rest) = (vec![vec![code[0]]], &code[2..code[1] as usize]);
+    while let [first, ..] = *rest {
+        let length = if first & 0x7ff == 53 { rest[1] } else { first >> 24 & 127 } as usize;
+        all.push([&[first & !(127 << 24)], &rest[1..length]].concat());
+        rest = &rest[length..];
+    }
+    all
+}
+
 /// With a checksum of zeros.
 pub fn container(chunks: &[Chunk]) -> Vec<u8> {
     let (mut offsets, mut body) = (Vec::new(), Vec::new());

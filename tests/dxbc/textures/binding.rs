@@ -1,9 +1,9 @@
 //! Names, registers, spaces and arrays.
 
-use glslgen::{Binding, PipelineState, Request, Target, TextureId};
+use glslgen::{Binding, Host, Options, PipelineState, Request, Target, TextureId};
 
 use super::table::*;
-use crate::case::{refusal, translate};
+use crate::case::{refusal, translate, try_translate};
 use crate::harness::{Format, Resource, Sampler, Shape, Texture};
 
 #[test]
@@ -116,4 +116,28 @@ fn each_invocation_can_have_its_own_element() {
         let run = case.run_shaders(case.translate(target, &[listing]));
         assert_eq!(run.view::<u32>("u0"), [20, 30, 40]);
     }
+}
+
+#[test]
+fn every_stage_keeps_to_the_units_that_opengl_promises() {
+    let units = |registers: &[u32], options: &Options| {
+        let declarations =
+            registers.iter().map(|it| format!("dcl_resource_texture2d (float) t{it}\n"));
+        let loads = registers.iter().map(|it| format!("ld r0, r0, t{it}.xyzw\n"));
+        let listing = format!(
+            "ds_5_0\ndcl_tessellator_domain domain_tri\ndcl_output_siv o0.xyzw, position
+            {}mov o0, r0\nret",
+            String::from_iter(declarations.chain(loads))
+        );
+        let shader = try_translate(&listing, options).unwrap();
+        let resources = shader.reflection().resources();
+        let units = Vec::from_iter(resources.map(|it| it.binding().unwrap().slot));
+        (units, shader.diagnostics().iter().any(|it| it.code() == "binding-moved"))
+    };
+    let (portable, mesa) =
+        (Options::default(), Options::for_host(Host::named("llvmpipe").unwrap()));
+    assert_eq!(units(&[0, 3], &portable), (vec![76, 79], false));
+    assert_eq!(units(&[0, 23], &portable), (vec![76, 77], true));
+    assert_eq!(units(&[0, 1, 2, 3, 4, 5], &portable), (vec![30, 31, 76, 77, 78, 79], true));
+    assert_eq!(units(&[0, 23], &mesa), (vec![128, 151], false));
 }

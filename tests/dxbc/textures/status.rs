@@ -52,7 +52,12 @@ fn without_sparse_textures_all_is_resident() {
     assert!(table.check().iter().all(|run| has_diagnostic(run, "residency-assumed")));
 }
 
-/// Mesa has no sparse textures, so this is only compiled.
+#[test]
+#[ignore = "needs sparse textures"]
+fn on_hardware_the_native_forms_give_the_same() {
+    all_forms().check();
+}
+
 #[test]
 fn the_status_is_native_where_glsl_has_one() {
     for target in TARGETS {

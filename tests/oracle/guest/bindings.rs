@@ -14,8 +14,8 @@ const STAGES: [(Stage, [u32; 4], u32); 5] = [
     (Stage::Vertex, [0, 0, 0, 0], 0),
     (Stage::Fragment, [18, 16, 32, 2], 256),
     (Stage::Geometry, [36, 32, 64, 8], 512),
-    (Stage::TessellationControl, [52, 48, 96, 16], 768),
-    (Stage::TessellationEvaluation, [68, 64, 128, 24], 1024),
+    (Stage::TessellationControl, [52, 48, 72, 16], 768),
+    (Stage::TessellationEvaluation, [68, 64, 76, 24], 1024),
 ];
 
 const KINDS: [ResourceKind; 4] = [

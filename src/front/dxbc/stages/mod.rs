@@ -22,8 +22,6 @@ pub(super) struct StageState {
     pub is_patch_phase: bool,
     /// The number of such a phase's instance.
     pub instance: Option<Register>,
-    /// The limit on tessellation factors, if it is below every tessellator's own.
-    pub greatest_factor: Option<f32>,
     /// A geometry shader gives points.
     gives_points: bool,
 }
@@ -37,6 +35,9 @@ impl Reader<'_> {
                 self.declare_tessellation()?;
             }
             _ => {}
+        }
+        if matches!(stage, Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry) {
+            self.b.set_unit_points();
         }
         self.declare_varyings()?;
         let subroutines = match stage {

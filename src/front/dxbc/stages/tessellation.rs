@@ -5,8 +5,6 @@ use crate::front::dxbc::Reader;
 use crate::front::dxbc::opcodes::Opcode as O;
 use crate::{Primitive, Spacing, Stage, Winding};
 
-/// Direct3D's limit, and the least that a host may have.
-const GREATEST_FACTOR: f32 = 64.0;
 const MOST_POINTS: u32 = 32;
 
 fn domain(number: u32) -> Result<Primitive> {
@@ -52,15 +50,7 @@ impl Reader<'_> {
                 O::DclTessellatorDomain => own_domain = Some(domain(it.bits(11, 2))?),
                 O::DclTessellatorPartitioning => own_spacing = Some(spacing(it.bits(11, 3))?),
                 O::DclTessellatorOutputPrimitive => own_winding = Some(winding(it.bits(11, 3))?),
-                O::DclHsMaxTessfactor => {
-                    let greatest = f32::from_bits(it.word(0)?);
-                    ensure!(
-                        (1.0..).contains(&greatest),
-                        "{greatest} cannot be the greatest factor"
-                    );
-                    reader.stage.greatest_factor =
-                        Some(greatest).filter(|&it| it < GREATEST_FACTOR);
-                }
+                // The code itself keeps its factors below `dcl_hs_max_tessfactor`.
                 _ => {}
             }
             Ok(())

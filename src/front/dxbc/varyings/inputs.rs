@@ -51,6 +51,7 @@ impl Reader<'_> {
         let count = self.stage.vertices[usize::from(bank == Bank::Outputs)];
         let is_inside = index.relative.is_some() || index.constant < count;
         ensure!(is_inside, "there is no vertex {} among {count}", index.constant);
+        // Neither Direct3D nor GLSL defines a vertex that the primitive lacks.
         self.index(index)
     }
 
@@ -160,10 +161,19 @@ impl Reader<'_> {
     fn pixel_position(&self, port: &Port<'_>, lanes: &[u32]) -> Value {
         let (b, varyings) = (self.b, &self.varyings);
         let coordinate = b.builtin_input(Builtin::FragmentCoordinate);
+        let modes = varyings.modes[port.element.register as usize];
+        for (&lane, mode) in lanes.iter().map(|lane| (lane, modes[*lane as usize])) {
+            if mode.is_at_centroid() {
+                b.caveat("SV_Position is not moved to the centroid of a partly covered pixel");
+            } else if lane >= 2 && varyings.is_per_sample && !mode.is_per_sample() {
+                b.caveat(
+                    "z and w of SV_Position are the sample's, not those of the pixel's centre",
+                );
+            }
+        }
         if lanes.iter().all(|&lane| lane == 2 || lane < 2 && !varyings.is_per_sample) {
             return b.swizzle(coordinate, lanes);
         }
-        let modes = varyings.modes[port.element.register as usize];
         let part = |&lane: &u32| {
             let own = b.get(b.element(coordinate, lane));
             match lane {
@@ -203,7 +213,12 @@ impl Reader<'_> {
                 && !matches!(port.backing, Backing::Located { .. })
         };
         if let Some(port) = inputs.ports.iter().find(is_system) {
-            refuse!(Unsupported, "GLSL cannot interpolate {:?} elsewhere", port.element.semantic);
+            let semantic = port.element.semantic;
+            ensure!(
+                !matches!(port.backing, Backing::Builtin(_)),
+                "{semantic:?} is not interpolated"
+            );
+            refuse!(Unsupported, "GLSL cannot interpolate {semantic:?} elsewhere");
         }
         if lanes.is_empty() {
             return Ok(());

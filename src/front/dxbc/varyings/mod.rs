@@ -19,7 +19,10 @@ use crate::builder::{self, Register};
 use crate::error::{Result, ensure, refuse};
 use ports::{Interpolation, Port, Side};
 use ranges::{Array, Runs, Shape};
-use signature::{Element, REGISTERS, SystemValue};
+use signature::{Element, REGISTERS};
+
+/// The number of that system value in a declaration.
+const SAMPLE_INDEX: u32 = 10;
 
 /// The three signatures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,8 +49,12 @@ pub(super) struct Signature<'a> {
 impl Signature<'_> {
     /// What an index from this register on can reach.
     fn range_around(&self, register: u32) -> std::ops::Range<u32> {
-        let end = || self.elements.iter().map(|it| it.register + 1).max().unwrap_or(0);
-        self.declared_ranges.around(register).unwrap_or_else(|| 0..end())
+        self.declared_ranges.around(register).unwrap_or_else(|| 0..self.end())
+    }
+
+    /// The register after its last.
+    fn end(&self) -> u32 {
+        self.elements.iter().map(|it| it.register + 1).max().unwrap_or(0)
     }
 
     fn array_around(&self, register: u32) -> Option<&Array> {
@@ -144,8 +151,6 @@ impl<'a> Varyings<'a> {
                 self.note_index(bank, index);
             }
         }
-        let is_sample_index = |it: &Element<'_>| it.system_value == SystemValue::SampleIndex;
-        self.is_per_sample |= self[Bank::Inputs].elements.iter().any(is_sample_index);
     }
 
     fn note(&mut self, it: &Instruction<'_>, operand: &Operand, bank: Bank, index: Index) {
@@ -157,7 +162,8 @@ impl<'a> Varyings<'a> {
             }
             Opcode::DclInputPs | Opcode::DclInputPsSiv | Opcode::DclInputPsSgv => {
                 let mode = Interpolation(it.bits(11, 4));
-                self.is_per_sample |= mode.is_per_sample();
+                self.is_per_sample |=
+                    mode.is_per_sample() || it.words().next() == Some(SAMPLE_INDEX);
                 for &lane in Lanes::of(operand.mask).iter() {
                     self.modes[register as usize][lane as usize] = mode;
                 }
@@ -192,11 +198,13 @@ impl Reader<'_> {
     /// Declares the signatures, and fills the arrays of the inputs that are indexed.
     pub(super) fn declare_varyings(&mut self) -> Result<()> {
         let b = self.b;
+        let is_hull = self.program.stage == Stage::TessellationControl;
+        let points = self.varyings[if is_hull { Bank::Outputs } else { Bank::Inputs }].end();
         for bank in [Bank::Inputs, Bank::Outputs, Bank::Patch] {
             let modes = if bank == Bank::Inputs { self.varyings.modes } else { Default::default() };
             let signature = &mut self.varyings[bank];
             let side = signature.side;
-            signature.ports = ports::declare(b, side, &signature.elements, &modes)?;
+            signature.ports = ports::declare(b, side, &signature.elements, &modes, points)?;
             let ranges = signature.indexed_ranges.iter();
             let shapes = ranges.filter_map(|range| Shape::of(range, &signature.ports));
             for shape in Vec::from_iter(shapes.filter(|_| side.is_output || !side.has_vertices())) {

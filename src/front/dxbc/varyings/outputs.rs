@@ -91,9 +91,9 @@ impl Reader<'_> {
 
     fn store(&self, bank: Bank, port: &Port<'_>, value: Value) {
         let (b, side, element) = (self.b, self.varyings[bank].side, port.element);
-        let store_parts = |whole: Variable, first: u32, adjust: &dyn Fn(Value) -> Value| {
+        let store_parts = |whole: Variable, first: u32| {
             for lane in 0..element.count {
-                b.set(b.element(whole, first + lane), adjust(b.extract(value, lane)));
+                b.set(b.element(whole, first + lane), b.extract(value, lane));
             }
         };
         match port.backing {
@@ -101,16 +101,9 @@ impl Reader<'_> {
                 b.set(b.element(variable, b.builtin_input(Builtin::InvocationId)), value);
             }
             Backing::Located { variable, .. } => b.set(variable, value),
-            Backing::Array(builtin, first) => {
-                // A NaN has to stay one, since it discards the patch.
-                let limit = |factor| match self.stage.greatest_factor.filter(|_| side.is_patch) {
-                    Some(greatest) => b.select(b.greater(factor, greatest), greatest, factor),
-                    None => factor,
-                };
-                store_parts(b.builtin_output(builtin), first, &limit);
-            }
+            Backing::Array(builtin, first) => store_parts(b.builtin_output(builtin), first),
             Backing::Builtin(Builtin::Position) if element.count < 4 => {
-                store_parts(b.builtin_output(Builtin::Position), element.first, &|it| it);
+                store_parts(b.builtin_output(Builtin::Position), element.first);
             }
             Backing::Builtin(builtin) => b.set(b.builtin_output(builtin), value),
         }

@@ -20,6 +20,10 @@ impl Interpolation {
         matches!(self.0, 6 | 7)
     }
 
+    pub fn is_at_centroid(self) -> bool {
+        matches!(self.0, 3 | 5)
+    }
+
     fn apply(self, at: Location) -> Location {
         match self.0 {
             1 => at.flat(),
@@ -134,12 +138,14 @@ fn distances(element: &Element<'_>, all: &[Element<'_>]) -> Backing {
     }
 }
 
-/// `modes` has the interpolation of each component of each register.
+/// `modes` has the interpolation of each component of each register. The control points of a patch
+/// have the locations below `points`.
 pub(super) fn declare<'a>(
     b: &Builder,
     side: Side,
     elements: &[Element<'a>],
     modes: &[[Interpolation; 4]; REGISTERS as usize],
+    points: u32,
 ) -> Result<Vec<Port<'a>>> {
     let (mut ports, mut located) = (Vec::with_capacity(elements.len() + 2), Vec::new());
     for &element in elements {
@@ -166,7 +172,7 @@ pub(super) fn declare<'a>(
             }
             mode => mode.unwrap_or_default(),
         };
-        let at = mode.apply(location(side, &element, &located));
+        let at = mode.apply(location(side, &element, &located, points));
         let ty = kind.ty(element.count);
         let variable = if side.is_output { b.output(at, ty) } else { b.input(at, ty) };
         let prefix = if side.is_output { "out" } else { "in" };
@@ -189,15 +195,16 @@ fn kind_of(system: Backing) -> Kind {
 }
 
 /// A location depends on nothing that comes later in a signature, which the next stage may leave
-/// out. So a patch's count down from the last, away from the control points'.
-fn location(side: Side, element: &Element<'_>, located: &[Element<'_>]) -> Location {
+/// out. So a patch's count down from the last, away from the control points', unless there is no room.
+fn location(side: Side, element: &Element<'_>, located: &[Element<'_>], points: u32) -> Location {
     let registers = |stream: u32| {
         let of_stream = located.iter().filter(|it| it.stream == stream);
         of_stream.fold(0u32, |all, it| all | 1 << it.register)
     };
     let at = if side.is_patch {
         let rank = (registers(0) & ((1 << element.register) - 1)).count_ones();
-        Location::new((PATCH_LOCATIONS - 1).checked_sub(rank).unwrap_or(rank)).patch()
+        let end = PATCH_LOCATIONS.max(points + registers(0).count_ones());
+        Location::new(end - 1 - rank).patch()
     } else {
         let earlier = (0..element.stream).map(|it| u32::BITS - registers(it).leading_zeros());
         Location::new(earlier.sum::<u32>() + element.register).stream(element.stream)

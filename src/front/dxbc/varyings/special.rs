@@ -40,6 +40,11 @@ impl Reader<'_> {
                 scalar(b.get(id))
             }
             File::InputCoverage => {
+                if self.varyings.is_per_sample {
+                    b.caveat(
+                        "vCoverage has only the sample that is being shaded, not all the pixel's",
+                    );
+                }
                 scalar(b.get(b.element(b.builtin_input(Builtin::SampleMask), 0)))
             }
             File::InnerCoverage => scalar(b.select(input(Builtin::FullyCovered), 1u32, 0u32)),
@@ -63,21 +68,12 @@ impl Reader<'_> {
             File::StencilReference => (b.builtin_output(Builtin::StencilReference), Kind::Int),
             file => refuse!(Invalid, "a register of the kind {file:?} cannot be written"),
         };
-        let value = b.extract(self.cast(value, kind), 0);
-        let rasterised = || b.element(b.builtin_input(Builtin::FragmentCoordinate), 2);
-        // Direct3D keeps the promise for the shader; GLSL leaves a broken one undefined.
-        let value = match destination.file {
-            File::DepthGreaterEqual => {
-                b.set_depth_change(DepthChange::Greater);
-                if self.options.unguarded { value } else { b.number_max(value, rasterised()) }
-            }
-            File::DepthLessEqual => {
-                b.set_depth_change(DepthChange::Less);
-                if self.options.unguarded { value } else { b.number_min(value, rasterised()) }
-            }
-            _ => value,
-        };
-        b.set(place, value);
+        match destination.file {
+            File::DepthGreaterEqual => b.set_depth_change(DepthChange::Greater),
+            File::DepthLessEqual => b.set_depth_change(DepthChange::Less),
+            _ => {}
+        }
+        b.set(place, b.extract(self.cast(value, kind), 0));
         Ok(())
     }
 }
