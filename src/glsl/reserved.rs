@@ -25,7 +25,7 @@ const KEYWORDS: &str = "main void bool int uint float double atomic_uint true fa
     perprimitiveEXT perprimitiveNV perviewNV taskNV taskPayloadSharedEXT devicecoherent \
     queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent nonprivate \
     terminateInvocation terminateRayEXT ignoreIntersectionEXT accelerationStructureEXT rayQueryEXT \
-    defined VULKAN unused";
+    tileImageEXT attachmentEXT iattachmentEXT uattachmentEXT defined VULKAN unused";
 
 /// The functions that the printer calls by code of its own.
 pub(super) const PRINTED_FUNCTIONS: &str = "mix texture textureProj textureLod textureGrad \
@@ -35,14 +35,31 @@ pub(super) const PRINTED_FUNCTIONS: &str = "mix texture textureProj textureLod t
     textureQueryLevels textureSamples imageLoad imageStore imageSize imageSamples subpassLoad \
     floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat doubleBitsToInt64 \
     doubleBitsToUint64 int64BitsToDouble uint64BitsToDouble float16BitsToInt16 float16BitsToUint16 \
-    int16BitsToFloat16 uint16BitsToFloat16 packDouble2x32 debugPrintfEXT";
+    int16BitsToFloat16 uint16BitsToFloat16 packDouble2x32 debugPrintfEXT \
+    textureClampARB textureOffsetClampARB textureGradClampARB textureGradOffsetClampARB \
+    sparseTextureARB sparseTextureLodARB sparseTextureGradARB sparseTextureOffsetARB \
+    sparseTextureLodOffsetARB sparseTextureGradOffsetARB sparseTextureClampARB \
+    sparseTextureOffsetClampARB sparseTextureGradClampARB sparseTextureGradOffsetClampARB \
+    sparseTextureGatherARB sparseTextureGatherOffsetARB sparseTextureGatherOffsetsARB \
+    sparseTexelFetchARB sparseTexelFetchOffsetARB sparseImageLoadARB";
 
 /// The other functions that a shader's own function could collide with.
 const OTHER_FUNCTIONS: &str = "matrixCompMult noise1 noise2 noise3 noise4 ftransform \
     texture1DLod texture2DLod texture3DLod textureCubeLod texture2DProj shadow1D shadow2D \
     memoryBarrierAtomicCounter atomicLoad atomicStore controlBarrier anyInvocation allInvocations \
     allInvocationsEqual atomicCounterAdd atomicCounterSubtract min3 max3 mid3 pack16 pack32 pack64 \
-    unpack8 unpack16 unpack32 packFloat2x16 unpackFloat2x16 packInt2x32 unpackInt2x32";
+    unpack8 unpack16 unpack32 packFloat2x16 unpackFloat2x16 packInt2x32 unpackInt2x32 \
+    packInt2x16 packInt4x16 packUint2x16 packUint4x16 unpackInt2x16 unpackInt4x16 unpackUint2x16 \
+    unpackUint4x16 halfBitsToInt16 halfBitsToUint16 int16BitsToHalf uint16BitsToHalf \
+    countLeadingZeros countTrailingZeros absoluteDifference addSaturate subtractSaturate average \
+    averageRounded multiply32x16 atomicCounterMin atomicCounterMax atomicCounterAnd \
+    atomicCounterOr atomicCounterXor atomicCounterExchange atomicCounterCompSwap \
+    controlBarrierArrive controlBarrierWait subgroupRotate subgroupClusteredRotate \
+    subgroupMemoryBarrierBuffer subgroupMemoryBarrierImage subgroupMemoryBarrierShared \
+    texture1DProj texture1DProjLod texture2DProjLod texture3DProj texture3DProjLod \
+    texture2DRectProj texture1DArrayLod texture2DArrayLod shadow1DLod shadow2DLod shadow1DProj \
+    shadow2DProj shadow1DProjLod shadow2DProjLod shadow2DRect shadow2DRectProj shadow1DArray \
+    shadow2DArray shadow1DArrayLod";
 
 const SLOTS: usize = 4096;
 pub(super) const EMPTY_HASH: u64 = 0xcbf2_9ce4_8422_2325;
@@ -187,4 +204,10 @@ pub(super) fn is_layout_word(name: &str) -> bool {
     let is_format =
         name.starts_with('r') && after_channels.starts_with(|letter: char| letter.is_ascii_digit());
     name.starts_with(char::is_lowercase) && (is_format || WORDS.split(' ').any(|word| word == name))
+}
+
+/// glslang knows the functions of all extensions, and lets no shader define one, enabled or not.
+pub(super) fn may_be_of_an_extension(function: &str) -> bool {
+    const VENDORS: [&str; 9] = ["ARB", "EXT", "KHR", "OES", "AMD", "ARM", "INTEL", "NV", "QCOM"];
+    VENDORS.iter().any(|vendor| function.ends_with(vendor))
 }

@@ -152,6 +152,11 @@ impl Module {
         }
     }
 
+    /// The same for an expression of constants that stands in the code.
+    pub fn evaluate_code(&self, value: Value) -> Option<u64> {
+        self.evaluate_lane(value, 0, 64, &mut (1 << 12))
+    }
+
     fn evaluate_lane(&self, value: Value, lane: u32, depth: u32, steps: &mut u32) -> Option<u64> {
         let (inst, args) = (&self[value], self.args(value));
         let depth = depth.checked_sub(1)?;

@@ -32,9 +32,11 @@ pub(super) fn select(context: &mut Context<'_>) -> Result<()> {
         specialize(m, request.specializations())?;
     }
     mark_interface(m);
+    context.scratch.runs_per_sample = super::sample_shading::is_asked_for(m);
     context.mark_changed();
     super::neighbours::modes(context)?;
     super::modes::run(context)?;
+    fit_derivative_groups(context)?;
     check_modes(context)?;
     drop_modes(context);
     super::passthrough::decide(context)
@@ -62,6 +64,36 @@ fn specialize(m: &mut Module, values: &[(u32, u64)]) -> Result<()> {
             let length = Length::Specialized { constant, current: current as u32 };
             // No other array has this element and this constant, so the key stays unique.
             m.types.replace_index(index, Shape::Array { element, length }).ok();
+        }
+    }
+    Ok(())
+}
+
+/// glslang checks the defaults of a workgroup's size against its derivative groups. A default that
+/// fails is one that every pipeline must replace, so another may stand for it.
+fn fit_derivative_groups(context: &mut Context<'_>) -> Result<()> {
+    let (m, given) = (&mut *context.m, context.request.specializations());
+    let modes = m.entry().modes;
+    let Some((group, sizes)) =
+        modes.derivative_group.zip(modes.workgroup_size).filter(|_| context.host.is_vulkan())
+    else {
+        return Ok(());
+    };
+    let open_axes = sizes.iter().filter(|&&size| !m[size].is_literal()).count();
+    let total = sizes
+        .iter()
+        .try_fold(1u64, |total, &size| m.evaluate(size).map(|count| total.wrapping_mul(count)))?;
+    let (axes, multiple) = match group {
+        DerivativeGroup::Quads => (&sizes[..2], 2),
+        // Of several open axes, a pipeline may leave any at its default.
+        DerivativeGroup::Linear if open_axes == 1 && total % 4 != 0 => (&sizes[..], 4),
+        DerivativeGroup::Linear => return Ok(()),
+    };
+    for &size in axes {
+        let id = m[size].immediate as u32;
+        if m[size].op == Op::Specialization && given.iter().all(|given| given.0 != id) {
+            let count = m.evaluate(size)?.checked_next_multiple_of(multiple).unwrap_or(0);
+            specialize(m, &[(id, count)])?;
         }
     }
     Ok(())

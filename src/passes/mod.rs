@@ -7,6 +7,7 @@ mod buffers;
 mod builtins;
 mod call_depth;
 mod capture;
+mod constant_expressions;
 mod constant_indices;
 mod control_outputs;
 mod demote;
@@ -35,6 +36,7 @@ mod position;
 mod prepare;
 mod prune;
 mod registers;
+mod sample_shading;
 mod samplers;
 mod simplify;
 mod specialize;
@@ -79,6 +81,8 @@ pub(crate) struct Scratch {
     arguments: arguments::Scratch,
     variants: Vec<samplers::Variant>,
     values: Vec<Option<Value>>,
+    /// The entry point has an input that makes it run for each sample.
+    runs_per_sample: bool,
 }
 
 struct Context<'a> {
@@ -124,6 +128,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("fragment_outputs", fragment::outputs),
     ("early_fallbacks", fallbacks::early),
     ("subgroups", subgroups::run),
+    ("sample_shading", sample_shading::run),
     ("builtins", builtins::run),
     ("control_outputs", control_outputs::run),
     ("distance_indices", constant_indices::for_distances),
@@ -144,6 +149,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("placement", placement::run),
     ("stage_rules", stage_rules::run),
     ("late_workarounds", workarounds::late),
+    ("constant_expressions", constant_expressions::run),
     ("call_depth", call_depth::run),
     ("exits", exits::run),
     ("loop_results", loop_results::run),

@@ -138,7 +138,17 @@ impl Reader<'_> {
                     self.qualify(args.image, true, false)
                 }
                 I::VOLATILE_TEXEL => self.qualify(args.image, false, true),
-                I::SIGN_EXTEND | I::ZERO_EXTEND | I::NONTEMPORAL => {}
+                I::SIGN_EXTEND | I::ZERO_EXTEND => {
+                    // It decides which formats may be bound, as only the image's type does in GLSL.
+                    let texel = self.m.image_of(args.image)?.scalar;
+                    if texel.is_integer() && texel.is_signed() != (bit == I::SIGN_EXTEND) {
+                        refuse!(
+                            Unsupported,
+                            "GLSL cannot access an image with another sign than its type has"
+                        );
+                    }
+                }
+                I::NONTEMPORAL => {}
                 other => refuse!(Unsupported, "the image operand {other:?} is not supported"),
             }
         }

@@ -59,6 +59,9 @@ impl Names {
                 false => {
                     let draft =
                         self.draft_or(m.text(m.function(function).name), "function", Some(number));
+                    if reserved::may_be_of_an_extension(&self.pool[draft.start..]) {
+                        self.append_suffix("f", None);
+                    }
                     self.claim(draft)
                 }
             };

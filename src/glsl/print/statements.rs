@@ -25,13 +25,20 @@ impl Printer<'_> {
             printer.declarator(param);
         });
         self.out.push(')');
-        let attributes = [
-            (ModeFlags::UNIFORM_CONTROL_FLOW, " [[subgroup_uniform_control_flow]]"),
-            (ModeFlags::MAXIMAL_RECONVERGENCE, " [[maximally_reconverges]]"),
-        ];
-        let applies =
-            |&(flag, _): &_| function == m.entry().function && m.entry().modes.flags.contains(flag);
-        self.out.extend(attributes.into_iter().filter(applies).map(|attribute| attribute.1));
+        let flags = m.entry().modes.flags;
+        if function == m.entry().function {
+            // The grammar has room for one list of attributes.
+            let has = |flag| flags.contains(flag);
+            self.put(
+                match (has(ModeFlags::UNIFORM_CONTROL_FLOW), has(ModeFlags::MAXIMAL_RECONVERGENCE))
+                {
+                    (true, true) => " [[subgroup_uniform_control_flow, maximally_reconverges]]",
+                    (true, false) => " [[subgroup_uniform_control_flow]]",
+                    (false, true) => " [[maximally_reconverges]]",
+                    (false, false) => "",
+                },
+            );
+        }
         self.put(" {\n");
         self.indent = 1;
         let statements = &self.plan.statements;

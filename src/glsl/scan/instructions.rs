@@ -63,6 +63,8 @@ impl Scanner<'_> {
             Op::EmitStreamVertex | Op::EndStreamPrimitive => self.stream(value),
             op if op.is_texture() => self.texture(value),
             op if op.is_atomic() => self.atomic(value),
+            // Their own extension only adds them to this one.
+            Op::QuadAll | Op::QuadAny => self.need(Extension::SubgroupVote),
             op if op.is_subgroup() && op < Op::ArbVoteAll => self.subgroup(value),
             _ => Ok(()),
         }

@@ -290,7 +290,7 @@ operations! {
     Fma = row("fma", FLOATS, THREE, Same).call("fma").inexact();
     Modf = row("modf", FLOATS, &[Same, Out], Same).call("modf").effect(Writes).undefined("x is infinite");
     Frexp = row("frexp", FLOATS, &[Same, OutInts], Same).call("frexp").effect(Writes).undefined("x is not finite");
-    Ldexp = row("ldexp", FLOATS, &[Same, Many(I32)], Same).call("ldexp").undefined("the result overflows");
+    Ldexp = row("ldexp", FLOATS, &[Same, Many(I32)], Same).call("ldexp").undefined("the result overflows, or the exponent is above 128 (1024 for f64)");
     /// The nearest 16-bit float, with denormals flushed.
     QuantizeToHalf = row("quantize_to_half", FLOATS32, ONE, Same).helper("quantizeToHalf").inexact();
     RoundToHalf = row("round_to_half", FLOATS32, ONE, Same).helper("roundToHalf").inexact();

@@ -7,6 +7,7 @@ mod distances;
 mod expressions;
 mod precision;
 mod vector_indices;
+mod wide_tables;
 
 use super::Context;
 use crate::error::Result;
@@ -28,6 +29,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
 ];
 
 pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
+    wide_tables::as_words(context)?;
     for (quirks, workaround) in WORKAROUNDS {
         if quirks.iter().any(|&quirk| context.host.suffers(quirk)) {
             context.prune()?;

@@ -1,0 +1,97 @@
+//! Puts an operand in a variable where the GLSL compiler must not work with it in advance.
+//!
+//! - glslang computes with doubles, from the digits as they are written: its `int(0.29 * 100.0)` is
+//!   28, where floats give 29.
+//! - A constant index that is out of range does not compile, even in code that never runs.
+
+use rustc_hash::FxHashSet;
+
+use super::Context;
+use crate::error::Result;
+use crate::ir::{Edit, Effect, Module, Name, Op, Scalar, Spelling, Type, Value};
+
+pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    let (m, is_vulkan) = (&*context.m, context.host.is_vulkan());
+    let has_specializations = m.may_use(Op::Specialization);
+    // What the compiler will fold, and the instructions and positions of the operands to hide.
+    let (mut folded, mut hidden) = (FxHashSet::default(), FxHashSet::default());
+    for value in m.all_code() {
+        let is_known = |arg: &Value| {
+            m[*arg].is_literal() || !is_vulkan && m[*arg].is_constant() || folded.contains(arg)
+        };
+        if has_specializations || !folded.is_empty() {
+            let mut check = |position: usize, (holder, index): (Type, Value)| {
+                if is_known(&index) && is_out_of_range(m, holder, index) {
+                    hidden.insert((value, position));
+                }
+            };
+            match m[value].op {
+                Op::Access => (1..).zip(m.steps(value)).for_each(|(at, step)| check(at, step)),
+                Op::Index => check(1, (m.ty(m.arg(value, 0)), m.arg(value, 1))),
+                _ => {}
+            }
+        }
+        if m.args(value).iter().all(is_known) && can_fold(m, value) {
+            if is_vulkan && may_round(m, value) {
+                hidden.insert((value, 0));
+            } else {
+                folded.insert(value);
+            }
+        }
+    }
+    if hidden.is_empty() {
+        return Ok(());
+    }
+    context.rewrite(|m, value| {
+        for position in (0..m.args(value).len()).filter(|&at| hidden.contains(&(value, at))) {
+            let operand = m.arg(value, position);
+            let variable = m.add_local(Name::NONE, m.ty(operand));
+            m.store(variable, operand)?;
+            let loaded = m.load(variable)?;
+            m.set_arg(value, position, loaded);
+        }
+        Ok(Edit::Keep)
+    })
+}
+
+/// Where a length is open, glslang goes by its default.
+fn is_out_of_range(m: &Module, holder: Type, index: Value) -> bool {
+    let count = m.part_count(holder).unwrap_or(1 << 31);
+    m.evaluate_code(index).is_some_and(|bits| bits >= count.into())
+}
+
+fn can_fold(m: &Module, value: Value) -> bool {
+    let op = m[value].op;
+    op.row().effect == Effect::None
+        && !m.args(value).is_empty()
+        && !op.is_place()
+        && !op.calls_helper()
+        && !matches!(op.row().spelling, Spelling::Helper(_))
+}
+
+/// The shortest digits of floats keep their order, so comparing and choosing are safe.
+fn may_round(m: &Module, value: Value) -> bool {
+    use Op::*;
+    let is_narrow = |ty: Type| matches!(ty.scalar(), Some(Scalar::F16 | Scalar::F32));
+    let is_safe = matches!(
+        m[value].op,
+        Construct | Extract | Swizzle | Index | Select | Bitcast | Transpose | Negate | Abs | Sign
+    ) || matches!(
+        m[value].op,
+        Min | Max | Clamp | Step | Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual
+    );
+    let first = m.arg(value, 0);
+    let is_exact = m[value].op == Convert && is_small_integer(m, first);
+    !is_safe && !is_exact && (is_narrow(m.ty(value)) || is_narrow(m.ty(first)))
+}
+
+/// Even a half holds it, or each of its components.
+fn is_small_integer(m: &Module, value: Value) -> bool {
+    match m[value].op {
+        Op::Literal => !m.ty(value).is_float() && m[value].immediate <= 1 << 11,
+        Op::Construct if m[value].is_literal() => {
+            m.args(value).iter().all(|&part| is_small_integer(m, part))
+        }
+        _ => false,
+    }
+}

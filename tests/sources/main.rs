@@ -1,0 +1,12 @@
+//! Rules of the specifications, and habits of glslang, that are easy to miss.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod constants;
+mod images;
+mod modes;
+mod names;
+mod sample_shading;
