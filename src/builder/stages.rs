@@ -150,6 +150,12 @@ impl Builder {
         });
     }
 
+    /// Has a fragment shader run for each sample, whatever it reads.
+    pub fn set_per_sample(&self) {
+        self.set_modes("set_per_sample", Stages::FRAGMENT, |_| Ok(()));
+        self.builtin_input(super::Builtin::SampleId);
+    }
+
     /// Has depth and stencil tested before a fragment shader runs.
     pub fn set_early_tests(&self) {
         self.set_modes("set_early_tests", Stages::FRAGMENT, |modes| {

@@ -171,6 +171,29 @@ fn samples_are_shaded_one_by_one_and_masked() {
 }
 
 #[test]
+fn a_declaration_alone_has_samples_shaded_one_by_one() {
+    for (declaration, is_per_sample) in [
+        ("dcl_input_ps_sgv constant v2.x, sampleIndex", true),
+        ("dcl_input_ps_siv linear noperspective sample v0.x, position", true),
+        ("dcl_input_ps_siv linear noperspective v0.x, position", false),
+    ] {
+        let pixel = format!(
+            "ps_5_0
+            .input SV_Position 0 v0.xyzw float
+            .input SV_SampleIndex 0 v2.x uint
+            .output SV_Target 0 o0.xyzw float
+            {declaration}
+            mov o0.xyzw, l(1.0, 2.0, 3.0, 4.0)
+            ret"
+        );
+        for run in Case::new(Job::fullscreen(1, 1).multisampled()).run(&[FULLSCREEN, &pixel]) {
+            assert_eq!(run.pixels()[0], [1.0, 2.0, 3.0, 4.0]);
+            assert_eq!(run.shaders[1].glsl().contains("gl_SampleID"), is_per_sample);
+        }
+    }
+}
+
+#[test]
 fn conservative_depth_is_written_with_its_promise() {
     let vertex = FULLSCREEN.replace("ret", "mov o0.z, l(0.5)\nret");
     for (register, written, promise) in

@@ -198,6 +198,9 @@ impl Reader<'_> {
     /// Declares the signatures, and fills the arrays of the inputs that are indexed.
     pub(super) fn declare_varyings(&mut self) -> Result<()> {
         let b = self.b;
+        if self.varyings.is_per_sample {
+            b.set_per_sample();
+        }
         let is_hull = self.program.stage == Stage::TessellationControl;
         let points = self.varyings[if is_hull { Bank::Outputs } else { Bank::Inputs }].end();
         for bank in [Bank::Inputs, Bank::Outputs, Bank::Patch] {
