@@ -35,6 +35,7 @@ pub mod builder;
 mod diagnostic;
 mod error;
 mod extension;
+mod file_kind;
 mod front;
 #[cfg(test)]
 mod generated;

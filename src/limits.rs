@@ -15,6 +15,9 @@ pub(crate) const EXPANDED_SCALARS: u32 = 1 << 16;
 pub(crate) const LOCATIONS: u32 = 256;
 /// Outputs that the state captures in one buffer.
 pub(crate) const CAPTURED_OUTPUTS: usize = 1024;
+/// Bytes of a host file or a state file.
+#[cfg(feature = "serialize")]
+pub(crate) const SETTINGS_BYTES: usize = 1 << 20;
 /// Bytes of a name that count outside the reflection.
 pub(crate) const NAME_BYTES: usize = 1024;
 

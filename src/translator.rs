@@ -5,19 +5,26 @@ use std::sync::Arc;
 
 use crate::builder::Helpers;
 use crate::builder::nesting::Nesting;
-use crate::error::{PositionUnit, Result, refuse};
+use crate::error::{PositionUnit, Result};
 use crate::front::{dxbc, spirv};
 use crate::glsl::Generator;
 use crate::host::Host;
 use crate::limits::{Allowance, Bound};
 use crate::link::Goal;
-use crate::{Diagnostic, Error, Interface, Module, Options, Request, Shader, StateDependencies};
+use crate::{
+    Diagnostic, Error, ErrorKind, Interface, Module, Options, Request, Shader, StateDependencies,
+};
 use crate::{ir, passes, text};
 
 /// What the passes tell beside the module.
 type Findings = (Vec<Diagnostic>, StateDependencies);
 
+/// The largest shader whose memory is kept: in instructions, and in bytes of input or of text.
+const KEPT_INSTRUCTIONS: usize = 1 << 16;
+const KEPT_BYTES: usize = 1 << 20;
+
 /// Translates shaders, one at a time. It keeps its memory between them, so keep one for each thread.
+/// What a huge shader needed is given back.
 pub struct Translator {
     host: Host,
     options: Options,
@@ -27,6 +34,8 @@ pub struct Translator {
     reader: spirv::Scratch,
     passes: passes::Scratch,
     generator: Generator,
+    /// The last shader was too large for its memory to be kept.
+    is_swollen: bool,
 }
 
 impl Translator {
@@ -43,6 +52,7 @@ impl Translator {
             reader: spirv::Scratch::default(),
             passes: passes::Scratch::default(),
             generator: Generator::default(),
+            is_swollen: false,
         }
     }
 
@@ -58,21 +68,21 @@ impl Translator {
 
     /// Reads a shader and emits it as requested.
     pub fn translate_with(&mut self, bytes: &[u8], request: &Request) -> Result<Shader, Error> {
-        self.load(bytes)
-            .and_then(|()| self.generate(request))
-            .map_err(|error| self.explain(error, bytes))
+        let shader = self.load(bytes).and_then(|()| self.generate(request));
+        self.conclude(shader, bytes)
     }
 
     /// Reads a shader, to be emitted any number of times.
     pub fn read(&mut self, bytes: &[u8]) -> Result<Module, Error> {
-        self.load(bytes).map_err(|error| self.explain(error, bytes))?;
-        Ok(Module { ir: self.module.clone(), source: bytes.into() })
+        let module =
+            self.load(bytes).map(|()| Module { ir: self.module.clone(), source: bytes.into() });
+        self.conclude(module, bytes)
     }
 
     /// Emits a module that has been read.
     pub fn emit(&mut self, module: &Module, request: &Request) -> Result<Shader, Error> {
-        self.copy(module)?;
-        self.generate(request).map_err(|error| self.explain(error, &module.source))
+        let shader = self.copy(module).and_then(|()| self.generate(request));
+        self.conclude(shader, &module.source)
     }
 
     /// The text IR of a module after the passes: what [`emit`](Self::emit) would print as GLSL.
@@ -126,7 +136,23 @@ impl Translator {
         &self.options
     }
 
+    fn conclude<T>(&mut self, outcome: Result<T>, source: &[u8]) -> Result<T> {
+        self.is_swollen |= outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit);
+        let outcome = outcome.map_err(|error| self.explain(error, source));
+        self.shed();
+        outcome
+    }
+
+    /// Gives back what a huge shader needed, which later ones would not use.
+    fn shed(&mut self) {
+        if std::mem::take(&mut self.is_swollen) || self.module.insts.len() > KEPT_INSTRUCTIONS {
+            let Self { module, nesting, reader, passes, generator, .. } = self;
+            (*module, *nesting, *reader, *passes, *generator) = Default::default();
+        }
+    }
+
     fn copy(&mut self, source: &Module) -> Result<()> {
+        self.shed();
         self.module.copy_from(&source.ir);
         self.module.allowance =
             Allowance::new(self.options.limits, source.ir.allowance.input_bytes);
@@ -134,6 +160,8 @@ impl Translator {
     }
 
     fn load(&mut self, bytes: &[u8]) -> Result<()> {
+        self.shed();
+        self.is_swollen = bytes.len() > KEPT_BYTES;
         // Reading may fail before it resets the module.
         self.module.position_unit = PositionUnit::Word;
         let (limits, size) = (self.options.limits, bytes.len());
@@ -144,7 +172,6 @@ impl Translator {
         )?;
         let allowance = Allowance::new(limits, size);
         match bytes {
-            [] => refuse!(Invalid, "the file is empty"),
             _ if spirv::is_spirv(bytes) => spirv::read(
                 bytes,
                 allowance,
@@ -184,7 +211,10 @@ impl Translator {
 
     fn print(&mut self, (diagnostics, dependencies): Findings) -> Result<Shader> {
         let Self { module, host, passes, .. } = self;
-        self.generator.generate(module, host, &passes.usage, diagnostics, dependencies)
+        let shader =
+            self.generator.generate(module, host, &passes.usage, diagnostics, dependencies)?;
+        self.is_swollen |= shader.glsl().len() > KEPT_BYTES;
+        Ok(shader)
     }
 
     /// Gives an error its place in the terms of the source.

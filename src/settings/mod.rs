@@ -8,12 +8,18 @@ use std::ops::Range;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
-use crate::error::{PositionUnit, Result, error};
+use crate::error::{PositionUnit, Result, error, refuse};
+use crate::file_kind::{FileKind, TOML};
+use crate::limits::SETTINGS_BYTES;
 use crate::{Error, spelling, text};
 
 pub(crate) use values::Value;
 pub(crate) use writer::Writer;
+
+/// Brackets within each other, and dots in one key. No valid file has over 5.
+const DEPTH: usize = 8;
 
 /// Reads a file whose keys are `keys` and `version`, which must be from 1 to `latest`.
 pub(crate) fn read<T>(
@@ -22,8 +28,16 @@ pub(crate) fn read<T>(
     keys: &[&str],
     body: impl FnOnce(&Table<'_>) -> Result<T>,
 ) -> Result<T> {
+    if source.len() > SETTINGS_BYTES {
+        refuse!(Limit, "the file has over {SETTINGS_BYTES} bytes, the limit for a host or a state");
+    }
+    check_depth(source)?;
     let root = DeTable::parse(source).map_err(|cause| {
-        error_at(source, cause.span().unwrap_or(0..0), format_args!("{}", cause.message()))
+        let kind = FileKind::of(source.as_bytes()).filter(|kind| kind.name != TOML);
+        let kind =
+            kind.map(|it| format!("the file is {}, not a host or a state in TOML: ", it.name));
+        let message = format_args!("{}{}", kind.unwrap_or_default(), cause.message());
+        error_at(source, cause.span().unwrap_or(0..0), message)
     })?;
     let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
     let keys = &[keys, &["version"]].concat();
@@ -38,6 +52,29 @@ pub(crate) fn read<T>(
         }
     }
     body(&root.table(keys)?)
+}
+
+/// The parser recurses, and its own bound lets brackets and dotted keys multiply.
+fn check_depth(source: &str) -> Result<()> {
+    let (mut closers, mut dots) = (Vec::new(), 0);
+    for token in toml_parser::Source::new(source).lex() {
+        match token.kind() {
+            TokenKind::LeftSquareBracket => closers.push(TokenKind::RightSquareBracket),
+            TokenKind::LeftCurlyBracket => closers.push(TokenKind::RightCurlyBracket),
+            TokenKind::Dot => dots += 1,
+            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => dots = 0,
+            other => drop(closers.pop_if(|closer| *closer == other)),
+        }
+        if closers.len().max(dots) > DEPTH {
+            let at = token.span().start();
+            return Err(error_at(
+                source,
+                at..at,
+                format_args!("tables and arrays nest over {DEPTH} deep"),
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn error_at(source: &str, span: Range<usize>, message: impl Display) -> Error {

@@ -48,7 +48,7 @@ fn line_length(text: &str) -> usize {
 }
 
 /// The first word, after any comments, is that of the header.
-pub(super) fn has_header(mut text: &str) -> bool {
+pub(crate) fn has_header(mut text: &str) -> bool {
     text = text.trim_start();
     while text.starts_with("//") {
         text = text[line_length(text)..].trim_start();

@@ -11,6 +11,7 @@ mod tests;
 mod words;
 mod write;
 
+pub(crate) use lexer::has_header;
 pub(crate) use read::read;
 pub(crate) use source::show_line;
 pub(crate) use write::write_as;

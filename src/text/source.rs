@@ -1,33 +1,38 @@
 //! The file behind the tokens: its encoding, and its lines for messages.
 
+use super::has_header;
 use crate::Error;
 use crate::error::{PositionUnit, Result, refuse};
+use crate::file_kind::{FileKind, TEXT_IR};
 
 /// Characters shown on each side of the caret.
 const CONTEXT: usize = 70;
 
-pub(super) const NEITHER: &str = "this is not a SPIR-V binary, which starts with the magic number \
-    0x07230203, nor text IR, which starts with the line `glslgen 1`";
+const WANTED: &str = "a SPIR-V binary, DXBC or text IR";
 
 fn without_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
+/// Text IR is the last format to be tried, so this also refuses every other kind of file.
 pub(super) fn decode(bytes: &[u8]) -> Result<&str> {
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes {
-        refuse!(Invalid, "this file is in UTF-16; text IR must be saved as UTF-8");
+    let unmarked = without_mark(bytes);
+    let valid = unmarked.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    if valid.len() == unmarked.len() && has_header(valid) {
+        return Ok(valid);
     }
-    let bytes = without_mark(bytes);
-    match str::from_utf8(bytes) {
-        Ok(text) => Ok(text),
-        Err(cause) => {
-            let (valid, text) = (&bytes[..cause.valid_up_to()], String::from_utf8_lossy(bytes));
-            if !super::lexer::has_header(&text) {
-                refuse!(Invalid, "{NEITHER}");
-            }
-            let line = lines(&String::from_utf8_lossy(valid)).count();
+    match FileKind::of(bytes) {
+        Some(FileKind { name: TEXT_IR, .. }) => {
+            let line = lines(valid).count();
             refuse!(Invalid, "line {line} is not valid UTF-8, which text IR must be saved as")
         }
+        Some(FileKind { name, hint }) => {
+            refuse!(Invalid, "the file is {name}, not {WANTED}; {hint}")
+        }
+        None => refuse!(
+            Invalid,
+            "the file is not {WANTED}; those start with 0x07230203, `DXBC` and the line `glslgen 1`"
+        ),
     }
 }
 

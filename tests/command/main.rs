@@ -3,5 +3,7 @@
 mod failures;
 mod formats;
 mod outputs;
+mod paths;
+mod settings;
 mod text;
 mod workspace;

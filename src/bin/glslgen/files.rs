@@ -1,149 +1,51 @@
-//! Which files are read, and where and how the results are written.
+//! Reading and writing files.
 
-use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use walkdir::WalkDir;
+use crate::Failure;
 
-use crate::arguments::{Shared, Translate, wrong_usage};
+/// More than the library takes of a host, a state or helpers.
+const TEXT_BYTES: u32 = 16 << 20;
 
-pub struct Job {
-    pub input: PathBuf,
-    /// `None` is standard output.
-    pub output: Option<PathBuf>,
-    /// Why it cannot be done, if that is clear in advance.
-    pub obstacle: Option<String>,
+/// Stops one byte past the limit, which is enough for a refusal. A device or a pipe may have no end.
+pub fn read(path: &Path, limit: u32) -> io::Result<Vec<u8>> {
+    let (file, most) = (File::open(path)?, u64::from(limit) + 1);
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+    file.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-pub fn list_jobs(arguments: &Translate) -> Vec<Job> {
-    let job = |input: &Path, output| Job { input: input.to_owned(), output, obstacle: None };
-    let inside = |folder: &Path, relative: &Path| {
-        let mut output = folder.join(relative).into_os_string();
-        output.push(arguments.shared.emit.suffix());
-        Some(PathBuf::from(output))
-    };
-    let mut jobs = Vec::new();
-    match (&arguments.inputs[..], &arguments.output) {
-        ([input], output)
-            if !input.is_dir() && !output.as_ref().is_some_and(|output| output.is_dir()) =>
-        {
-            jobs.push(job(input, output.clone()));
+/// A host file, a state file or a helper file.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    String::from_utf8(read(path, TEXT_BYTES)?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        match error.as_bytes() {
+            bytes if is_binary_shader(bytes) => "the file is a compiled shader, not text".into(),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "the file is in UTF-16; save it as UTF-8".into(),
+            _ => format!("line {line} is not valid UTF-8, which the file must be saved as").into(),
         }
-        (_, None) => wrong_usage("several files or a folder need an output folder: -o PATH"),
-        (inputs, Some(folder)) => {
-            let existing_folder = folder.canonicalize().ok();
-            for input in inputs {
-                if !input.is_dir() {
-                    jobs.push(job(
-                        input,
-                        inside(folder, input.file_name().unwrap_or_default().as_ref()),
-                    ));
-                    continue;
-                }
-                let found_before = jobs.len();
-                // The results of an earlier run are no inputs.
-                let is_output = |entry: &walkdir::DirEntry| {
-                    entry.depth() > 0
-                        && entry.file_type().is_dir()
-                        && entry.path().canonicalize().ok() == existing_folder
-                };
-                for entry in WalkDir::new(input)
-                    .sort_by_file_name()
-                    .into_iter()
-                    .filter_entry(|entry| !is_output(entry))
-                {
-                    match entry {
-                        Ok(entry) if !is_shader(entry.path()) => {}
-                        Ok(entry) => jobs.push(job(
-                            entry.path(),
-                            inside(
-                                folder,
-                                entry.path().strip_prefix(input).unwrap_or(entry.path()),
-                            ),
-                        )),
-                        Err(error) => {
-                            jobs.push(Job { obstacle: Some(error.to_string()), ..job(input, None) })
-                        }
-                    }
-                }
-                if jobs.len() == found_before {
-                    jobs.push(Job {
-                        obstacle: Some("the folder has no SPIR-V, DXBC or text IR file".into()),
-                        ..job(input, None)
-                    });
-                }
-            }
-        }
-    }
-    refuse_collisions(&mut jobs, &arguments.shared);
-    jobs
+    })
 }
 
-fn is_shader(path: &Path) -> bool {
-    let has_magic = || {
-        let mut start = [0; 4];
-        let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-        let spirv = spirv::MAGIC_NUMBER;
-        is_read && [spirv.to_le_bytes(), spirv.to_be_bytes(), *b"DXBC"].contains(&start)
-    };
-    let has_suffix = |suffix| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix));
-    path.is_file() && (["spv", "dxbc", "ir"].into_iter().any(has_suffix) || has_magic())
-}
-
-/// The file that writing to a path would replace, once its folders have been made.
-fn existing_file(path: &Path) -> Option<PathBuf> {
-    if !path.components().any(|component| component == Component::ParentDir) {
-        return path.canonicalize().ok();
-    }
-    let mut resolved = std::env::current_dir().ok()?;
-    for component in path.components() {
-        if component == Component::ParentDir {
-            resolved.pop();
-        } else {
-            resolved.push(component);
-            resolved = resolved.canonicalize().unwrap_or(resolved);
-        }
-    }
-    resolved.canonicalize().ok()
-}
-
-/// No result may replace an input or another result.
-pub fn refuse_collisions(jobs: &mut [Job], shared: &Shared) {
-    let existing: Vec<Option<PathBuf>> =
-        jobs.iter().map(|job| existing_file(job.output.as_ref()?)).collect();
-    let inputs: HashSet<PathBuf> = match existing.iter().any(Option::is_some) {
-        true => jobs
-            .iter()
-            .map(|job| &job.input)
-            .chain(shared.files())
-            .flat_map(fs::canonicalize)
-            .collect(),
-        false => HashSet::new(),
-    };
-    let mut writers: HashMap<PathBuf, PathBuf> = HashMap::new();
-    for (job, existing) in jobs.iter_mut().zip(existing) {
-        let Some(output) = &job.output else { continue };
-        let first = writers.entry(output.clone()).or_insert_with(|| job.input.clone());
-        if existing.is_some_and(|existing| inputs.contains(&existing)) {
-            job.obstacle = Some(format!("its output {} is an input", output.display()));
-        } else if *first != job.input {
-            job.obstacle = Some(format!(
-                "its output {} is also that of {}",
-                output.display(),
-                first.display()
-            ));
-        }
-    }
+pub fn is_binary_shader(start: &[u8]) -> bool {
+    let spirv = spirv::MAGIC_NUMBER;
+    [spirv.to_le_bytes(), spirv.to_be_bytes(), *b"DXBC"].iter().any(|it| start.starts_with(it))
 }
 
 /// Writes a file whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A device, a pipe or a link is written through, not replaced.
-    if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return fs::write(path, bytes);
-    }
+    let linked;
+    let path = match fs::symlink_metadata(path) {
+        // What a link leads to is replaced, since an input may be another name of that file.
+        Ok(metadata) if metadata.is_symlink() && path.is_file() && !is_descriptor(path) => {
+            linked = path.canonicalize()?;
+            &linked
+        }
+        Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes),
+        _ => path,
+    };
     let folder =
         path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref());
     fs::create_dir_all(folder)?;
@@ -151,6 +53,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// Such as `/dev/stdout`: someone holds the file open, and would not see another in its place.
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
 }
 
 /// Writes to standard output. A reader that has stopped, such as `head`, is no failure.

@@ -1,15 +1,14 @@
 //! `glslgen link`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use glslgen::{EntryPoint, Module, Stage};
 use rayon::prelude::*;
 
 use crate::arguments::{Emit, Link};
-use crate::files::{self, Job};
+use crate::jobs::{Job, refuse_collisions};
 use crate::setup::Setup;
-use crate::{Failure, report};
+use crate::{Failure, files, report};
 
 /// A stage of the pipeline, and the input that has it.
 struct Source<'a> {
@@ -22,7 +21,8 @@ pub fn run(arguments: &Link) -> Result<(), Failure> {
     let (shared, setup) = (&arguments.shared, Setup::new(&arguments.shared)?);
     let mut translator = setup.translator();
     let read = |path: &PathBuf| -> Result<_, Failure> {
-        let module = fs::read(path).map_err(Failure::from).and_then(|it| Ok(translator.read(&it)?));
+        let module =
+            setup.read(path).map_err(Failure::from).and_then(|it| Ok(translator.read(&it)?));
         module.map_err(|error| format!("{}: {error}", path.display()).into())
     };
     let modules = arguments.inputs.iter().map(read).collect::<Result<Vec<_>, _>>()?;
@@ -126,7 +126,7 @@ fn refuse_to_replace_inputs<'a>(
     let results = results.map(|(input, output)| job(input, Some(output)));
     let mut jobs =
         Vec::from_iter(results.chain(arguments.inputs.iter().map(|input| job(input, None))));
-    files::refuse_collisions(&mut jobs, &arguments.shared);
+    refuse_collisions(&mut jobs, Some(&arguments.output), &arguments.shared);
     match jobs.iter().find_map(|job| Some((job.input.display(), job.obstacle.as_ref()?))) {
         Some((input, obstacle)) => Err(format!("{input}: {obstacle}").into()),
         None => Ok(()),

@@ -3,6 +3,7 @@
 mod arguments;
 mod files;
 mod host;
+mod jobs;
 mod json;
 mod link;
 mod setup;

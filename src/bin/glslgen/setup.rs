@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 use std::path::Path;
-use std::{fs, thread};
+use std::{io, thread};
 
 use glslgen::builder::Helpers;
 use glslgen::{Host, Options, PipelineState, Request, Shader, Target, Translator};
 
 use crate::arguments::{Emit, Shared, wrong_usage};
-use crate::{Failure, json};
+use crate::{Failure, files, json};
 
 /// glslang recurses over expressions and statements.
 const STACK_BYTES: usize = 16 << 20;
@@ -73,6 +73,10 @@ impl Setup {
         })
     }
 
+    pub fn read(&self, shader: &Path) -> io::Result<Vec<u8>> {
+        files::read(shader, self.options.limits.input_bytes)
+    }
+
     pub fn translator(&self) -> Translator {
         let mut translator = Translator::new(self.options.clone());
         self.helpers.iter().for_each(|file| translator.add_helpers(file));
@@ -121,7 +125,7 @@ fn read_helpers(path: &Path) -> Result<Helpers, Failure> {
 }
 
 fn read_text(path: &Path) -> Result<String, Failure> {
-    fs::read_to_string(path).map_err(|error| in_file(path, error))
+    files::read_text(path).map_err(|error| in_file(path, error))
 }
 
 fn in_file(path: &Path, error: impl Display) -> Failure {

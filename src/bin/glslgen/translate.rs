@@ -1,15 +1,14 @@
 //! `glslgen translate`.
 
-use std::fs;
 use std::process::ExitCode;
 
 use glslgen::{Diagnostic, Translator};
 use rayon::prelude::*;
 
 use crate::arguments::{Emit, Shared, Translate, wrong_usage};
-use crate::files::{self, Job};
+use crate::jobs::{Job, list_jobs};
 use crate::setup::Setup;
-use crate::{Failure, report};
+use crate::{Failure, files, report};
 
 pub fn run(arguments: &Translate) -> Result<ExitCode, Failure> {
     let shared = &arguments.shared;
@@ -21,7 +20,7 @@ pub fn run(arguments: &Translate) -> Result<ExitCode, Failure> {
             report(format_args!("warning: the IR as read has no state; --after-passes shows it"));
         }
     }
-    let jobs = files::list_jobs(arguments);
+    let jobs = list_jobs(arguments);
     let setup = Setup::new(shared)?;
     let translate =
         |translator: &mut Translator, job: &Job| translate_one(translator, shared, &setup, job);
@@ -50,7 +49,7 @@ fn translate_one(
     if let Some(obstacle) = &job.obstacle {
         return Err(obstacle.as_str().into());
     }
-    let input = fs::read(&job.input)?;
+    let input = setup.read(&job.input)?;
     let (bytes, diagnostics) = match shared.emit {
         Emit::Ir if shared.after_passes => {
             let module = translator.read(&input)?;

@@ -92,7 +92,6 @@ pub(crate) fn read(
     m.dialect = Dialect::Guest;
     m.position_unit = PositionUnit::Line;
     let text = source::decode(bytes)?;
-    ensure!(lexer::has_header(text), "{}", source::NEITHER);
     check_version(text)?;
     let mut reader = Reader {
         tokens: lexer::tokens(text, &allowance)?,

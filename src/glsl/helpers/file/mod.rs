@@ -14,6 +14,7 @@ use std::fmt::Display;
 use super::HELPERS;
 use crate::Error;
 use crate::error::{Result, error, refuse};
+use crate::file_kind::{EMPTY, FileKind, GLSL};
 use crate::glsl::reserved::{self, EMPTY_HASH, Reserved, hash_more};
 use crate::glsl::types::plain_name;
 use crate::ir::{HelperFile, Op, ROWS, Row, Scalar, Spelling, Type};
@@ -46,9 +47,36 @@ pub(super) fn read(name: &str, source: &str) -> Result<HelperFile> {
         refuse!(Limit, "the helper file {name} has over {MOST_BYTES} bytes");
     }
     let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let file = items::outline(&source, &[]).and_then(|outline| link::link(&outline));
+    let outline = check_characters(&source).and_then(|()| items::outline(&source, &[]));
+    let outline = outline.map_err(|fault| match FileKind::of(source.as_bytes()) {
+        Some(kind) if ![GLSL, EMPTY].contains(&kind.name) => Fault::new(
+            fault.at,
+            format_args!("this looks like {}, not GLSL: {}", kind.name, fault.message),
+        ),
+        _ => fault,
+    });
+    let file = outline.and_then(|outline| link::link(&outline));
     let file = file.map_err(|fault| fault.in_file(name, &source))?;
     Ok(HelperFile { name: name.into(), source, ..file })
+}
+
+/// Comments are printed with their functions, so every compiler has to end them where we do.
+fn check_characters(source: &str) -> Result<(), Fault> {
+    if let Some(at) = source.find('\0') {
+        return Err(Fault::new(at, "a NUL character would end the shader here"));
+    }
+    let mut end = 0;
+    for line in source.split_inclusive('\n') {
+        end += line.len();
+        if let Some(text) = line.strip_suffix("\\\n")
+            && (text.contains("//") || text.contains('#') || text.ends_with(['/', '*', '\\']))
+        {
+            let message =
+                "this backslash would join the next line to a comment or a directive; remove it";
+            return Err(Fault::new(end - 2, message));
+        }
+    }
+    Ok(())
 }
 
 fn numeric_types() -> impl Iterator<Item = Type> {
