@@ -18,6 +18,12 @@ pub(crate) const CAPTURED_OUTPUTS: usize = 1024;
 /// Bytes of a host file or a state file.
 #[cfg(feature = "serialize")]
 pub(crate) const SETTINGS_BYTES: usize = 1 << 20;
+/// Parameters of a function, as in SPIR-V's universal limits. Passes compare each with the others.
+pub(crate) const PARAMETERS: usize = 255;
+/// Helper files that one text carries.
+pub(crate) const HELPER_FILES: usize = 256;
+/// Built-in helpers in one shader. An emulated atomic has one for each place that it acts on.
+pub(crate) const HELPER_INSTANCES: usize = 1024;
 /// Bytes of a name that count outside the reflection.
 pub(crate) const NAME_BYTES: usize = 1024;
 

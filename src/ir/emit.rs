@@ -223,16 +223,33 @@ impl Module {
         self.push(inst.op, inst.ty, &args, inst.immediate)
     }
 
+    /// It is asked for at each use, so a long search is made only once.
+    pub fn find_builtin(
+        &mut self,
+        builtin: Builtin,
+        storage: Storage,
+        ty: Option<Type>,
+    ) -> Option<Value> {
+        const NEAR: usize = 256;
+        let is_it = |global: &Global| {
+            global.varying.builtin == Some(builtin)
+                && global.storage == storage
+                && ty.is_none_or(|ty| self.ty(global.value) == ty)
+        };
+        let mut known = self.far_builtins.iter().filter_map(|&index| self.globals.get(index));
+        if let Some(global) = known.find(|global| is_it(global)) {
+            return Some(global.value);
+        }
+        let index = self.globals.iter().position(is_it)?;
+        self.far_builtins.extend((index > NEAR).then_some(index));
+        Some(self.globals[index].value)
+    }
+
     /// The input for a built-in, declared if the module does not have it in GLSL's type.
     pub fn builtin_input(&mut self, builtin: Builtin) -> Value {
         let ty = builtin.row().ty;
-        let is_it = |global: &&Global| {
-            global.varying.builtin == Some(builtin)
-                && global.storage == Storage::Input
-                && self.ty(global.value) == ty
-        };
-        if let Some(global) = self.globals.iter().find(is_it) {
-            return global.value;
+        if let Some(input) = self.find_builtin(builtin, Storage::Input, Some(ty)) {
+            return input;
         }
         let varying = Varying { builtin: Some(builtin), ..Varying::default() };
         self.add_global(
@@ -274,7 +291,8 @@ impl Module {
         let members = self.members.len() + self.fields.len() + self.member_varyings.len();
         self.allowance.check_instructions(self.insts.len())?;
         self.allowance.check_parts(self.operands.len(), "operands")?;
-        self.allowance.check_parts(members, "members of structs and blocks")?;
+        self.allowance
+            .check_parts(members.max(self.declared_members), "members of structs and blocks")?;
         self.allowance.check_bytes(self.strings.len(), "bytes of names")
     }
 }

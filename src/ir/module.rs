@@ -12,8 +12,8 @@ use super::{
     Binding, Buffer, Entry, Field, Flags, FunctionId, Global, Inst, Layout, LayoutId, Member,
     Memory, Name, Op, Packing, Passing, Qualifiers, Shape, Span, Type, UserHelper, Value, Varying,
 };
-use crate::error::PositionUnit;
-use crate::limits::{Allowance, NAME_BYTES};
+use crate::error::{PositionUnit, Result, refuse};
+use crate::limits::{Allowance, NAME_BYTES, PARAMETERS};
 use crate::{Error, ResourceClass, VaryingSet};
 
 type Interner<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -133,6 +133,10 @@ module! {
         /// The caller's own numbers for the resources in these slots of the source.
         tags: Vec<(ResourceClass, Binding, u32)>,
         user_helpers: Vec<UserHelper>,
+        /// Their indices, in the order of their names.
+        helpers_by_name: Vec<u32>,
+        /// The indices of the built-ins that were found far into the globals.
+        far_builtins: Vec<usize>,
         /// What the front end could not say exactly.
         caveats: Vec<Name>,
         strings: String,
@@ -140,6 +144,8 @@ module! {
     }
     {
         allowance: Allowance,
+        /// The members in the types of all globals and pointees. Passes walk each one's type anew.
+        declared_members: usize,
         dialect: Dialect,
         /// The oldest Vulkan 1.x that takes the source as it is.
         source_vulkan_minor: u32,
@@ -350,6 +356,7 @@ impl Module {
     pub fn add_global(&mut self, name: Name, ty: Type, global: Global) -> Value {
         let value = self.add(Op::Global, ty, &[], self.globals.len() as u64);
         self[value].name = name;
+        self.declared_members += self.traits(ty).parts as usize;
         self.globals.push(Global { value, ..global });
         value
     }
@@ -364,6 +371,13 @@ impl Module {
         let value = self.add(Op::Param, ty, &[], passing as u64);
         self[value].name = name;
         value
+    }
+
+    pub fn check_parameters(count: usize) -> Result<()> {
+        if count > PARAMETERS {
+            refuse!(Limit, "a function has {count} parameters, past the limit of {PARAMETERS}");
+        }
+        Ok(())
     }
 
     pub fn add_function(&mut self, name: Name, result: Type, params: &[Value]) -> FunctionId {

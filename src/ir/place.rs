@@ -136,6 +136,7 @@ impl Module {
 
     /// Copies a place, or stores zeros, with a loop for each array in it.
     pub fn copy_by_parts(&mut self, target: Value, source: Option<Value>) -> Result<()> {
+        self.check_size()?;
         let mut copy_part = |m: &mut Self, index: Value| {
             let from = source.map(|source| m.access(source, &[index])).transpose()?;
             m.access(target, &[index]).and_then(|to| m.copy_by_parts(to, from))

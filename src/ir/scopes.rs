@@ -95,21 +95,19 @@ impl Scopes {
         self.old_code.clear();
         self.old_code.extend(m.code.drain(start..));
         self.begin_function(m);
+        let mut first_held = 0;
         for at in 0..self.old_code.len() {
             let value = self.old_code[at];
             m.position = m[value].position;
             for slot in m.arg_span(value).range() {
-                let first_new = m.code.len();
                 m.operands[slot] = self.reach(m, m.operands[slot])?;
-                if m[value].flags.contains(Flags::SIMULTANEOUS) {
-                    let is_joined =
-                        |&&earlier: &&Value| m[earlier].flags.contains(Flags::SIMULTANEOUS);
-                    let stores =
-                        1 + m.code[start..first_new].iter().rev().take_while(is_joined).count();
-                    m.code[first_new - stores..].rotate_left(stores);
-                }
             }
-            m.code.push(value);
+            // Stores that act at once come after all that any of them loads.
+            let is_joined = |&next: &Value| m[next].flags.contains(Flags::SIMULTANEOUS);
+            if m[value].op != Op::Store || !self.old_code.get(at + 1).is_some_and(is_joined) {
+                m.code.extend(&self.old_code[first_held..=at]);
+                first_held = at + 1;
+            }
             self.pass(m, value);
             if m[value].op == Op::Store || m[value].op.row().effect == Effect::Structure {
                 self.copies.clear();

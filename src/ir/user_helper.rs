@@ -111,8 +111,10 @@ impl Module {
     pub fn add_helpers(&mut self, file: &Arc<HelperFile>) {
         if !self.helper_files().any(|known| known.name == file.name && known.source == file.source)
         {
-            let helpers = 0..file.definitions.len();
+            let (first, helpers) = (self.user_helpers.len() as u32, 0..file.definitions.len());
             self.user_helpers.extend(helpers.map(|index| UserHelper { file: file.clone(), index }));
+            self.helpers_by_name.extend(first..self.user_helpers.len() as u32);
+            self.helpers_by_name.sort_by_key(|&index| self.user_helpers[index as usize].name());
         }
     }
 
@@ -130,8 +132,11 @@ impl Module {
         self.overloads(name).filter_map(|(_, helper)| helper.signature())
     }
 
-    fn overloads(&self, name: &str) -> impl Iterator<Item = (u64, &UserHelper)> {
-        (0..).zip(&self.user_helpers).filter(move |(_, it)| it.name() == name && !name.is_empty())
+    pub fn overloads(&self, name: &str) -> impl Iterator<Item = (u64, &UserHelper)> {
+        let helper = |&index: &u32| (index.into(), &self.user_helpers[index as usize]);
+        let first = self.helpers_by_name.partition_point(|index| helper(index).1.name() < name);
+        let rest = self.helpers_by_name[first..].iter().map(helper);
+        rest.take_while(move |(_, it)| it.name() == name && !name.is_empty())
     }
 
     /// Calls the overload that has exactly the arguments' types. An `in` parameter takes a value,

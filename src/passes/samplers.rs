@@ -177,6 +177,8 @@ fn declare(m: &mut Module, key: Key, image: Image, variants: &[Variant]) -> Resu
     let inner = m.image_type(image);
     let total =
         lengths.iter().try_fold(1u32, |total, length| Some(total.saturating_mul(length.count()?)));
+    // No host has this many, so the bindings will refuse it.
+    let total = total.map(|total| total.min(i32::MAX as u32));
     let ty = match lengths[..] {
         [] => inner,
         [length] => m.array_type(inner, length)?,

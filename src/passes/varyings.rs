@@ -44,10 +44,16 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 
 fn split(m: &mut Module, whole: Global) -> Result<Value> {
     let (ty, arrayed) = (vertex_type(m, &whole), whole.varying.qualifiers & Qualifiers::ARRAYED);
-    if m.location_count(ty).max(m.element_count(ty).unwrap_or(u32::MAX)) > limits::LOCATIONS
-        || m.globals.len() > limits::TYPE_PARTS as usize
-    {
+    if m.location_count(ty).max(m.element_count(ty).unwrap_or(u32::MAX)) > limits::LOCATIONS {
         refuse!(Limit, "{} takes over {} locations", m.describe_global(&whole), limits::LOCATIONS);
+    }
+    m.check_size()?;
+    if m.globals.len() > limits::TYPE_PARTS as usize {
+        refuse!(
+            Limit,
+            "with its varyings split, the shader has over {} variables",
+            limits::TYPE_PARTS
+        );
     }
     let (first, vertices) = (
         Value(m.insts.len() as u32),

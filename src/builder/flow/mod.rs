@@ -211,6 +211,8 @@ impl Flow {
 
     pub fn end_module(&mut self, m: &mut Module) -> Result<()> {
         m.position = 0;
+        m.declared_members +=
+            m.pointees.iter().map(|it| m.traits(it.ty).parts as usize).sum::<usize>();
         m.check_size()?;
         self.call_order.update(m)
     }

@@ -71,10 +71,13 @@ impl Reader<'_> {
             let member = if step == 2 { Some(a.get(index + 1)?) } else { None };
             let mut next = group.last_note;
             while let Some(&note) = self.tables.notes.get((next as usize).wrapping_sub(1)) {
-                self.add_note(a.get(index)?, note.at, member, group.flags)?;
+                // A group hands on its decorations, not the names of members.
+                if self.stream.instruction(note.at)?.opcode != Spv::MemberName as u32 {
+                    self.add_note(a.get(index)?, note.at, member, group.flags)?;
+                }
+                self.count_applied(1)?;
                 next = note.earlier;
             }
-            self.m.allowance.check_parts(self.tables.notes.len(), "decorations")?;
         }
         Ok(())
     }
@@ -87,12 +90,14 @@ impl Reader<'_> {
     ) -> Result<Decorations> {
         let mut own = Decorations::default();
         if member_count > 0 {
+            self.count_applied(member_count)?;
             self.tables.members.clear();
             self.tables.members.resize(member_count, own);
         }
         let mut next = self.tables.ids.slot(id)?.last_note;
         while let Some(&note) = self.tables.notes.get((next as usize).wrapping_sub(1)) {
             next = note.earlier;
+            self.count_applied(1)?;
             let target = match note.member {
                 None => &mut own,
                 Some(member) if (member as usize) < member_count => {

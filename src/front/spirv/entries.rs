@@ -1,6 +1,6 @@
 //! Entry points and execution modes.
 
-use spirv::{ExecutionMode, ExecutionModel, Op as Spv};
+use spirv::{ExecutionMode, ExecutionModel};
 
 use super::Reader;
 use super::ids::Def;
@@ -16,11 +16,9 @@ impl Reader<'_> {
     /// Reads the entry points of the classic stages. The others matter only if there is none.
     pub(super) fn read_entry_points(&mut self) -> Result<()> {
         let mut refusal = None;
+        self.tables.modes.sort_unstable();
         for index in 0..self.tables.entry_instructions.len() {
             let instruction = self.stream.instruction(self.tables.entry_instructions[index])?;
-            if instruction.opcode != Spv::EntryPoint as u32 {
-                continue;
-            }
             match stage(instruction.operands) {
                 Ok(stage) => {
                     let entry = self.read_entry(stage, instruction.operands.rest(1));
@@ -67,12 +65,13 @@ impl Reader<'_> {
     fn read_modes(&mut self, function: u32, stage: Stage) -> Result<Modes> {
         let mut modes = Modes::default();
         modes.flags.set(ModeFlags::FLOAT_CONTROLS, self.prescribes_rounding);
-        for index in 0..self.tables.entry_instructions.len() {
-            let instruction = self.stream.instruction(self.tables.entry_instructions[index])?;
-            let a = instruction.operands;
-            if instruction.opcode != Spv::EntryPoint as u32 && a.optional(0) == Some(function) {
-                self.read_mode(&mut modes, a.rest(1)).map_err(|error| instruction.blame(error))?;
-            }
+        let first = self.tables.modes.partition_point(|mode| mode.0 < function);
+        let count = self.tables.modes[first..].partition_point(|mode| mode.0 == function);
+        self.count_applied(count)?;
+        for index in first..first + count {
+            let instruction = self.stream.instruction(self.tables.modes[index].1)?;
+            let read = self.read_mode(&mut modes, instruction.operands.rest(1));
+            read.map_err(|error| instruction.blame(error))?;
         }
         if let Some(size) = self.workgroup_size.filter(|_| stage == Stage::Compute) {
             modes.workgroup_size =

@@ -55,6 +55,7 @@ impl Reader<'_> {
                 _ => break,
             }
         }
+        Module::check_parameters(self.tables.values.len())?;
         let name = self.name(id)?;
         let function = self.m.add_function(name, result, &self.tables.values);
         self.tables.ids.slot(id)?.def = Def::Function { at, id: Some(function) };

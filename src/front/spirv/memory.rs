@@ -150,7 +150,8 @@ impl Reader<'_> {
                 }
             }
             // It could be any of them.
-            Op::Param => {
+            Op::Param if !self.memory_of_all.contains(memory) => {
+                self.memory_of_all |= memory;
                 let shared = |storage| matches!(storage, Storage::StorageBuffer | Storage::Uniform);
                 self.m
                     .globals

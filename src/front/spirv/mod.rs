@@ -26,7 +26,7 @@ use spirv::Op as Spv;
 
 use crate::builder::flow::Flow;
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{Dialect, Module, Value};
+use crate::ir::{Dialect, Memory, Module, Value};
 use crate::limits::Allowance;
 use crate::{Error, ErrorKind};
 use ids::{Def, Ids, InstructionSet};
@@ -46,8 +46,10 @@ struct Tables {
     ids: Ids,
     notes: Vec<decorations::Note>,
     members: Vec<decorations::Decorations>,
-    /// Where the `OpEntryPoint` and `OpExecutionMode` instructions are.
+    /// Where the `OpEntryPoint` instructions are.
     entry_instructions: Vec<u32>,
+    /// The function of each execution mode, and where the mode is.
+    modes: Vec<(u32, u32)>,
     /// The functions that are called and not yet read, by id.
     pending: Vec<u32>,
     phis: Vec<functions::Phi>,
@@ -67,6 +69,10 @@ struct Reader<'a> {
     workgroup_size: Option<Value>,
     /// Some conversion states its rounding, which GLSL cannot.
     prescribes_rounding: bool,
+    /// The qualifiers that every buffer and image has been given.
+    memory_of_all: Memory,
+    /// How many decorations and modes have been applied, to members too.
+    applied: usize,
 }
 
 pub(crate) fn read(
@@ -81,6 +87,7 @@ pub(crate) fn read(
     tables.ids.reset(stream.id_bound(), stream.len());
     tables.notes.clear();
     tables.entry_instructions.clear();
+    tables.modes.clear();
     tables.pending.clear();
     tables.specializations.clear();
     tables.refusals.clear();
@@ -93,6 +100,8 @@ pub(crate) fn read(
         function: 0,
         workgroup_size: None,
         prescribes_rounding: false,
+        memory_of_all: Memory::empty(),
+        applied: 0,
     };
     reader.read_module()?;
     reader.flow.end_module(reader.m)
@@ -125,6 +134,12 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Those of a struct or a function are applied again for each variable or entry point.
+    fn count_applied(&mut self, count: usize) -> Result<()> {
+        self.applied += count;
+        self.m.allowance.check_parts(self.applied, "decorations and modes")
+    }
+
     /// Notes a sign of which API the module was made for. Signs of OpenGL leave no doubt.
     fn shows(&mut self, dialect: Dialect) {
         if self.m.dialect != Dialect::OpenGl {
@@ -145,8 +160,9 @@ impl Reader<'_> {
             | Spv::DecorateString
             | Spv::MemberDecorateString => self.note_decoration(op, instruction)?,
             Spv::GroupDecorate | Spv::GroupMemberDecorate => self.apply_group(op, a)?,
-            Spv::EntryPoint | Spv::ExecutionMode | Spv::ExecutionModeId => {
-                self.tables.entry_instructions.push(instruction.position);
+            Spv::EntryPoint => self.tables.entry_instructions.push(instruction.position),
+            Spv::ExecutionMode | Spv::ExecutionModeId => {
+                self.tables.modes.push((a.get(0)?, instruction.position));
             }
             Spv::MemoryModel => {
                 let model = spirv::AddressingModel::from_u32(a.get(0)?);

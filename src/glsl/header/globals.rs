@@ -2,7 +2,6 @@
 
 use super::Header;
 use super::views::{Block, Qualifiers, Sizes, Variable};
-use crate::glsl::print::is_constant_expression;
 use crate::glsl::scan::TypeUse;
 use crate::ir::{Flags, Global, ImageKind, LayoutId, Memory, Op, Scalar, Storage, Type, Value};
 
@@ -65,7 +64,9 @@ impl<'a> Header<'a> {
                     && self.host.is_vulkan()
                     && !m[value].flags.contains(Flags::FROZEN);
                 constant.qualifiers.set("constant_id", has_id.then_some(m[value].immediate as u32));
-                constant.qualifiers.word_if(is_constant_expression(m, value), "const");
+                constant
+                    .qualifiers
+                    .word_if(self.initializers.is_const(value) == Some(true), "const");
                 constant
             },
         )

@@ -11,7 +11,7 @@ use askama::Template;
 
 use super::names::Names;
 use super::plan::LARGEST_ZEROED;
-use super::print::Printer;
+use super::print::{Printer, is_constant_expression};
 use super::scan::Scan;
 use crate::error::{Result, error};
 use crate::extension::{Extension, Extensions};
@@ -100,6 +100,8 @@ pub(super) struct Initializers {
     text: String,
     /// By the constant or global, ascending.
     spans: Vec<(Value, Span)>,
+    /// By the constant, ascending: it can be declared `const`.
+    constness: Vec<(Value, bool)>,
 }
 
 impl Initializers {
@@ -107,11 +109,14 @@ impl Initializers {
     pub fn print(&mut self, printer: &mut Printer<'_>) -> Result<()> {
         let (m, scan) = (printer.m, printer.scan);
         self.spans.clear();
+        self.constness.clear();
         for &constant in &scan.constants {
             let start = printer.out.len();
             printer.definition(constant, Precedence::Conditional);
             self.spans.push((constant, Span::new(start, printer.out.len())));
             printer.check_length()?;
+            let is_const = is_constant_expression(m, constant, &|part| self.is_const(part));
+            self.constness.push((constant, is_const));
         }
         for global in scan.globals.iter().map(|&index| &m.globals[index]) {
             let (start, ty) = (printer.out.len(), m.ty(global.value));
@@ -134,6 +139,11 @@ impl Initializers {
         self.text.clear();
         self.text.push_str(printer.out);
         Ok(())
+    }
+
+    fn is_const(&self, constant: Value) -> Option<bool> {
+        let index = self.constness.binary_search_by_key(&constant, |entry| entry.0).ok()?;
+        Some(self.constness[index].1)
     }
 
     fn of(&self, value: Value) -> Option<&str> {

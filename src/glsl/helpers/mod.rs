@@ -20,6 +20,7 @@ use std::ops::Range;
 use super::types::plain_name;
 use crate::error::{Result, refuse};
 use crate::ir::{Module, Op, Scalar, Span, Type, Value};
+use crate::limits::HELPER_INSTANCES;
 pub(super) use table::HELPERS;
 pub(super) use user::Included;
 
@@ -138,6 +139,9 @@ pub(super) fn include(
         refuse!(Limit, "an emulated atomic on a place with over {} indices", INDEX_NAMES.len());
     }
     add(instances, name, ty, place);
+    if instances.len() > HELPER_INSTANCES {
+        refuse!(Limit, "emulated atomics need more functions than the limit of {HELPER_INSTANCES}");
+    }
     Ok(())
 }
 

@@ -26,20 +26,19 @@ pub(super) fn is_negative(ty: Type, bits: u64) -> bool {
 }
 
 /// glslang takes neither a cast of bits nor an aggregate of specialisation constants for one.
-pub(in crate::glsl) fn is_constant_expression(m: &Module, constant: Value) -> bool {
-    let mut budget = 1 << 20;
-    fn check(m: &Module, value: Value, budget: &mut u32) -> bool {
-        *budget = budget.saturating_sub(1);
-        match (m[value].op, m.ty(value).scalar()) {
-            (Op::Literal, Some(scalar)) => !needs_bits(scalar, m[value].immediate),
-            (Op::Construct, _) if m[value].is_literal() => {
-                *budget > 0 && m.args(value).iter().all(|&part| check(m, part, budget))
-            }
-            _ => true,
-        }
+/// `declared` has the answers for the constants that are declared before it.
+pub(in crate::glsl) fn is_constant_expression(
+    m: &Module,
+    constant: Value,
+    declared: &dyn Fn(Value) -> Option<bool>,
+) -> bool {
+    let is_so =
+        |&part: &Value| declared(part).unwrap_or_else(|| is_constant_expression(m, part, declared));
+    match (m[constant].op, m.ty(constant).scalar()) {
+        (Op::Literal, Some(scalar)) => !needs_bits(scalar, m[constant].immediate),
+        (Op::Construct, _) if m[constant].is_literal() => m.args(constant).iter().all(is_so),
+        _ => m[constant].is_literal() || m.ty(constant).is_scalar_or_vector(),
     }
-    (m[constant].is_literal() || m.ty(constant).is_scalar_or_vector())
-        && check(m, constant, &mut budget)
 }
 
 impl Printer<'_> {

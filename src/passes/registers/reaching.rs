@@ -54,7 +54,7 @@ pub(super) struct Reaching {
 impl Reaching {
     pub fn find(m: &Module) -> Self {
         // Each call and each way out of a construct costs as much as it has slots to hand on.
-        let budget = (1 << 18) + 64 * m.code.len();
+        let budget = ((1 << 18) + 64 * m.code.len()).min((1 << 22) + 4 * m.code.len());
         let touches = Touches::find(m, budget);
         let found = Self::exact(m, &touches, budget).unwrap_or_else(|| Self::coarse(m, &touches));
         Self { slots: touches.slots, ..found }

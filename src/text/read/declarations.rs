@@ -5,7 +5,9 @@ use super::cursor::unknown;
 use super::{Pending, Reader};
 use crate::ConstantWord;
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{Buffer, Flags, FunctionId, Memory, Name, Op, Passing, Scalar, Space, Type, Value};
+use crate::ir::{
+    Buffer, Flags, FunctionId, Memory, Module, Name, Op, Passing, Scalar, Space, Type, Value,
+};
 use crate::text::lexer::Token;
 use crate::text::words::{self, DIALECTS, LANES, SPACES, STORAGES};
 use crate::{Binding, ResourceClass};
@@ -248,6 +250,7 @@ impl<'a> Reader<'a> {
     ) -> Result<FunctionId> {
         let (params, values): (Vec<_>, Vec<_>) = params.iter().copied().unzip();
         let name = self.name(word)?;
+        Module::check_parameters(values.len())?;
         let function = self.m.add_function(name, result, &values);
         let is_new = self.names.functions.insert(word.text, function).is_none();
         ensure!(is_new, "the function `{}` is declared twice", word.text);

@@ -308,9 +308,8 @@ impl<'a> Reader<'a> {
         let (row, stage) = (builtin.row(), self.body.stage);
         let is_output = row.written_in.has(stage) && (is_written || !row.read_in.has(stage));
         let storage = if is_output { Storage::Output } else { Storage::Input };
-        let is_it = |it: &&Global| it.varying.builtin == Some(builtin) && it.storage == storage;
-        if let Some(global) = self.m.globals.iter().find(is_it) {
-            return Ok(global.value);
+        if let Some(declared) = self.m.find_builtin(builtin, storage, None) {
+            return Ok(declared);
         }
         let is_arrayed = builtin.is_per_vertex()
             && if is_output {

@@ -4,8 +4,9 @@ use super::Reader;
 use super::cursor::unknown;
 use super::operations::{Known, Want};
 use super::syntax::Expression;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::ir::{HelperSignature, Module, Passing, Type, Value};
+use crate::limits::HELPER_FILES;
 use crate::text::lexer::{self, Kind, Token};
 
 /// The parameters at an index, of the overloads that the arguments known so far leave.
@@ -40,6 +41,9 @@ impl<'a> Reader<'a> {
         {
             return Ok(());
         }
+        if self.m.helper_files().count() >= HELPER_FILES {
+            refuse!(Limit, "the text has more helper files than the limit of {HELPER_FILES}");
+        }
         self.m.add_helper_file(&name, &source)
     }
 
@@ -51,7 +55,7 @@ impl<'a> Reader<'a> {
         let name = lexer::name_in(word.text)?;
         let helpers = self.m.user_helpers.iter().map(|helper| helper.name());
         let helpers = helpers.filter(|helper| !helper.is_empty());
-        if !helpers.clone().any(|helper| helper == name) {
+        if self.m.overloads(&name).next().is_none() {
             return Err(unknown(
                 "function",
                 word,

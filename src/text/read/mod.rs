@@ -46,6 +46,8 @@ struct Names<'a> {
     /// The names of the open scopes, and what each one hides.
     hidden: Vec<(&'a str, Option<Symbol>)>,
     types: FxHashMap<&'a str, Type>,
+    /// For each struct that a name has led into, the indices of its members.
+    members: FxHashMap<Type, FxHashMap<Box<str>, usize>>,
     layouts: FxHashMap<&'a str, LayoutId>,
     functions: FxHashMap<&'a str, FunctionId>,
 }

@@ -184,7 +184,10 @@ impl<'a> Reader<'a> {
         let index = if self.m.is_struct(walk.ty) {
             let name = lexer::name_in(word.text)?;
             let names = self.m.members_of(walk.ty).iter().map(|member| self.m.text(member.name));
-            let found = names.clone().position(|it| it == name && !it.is_empty());
+            let indices = self.names.members.entry(walk.ty).or_insert_with(|| {
+                names.clone().enumerate().rev().map(|(index, name)| (name.into(), index)).collect()
+            });
+            let found = indices.get(&*name).copied().filter(|_| !name.is_empty());
             let index = found.ok_or_else(|| unknown("member", word, names))?;
             self.m.int(index as i32)
         } else {

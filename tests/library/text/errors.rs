@@ -152,7 +152,7 @@ fn a_newer_version_is_refused_by_name() {
     assert!(error.to_string().starts_with("this is version 2 of the text IR"), "{error}");
     assert_refused("glslgen§\n", "expected the version");
     assert_refused("§GLSLGEN 1", "letter case matters");
-    assert!(refusal("#version 450\nvoid main() {}").to_string().contains("`glslgen 1`"));
+    assert!(refusal("fn main() {}").to_string().contains("`glslgen 1`"));
 }
 
 #[test]
