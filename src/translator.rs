@@ -1,6 +1,7 @@
 //! The way through: read a module, run the passes on a copy, and print it.
 
 use std::fmt;
+use std::mem::take;
 use std::sync::Arc;
 
 use crate::builder::Helpers;
@@ -103,7 +104,7 @@ impl Translator {
     ) -> Result<Interface> {
         self.copy(source)?;
         self.run_passes(request, goal).map_err(|error| self.explain(error, &source.source))?;
-        Ok(std::mem::take(&mut self.passes.neighbours.interface))
+        Ok(take(&mut self.passes.neighbours.interface))
     }
 
     /// Emits a module that `adjust` may rename things in after the passes.
@@ -120,7 +121,7 @@ impl Translator {
             self.print(findings)
         });
         let shader = shader.map_err(|error| self.explain(error, &source.source))?;
-        Ok((shader, std::mem::take(&mut self.passes.neighbours.interface)))
+        Ok((shader, take(&mut self.passes.neighbours.interface)))
     }
 
     /// The module as the last run of the passes left it.
@@ -180,8 +181,11 @@ impl Translator {
                 &mut self.reader,
             ),
             _ if dxbc::is_dxbc(bytes) => {
+                let parts = (take(&mut self.module), take(&mut self.nesting));
+                // Errors are explained by this.
                 self.module.position_unit = PositionUnit::Address;
-                dxbc::read(bytes, &self.options).map(|built| self.module = built.ir)
+                (self.module, self.nesting) = dxbc::read(bytes, &self.options, parts)?;
+                self.prepare()
             }
             _ => match text::read(
                 bytes,
@@ -191,9 +195,13 @@ impl Translator {
                 &mut self.nesting,
             )? {
                 true => Ok(()),
-                false => passes::prepare(&mut self.module),
+                false => self.prepare(),
             },
         }
+    }
+
+    fn prepare(&mut self) -> Result<()> {
+        passes::prepare(&mut self.module, &mut self.nesting, &mut self.passes)
     }
 
     fn generate(&mut self, request: &Request) -> Result<Shader> {

@@ -32,7 +32,8 @@ impl fmt::Display for LabelState {
 
 #[derive(Debug)]
 pub(super) enum Statement {
-    If,
+    /// With its mark among the writes to registers.
+    If(usize),
     Loop,
     /// With its cases so far.
     Switch(FxHashSet<u32>),
@@ -41,7 +42,7 @@ pub(super) enum Statement {
 impl Statement {
     fn name(&self) -> &'static str {
         match self {
-            Self::If => "if",
+            Self::If(_) => "if",
             Self::Loop => "loop",
             Self::Switch(_) => "switch",
         }
@@ -88,7 +89,9 @@ impl Builder {
             let (condition, block) =
                 (s.typed(condition, ir::Type::BOOL)?, s.block_of(label, "jump_if")?);
             // What follows a loop takes registers from their variables, and needs no copies carried out.
-            s.stretch += u32::from(s.labels[label.index as usize].is_placed);
+            if s.labels[label.index as usize].is_placed {
+                s.registers.forget();
+            }
             s.body.nesting.jump_if(&s.m, condition, true, block)
         });
     }
@@ -120,19 +123,25 @@ impl Builder {
         let condition = condition.into();
         self.act("begin_if", |s| {
             let condition = s.typed(condition, ir::Type::BOOL)?;
-            s.body.statements.push((Statement::If, s.m.position));
+            s.body.statements.push((Statement::If(s.registers.begin_if()), s.m.position));
             s.body.nesting.begin_if(&s.m, condition, true)
         });
     }
 
     /// Starts the second arm of the open `if`.
     pub fn begin_else(&self) {
-        self.join("begin_else", |s| s.body.nesting.begin_else(&s.m));
+        self.act("begin_else", |s| {
+            s.end_arm();
+            s.body.nesting.begin_else(&s.m)
+        });
     }
 
     /// Closes the open `if`.
     pub fn end_if(&self) {
-        self.join("end_if", |s| s.end_statement("if"));
+        self.act("end_if", |s| {
+            s.end_arm();
+            s.end_statement("if")
+        });
     }
 
     /// Opens a loop, which runs until something leaves it.
@@ -223,6 +232,12 @@ impl State {
     fn leave_for(&mut self, target: fn(&Nesting, Option<usize>) -> Result<BlockId>) -> Result<()> {
         let target = target(&self.body.nesting, None)?;
         self.body.nesting.jump(&self.m, target)
+    }
+
+    fn end_arm(&mut self) {
+        if let Some(&(Statement::If(start), _)) = self.body.statements.last() {
+            self.registers.end_arm(start);
+        }
     }
 
     fn end_statement(&mut self, name: &str) -> Result<()> {

@@ -65,8 +65,7 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub fn new(function: FunctionId) -> Self {
-        let mut nesting = Nesting::default();
+    pub fn new(function: FunctionId, mut nesting: Nesting) -> Self {
         nesting.flow.resume_module();
         let (code, statements, labels, labels_by_address, far_uses) = Default::default();
         Self {
@@ -128,8 +127,10 @@ impl Builder {
             if s.interrupted.len() == OPEN_LIMIT {
                 refuse!(Limit, "over {OPEN_LIMIT} functions are begun and not ended");
             }
-            let body =
-                s.spare.pop().map_or_else(|| Body::new(function.id), |it| it.reuse(function.id));
+            let body = s.spare.pop().map_or_else(
+                || Body::new(function.id, Nesting::default()),
+                |it| it.reuse(function.id),
+            );
             let interrupted =
                 std::mem::replace(&mut s.body, Body { begun_at: s.m.position, ..body });
             s.interrupted.push(Body { code: std::mem::take(&mut s.m.code), ..interrupted });
@@ -239,7 +240,7 @@ impl State {
             });
         }
         let result = call(&mut self.m, &args)?;
-        self.stretch += 1;
+        self.registers.forget();
         for (place, copy) in copies {
             let value = self.m.load(copy)?;
             self.assign_value(place, value)?;

@@ -42,6 +42,7 @@ pub struct Register {
 
 impl Register {
     /// These components in this order, with 0 for x. They may repeat in what is read.
+    #[inline]
     #[must_use]
     pub fn swizzle(self, components: &[u32]) -> Self {
         let old = self.lanes();
@@ -51,6 +52,7 @@ impl Register {
     }
 
     /// One component.
+    #[inline]
     #[must_use]
     pub fn component(self, index: u32) -> Self {
         self.swizzle(&[index])
@@ -58,14 +60,13 @@ impl Register {
 
     /// The components whose bits are set, with bit 0 for x. A value that is written there has just
     /// as many.
+    #[inline]
     #[must_use]
     pub fn mask(self, mask: u32) -> Self {
-        let (mut components, mut count) = ([0; 5], 0);
-        for index in (0..u32::BITS).filter(|index| mask >> index & 1 != 0).take(5) {
-            components[count] = index;
-            count += 1;
-        }
-        self.swizzle(&components[..count])
+        let old = self.lanes();
+        let chosen = (0..4).filter(|index| mask >> index & 1 != 0 && mask >> old.count() == 0);
+        let lanes = chosen.fold(Lanes::default(), |lanes, index| lanes.and(old.get(index)));
+        Self { lanes: lanes.0 as u16, ..self }
     }
 
     pub(super) fn lanes(self) -> Lanes {

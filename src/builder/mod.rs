@@ -34,6 +34,7 @@ mod interface;
 mod memory;
 pub(crate) mod nesting;
 mod operands;
+mod registers;
 mod signatures;
 mod stages;
 mod tags;
@@ -71,6 +72,8 @@ use crate::{Error, Module, ShaderLimits, Stage, passes};
 /// calls do nothing, and [`finish`](Self::finish) returns it.
 pub struct Builder(RefCell<State>);
 
+pub(crate) type Parts = (ir::Module, nesting::Nesting);
+
 struct State {
     m: ir::Module,
     /// Tells this builder's handles from another's.
@@ -85,9 +88,7 @@ struct State {
     finished_code: Vec<ir::Value>,
     definitions: Vec<functions::Definition>,
     labels: Vec<control::LabelState>,
-    registers: Vec<operands::RegisterState>,
-    /// Counts the places where paths may meet, or a function may change registers.
-    stretch: u32,
+    registers: registers::Registers,
     textures: textures::Declared,
     error: Option<Error>,
 }
@@ -101,12 +102,13 @@ impl Builder {
     /// The same, with other limits than the default ones. The translator that emits the module
     /// applies those of its own [options](crate::Options::limits).
     pub fn with_limits(stage: Stage, limits: ShaderLimits) -> Self {
-        Self::within(stage, Allowance::while_building(limits))
+        Self::within(stage, Allowance::while_building(limits), Default::default())
     }
 
-    pub(crate) fn within(stage: Stage, allowance: Allowance) -> Self {
+    /// It builds in the memory of `parts`, which `finish_parts` gives back.
+    pub(crate) fn within(stage: Stage, allowance: Allowance, parts: Parts) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(1);
-        let mut m = ir::Module::default();
+        let (mut m, nesting) = parts;
         m.reset();
         m.allowance = allowance;
         (m.dialect, m.position_unit) = (Dialect::Guest, PositionUnit::Address);
@@ -118,14 +120,13 @@ impl Builder {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             stage,
             mode: FloatMode::default(),
-            body: functions::Body::new(function),
+            body: functions::Body::new(function, nesting),
             interrupted: Vec::new(),
             spare: Vec::new(),
             finished_code: Vec::new(),
             definitions: vec![functions::Definition::Begun],
             labels: Vec::new(),
-            registers: Vec::new(),
-            stretch: 1,
+            registers: registers::Registers::default(),
             textures: textures::Declared::default(),
             error: None,
         }));
@@ -147,16 +148,22 @@ impl Builder {
     /// Ends the entry point. Jumps become statements and registers become values; constants are
     /// folded, dead code is dropped, and handles and addresses are traced.
     pub fn finish(self) -> Result<Module, Error> {
-        let mut ir = self.finish_as_built()?;
-        passes::prepare(&mut ir).map_err(|error| error.counted_in(PositionUnit::Address))?;
+        let (mut ir, mut nesting) = self.finish_parts()?;
+        passes::prepare(&mut ir, &mut nesting, &mut Default::default())
+            .map_err(|error| error.counted_in(PositionUnit::Address))?;
         Ok(Module::built(ir))
     }
 
     /// The module before any clean-up.
+    #[cfg(test)]
     pub(crate) fn finish_as_built(self) -> Result<ir::Module> {
+        self.finish_parts().map(|parts| parts.0)
+    }
+
+    pub(crate) fn finish_parts(self) -> Result<Parts> {
         self.act("finish", State::finish);
         let state = self.0.into_inner();
-        state.error.map_or(Ok(state.m), Err)
+        state.error.map_or(Ok((state.m, state.body.nesting)), Err)
     }
 
     /// Runs one call. After a misuse it gives a handle that is never looked at.
@@ -183,7 +190,7 @@ impl Builder {
     /// A call after which the registers may hold what another path has put there.
     #[inline]
     fn join<T>(&self, call: &str, work: impl FnOnce(&mut State) -> Result<T>) {
-        self.act(call, |s| work(s).map(|_| s.stretch += 1))
+        self.act(call, |s| work(s).map(|_| s.registers.forget()))
     }
 
     #[inline]
@@ -208,7 +215,7 @@ impl State {
             self.m.allowance = Allowance::new(limits, size);
         }
         self.end_body()?;
-        self.m.code = std::mem::take(&mut self.finished_code);
+        self.m.code.clone_from(&self.finished_code);
         self.check_definitions()?;
         let m = &mut self.m;
         let varyings = m.globals.iter().filter(|global| global.storage.is_varying());

@@ -1,22 +1,9 @@
 //! From what a caller gives to typed values.
 
 use super::State;
-use super::handles::{Given, Handle, Operand, Register};
+use super::handles::{Given, Handle, Operand};
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{self, Op, Scalar, Type};
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct RegisterState {
-    pub inst: ir::Value,
-    /// What it holds during this stretch of code. There is no stretch 0.
-    pub stretch: u32,
-    pub value: ir::Value,
-}
-
-#[inline]
-fn is_word(ty: Type) -> bool {
-    ty == Type::FLOAT || ty == Type::UINT || ty == Type::INT
-}
 
 const HALF_INFINITY: u32 = 0x7c00;
 
@@ -55,13 +42,6 @@ impl State {
             self.body.far_uses.add([handle.block(), here.block()], self.m.position);
         }
         Ok(handle.inst)
-    }
-
-    #[inline]
-    pub(super) fn register(&self, register: Register) -> Result<ir::Value> {
-        self.check_builder(register.builder)?;
-        ensure!(register.lanes != 0, "a selection of components that the register does not have");
-        Ok(self.registers[register.index as usize].inst)
     }
 
     /// The kind of scalar that an operand has of itself.
@@ -118,34 +98,11 @@ impl State {
                 let scalar = if register.is_predicate { Scalar::Bool } else { scalar };
                 self.read(register, scalar)
             }
+            Given::Number(from, bits) if from == scalar => {
+                Ok(self.m.literal(Type::vector(scalar, 1), bits))
+            }
             Given::Number(from, bits) => self.number(from, bits, scalar),
         }
-    }
-
-    #[inline]
-    pub(super) fn read(&mut self, register: Register, scalar: Scalar) -> Result<ir::Value> {
-        let (inst, lanes) = (self.register(register)?, register.lanes());
-        let (ty, known) =
-            (Type::vector(scalar, lanes.count()), &self.registers[register.index as usize]);
-        // A float may be carried out of a loop in a variable, which is no place for an integer's bits.
-        let keeps_bits = || ty == Type::FLOAT || self.m.ty(known.value) != Type::FLOAT;
-        if known.stretch == self.stretch && is_word(ty) && keeps_bits() {
-            return self.m.bitcast(known.value, ty);
-        }
-        let value = self.m.emit(Op::Read, ty, &[inst], lanes.0)?;
-        if is_word(ty) {
-            self.remember(register, value);
-        }
-        Ok(value)
-    }
-
-    /// Spares the next reads of a scalar register their instructions, for as long as only one path
-    /// leads on from here. A truth is read again, so that `if`s on one predicate can be told.
-    #[inline]
-    pub(super) fn remember(&mut self, register: Register, value: ir::Value) {
-        let known = &mut self.registers[register.index as usize];
-        let is_plain = self.m.ty(known.inst).is_scalar() && is_word(self.m.ty(value));
-        (known.stretch, known.value) = (if is_plain { self.stretch } else { 0 }, value);
     }
 
     /// An operand where nothing calls for a type. A register gives its bits.
@@ -189,7 +146,6 @@ impl State {
             _ => whole as f64,
         };
         let bits = match to {
-            _ if from == to => bits,
             _ if from == Scalar::Bool
                 || to == Scalar::Bool
                 || from.is_float() && !to.is_float() =>

@@ -1,10 +1,9 @@
 //! Registers, variables, and the parts of vectors and arrays.
 
 use super::handles::{Given, Operand, Place, Register, Value, Variable};
-use super::operands::RegisterState;
 use super::{Builder, State, Type};
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{self, Global, Lanes, Name, Op, Scalar};
+use crate::ir::{self, Few, Global, Lanes, Name, Op, Scalar};
 
 impl Builder {
     /// A new register of one component.
@@ -115,12 +114,15 @@ impl Builder {
         ty: Type,
         parts: impl IntoIterator<Item = T>,
     ) -> Value {
-        let parts = Vec::from_iter(parts.into_iter().map(T::into));
+        let parts = Few::from_iter(parts.into_iter().map(T::into));
         self.compute("construct", |s| {
             let ty = ty.intern(&mut s.m)?;
             let scalar = s.m.innermost(ty).scalar().unwrap_or(Scalar::U32);
-            let parts = parts.iter().map(|&part| s.value(part, scalar));
-            match parts.collect::<Result<Vec<_>>>()?[..] {
+            let mut values = Few::new();
+            for &part in &parts {
+                values.push(s.value(part, scalar)?);
+            }
+            match values[..] {
                 [only] if s.m.ty(only) == ty => Ok(only),
                 ref parts => s.m.construct(ty, parts),
             }
@@ -165,7 +167,7 @@ impl Builder {
         let vector = vector.into();
         self.compute("swizzle", |s| {
             let vector = s.any_value(vector)?;
-            s.m.shuffle(&Vec::from_iter(components.iter().map(|&lane| (vector, lane))))
+            s.m.shuffle(&Few::from_iter(components.iter().map(|&lane| (vector, lane))))
         })
     }
 
@@ -190,19 +192,6 @@ impl Builder {
 }
 
 impl State {
-    fn add_register(&mut self, components: u32, is_predicate: bool) -> Result<Register> {
-        ensure!((1..=4).contains(&components), "a register of {components} components");
-        let inst = self.m.add(Op::Register, ir::Type::UINT.with_rows(components), &[], 0);
-        let lanes = Lanes::range(0, components).0 as u16;
-        self.registers.push(RegisterState { inst, stretch: 0, value: inst });
-        Ok(Register {
-            builder: self.id,
-            index: self.registers.len() as u32 - 1,
-            lanes,
-            is_predicate,
-        })
-    }
-
     /// The index, if it is a literal.
     fn check_index(&self, ty: ir::Type, index: ir::Value) -> Result<Option<u32>> {
         self.m.step_type(ty, index)?;
@@ -217,14 +206,17 @@ impl State {
     pub(super) fn assign(&mut self, place: Place, value: Operand) -> Result<ir::Value> {
         match place.0 {
             Given::Register(register) => {
-                let (inst, lanes) = (self.register(register)?, register.lanes());
-                let value = match register.is_predicate {
-                    true => self.typed(value, ir::Type::BOOL)?,
-                    false => self.any_value(value)?,
+                self.register(register)?;
+                let value = match value.0 {
+                    _ if register.is_predicate => self.typed(value, ir::Type::BOOL)?,
+                    Given::Register(source) if !source.is_predicate => {
+                        let held = self.held_scalar(source).filter(|&it| it != Scalar::Bool);
+                        self.read(source, held.unwrap_or(Scalar::U32))?
+                    }
+                    _ => self.any_value(value)?,
                 };
-                let value = self.spread(value, lanes.count())?;
-                self.remember(register, value);
-                self.m.emit(Op::Write, ir::Type::VOID, &[inst, value], lanes.0)
+                let value = self.spread(value, register.lanes().count())?;
+                self.write(register, value)
             }
             Given::Variable(handle) => {
                 let place = self.inst(handle)?;

@@ -1,10 +1,19 @@
 //! Drops from a module's arrays what no function has any more. Every side table is as long as
 //! they are, and the clean-up of registers leaves more instructions behind than it keeps.
 
-use super::{Inst, Length, Module, Shape, Span, Value};
+use super::{Inst, Length, Module, Shape, Span, Table, Value};
+
+/// What a module is compacted into. It gets the module's old arrays.
+#[derive(Debug, Default)]
+pub(crate) struct SpareArrays {
+    numbers: Table<Value>,
+    insts: Vec<Inst>,
+    operands: Vec<Value>,
+    code: Vec<Value>,
+}
 
 impl Module {
-    pub fn compact(&mut self) {
+    pub fn compact(&mut self, spare: &mut SpareArrays) {
         // Types name such lengths, and are their own keys.
         let names_value = |shape: &Shape| {
             matches!(shape, Shape::Array { length: Length::Specialized { .. }, .. })
@@ -13,10 +22,12 @@ impl Module {
             return;
         }
         // What floats is kept, and in its order, so that a constant still follows its operands.
-        let mut numbers = vec![Value::default(); self.insts.len()];
-        let mut insts = Vec::with_capacity(self.code.len().min(self.insts.len()));
+        let SpareArrays { numbers, insts, operands, code } = spare;
+        numbers.reset(self.insts.len());
+        insts.clear();
+        insts.reserve(self.code.len().min(self.insts.len()));
         let mut keep = |value: Value| {
-            numbers[value.index()] = Value(insts.len() as u32);
+            numbers[value] = Value(insts.len() as u32);
             insts.push(self[value]);
         };
         (0..self.insts.len() as u32)
@@ -25,18 +36,19 @@ impl Module {
             .for_each(&mut keep);
         self.all_code().for_each(keep);
 
-        let mut operands = Vec::with_capacity(2 * insts.len());
+        operands.clear();
+        operands.reserve(2 * insts.len());
         let mut move_list = |list: Span| {
             let start = operands.len();
-            operands.extend(self.operands[list.range()].iter().map(|old| numbers[old.index()]));
+            operands.extend(self.operands[list.range()].iter().map(|old| numbers[*old]));
             Span::new(start, operands.len())
         };
-        for Inst { first_arg, arg_count, .. } in &mut insts {
+        for Inst { first_arg, arg_count, .. } in &mut *insts {
             *first_arg =
                 move_list(Span { start: *first_arg, end: *first_arg + u32::from(*arg_count) })
                     .start;
         }
-        let renumber = |value: &mut Value| *value = numbers[value.index()];
+        let renumber = |value: &mut Value| *value = numbers[*value];
         for entry in &mut self.entries {
             entry.interface = move_list(entry.interface);
             entry.modes.workgroup_size.iter_mut().flatten().for_each(renumber);
@@ -45,9 +57,9 @@ impl Module {
         for function in &mut self.functions {
             (function.params, function.body) = (move_list(function.params), Span::default());
         }
-        let mut code = Vec::with_capacity(bodies.iter().map(|body| body.len()).sum());
+        code.clear();
         for (id, body) in self.order.iter().zip(bodies) {
-            code.extend(self.code[body.range()].iter().map(|old| numbers[old.index()]));
+            code.extend(self.code[body.range()].iter().map(|old| numbers[*old]));
             self.functions[id.index()].body = Span::new(code.len() - body.len(), code.len());
         }
         for global in &mut self.globals {
@@ -58,6 +70,8 @@ impl Module {
             }
         }
         self.literals.values_mut().for_each(renumber);
-        (self.insts, self.operands, self.code) = (insts, operands, code);
+        std::mem::swap(&mut self.insts, insts);
+        std::mem::swap(&mut self.operands, operands);
+        std::mem::swap(&mut self.code, code);
     }
 }

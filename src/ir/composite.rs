@@ -9,27 +9,35 @@ use crate::limits;
 pub(crate) struct Lanes(pub u64);
 
 impl Lanes {
+    #[inline]
     pub fn range(start: u32, end: u32) -> Self {
-        (start..end).fold(Self::default(), Self::and)
+        let count = end.saturating_sub(start);
+        let in_order = 0b11_10_01_00u8.rotate_right(2 * (start & 3));
+        Self(u64::from(in_order) & ((1 << (2 * count.min(4))) - 1) | u64::from(count) << 8)
     }
 
     #[must_use]
+    #[inline]
     pub fn and(self, lane: u32) -> Self {
         Self((self.0 | u64::from(lane & 3) << (2 * self.count())) + (1 << 8))
     }
 
+    #[inline]
     pub fn count(self) -> u32 {
         (self.0 >> 8) as u32
     }
 
+    #[inline]
     pub fn get(self, index: u32) -> u32 {
         (self.0 >> (2 * index)) as u32 & 3
     }
 
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = u32> {
         (0..self.count()).map(move |index| self.get(index))
     }
 
+    #[inline]
     pub fn mask(self) -> u32 {
         self.iter().fold(0, |mask, lane| mask | 1 << lane)
     }

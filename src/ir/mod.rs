@@ -30,6 +30,7 @@ mod user_helper;
 pub(crate) mod validate;
 
 pub(crate) use builtin::Builtin;
+pub(crate) use compact::SpareArrays;
 pub(crate) use composite::Lanes;
 pub(crate) use constant::{fold_integers, half_to_f32, sign_extend};
 pub(crate) use entry::{DepthTest, DerivativeGroup, Entry, Interlock, ModeFlags, Modes};
@@ -52,3 +53,6 @@ pub(crate) use texture::{Image, ImageKind, TextureArgs};
 pub(crate) use types::{Length, Member, Scalar, Shape, Type};
 pub(crate) use usage::Usage;
 pub(crate) use user_helper::*;
+
+/// A list that is seldom longer than a vector, and then needs no allocation.
+pub(crate) type Few<T> = smallvec::SmallVec<[T; 4]>;

@@ -75,6 +75,7 @@ pub(crate) struct Scratch {
     pub neighbours: neighbours::Scratch,
     rewriter: Rewriter,
     call_order: CallOrder,
+    spare: crate::ir::SpareArrays,
     tidy: tidy::Scratch,
     exits: exits::Scratch,
     loop_results: loop_results::Scratch,

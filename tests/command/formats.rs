@@ -25,7 +25,9 @@ fn reflection_is_json() {
     };
     assert_eq!([&reflection["stage"], &reflection["entry_point"]], ["fragment", "main"]);
     assert_eq!(named("resources", "scene")["kind"], "uniform_buffer");
-    let light_count = json!({ "name": "lightCount", "offset": 12, "size": 4 });
+    let light_count = json!({ "name": "lightCount", "offset": 12, "size": 4, "count": 1,
+        "scalar_kind": "int", "scalar_bits": 32, "component_count": 1, "column_count": 1 });
+    assert_eq!(named("resources", "scene")["source_class"], "uniform_buffer");
     assert_eq!(named("resources", "scene")["members"][1], light_count);
     assert_eq!(named("resources", "albedoMap")["binding"], json!({ "set": 0, "slot": 1 }));
     assert_eq!(named("resources", "albedoMap")["sampler"]["name"], "linearSampler");

@@ -1,7 +1,8 @@
 //! Reflection as JSON. What does not apply is left out.
 
 use glslgen::{
-    Binding, ConstantWord, Dimension, HandleSource, Resource, ScalarKind, Shader, Varying,
+    Binding, BlockMember, ConstantWord, Dimension, HandleSource, Resource, ResourceId, ScalarKind,
+    Shader, Varying,
 };
 use serde_json::{Value, json};
 
@@ -90,10 +91,22 @@ fn dimension(dimension: Dimension) -> String {
     }
 }
 
+fn member(member: BlockMember<'_>) -> Value {
+    let scalar = member.scalar_kind();
+    without_nulls(json!({
+        "name": member.name(),
+        "offset": member.offset(),
+        "size": member.size(),
+        "count": member.count(),
+        "scalar_kind": scalar.map(scalar_kind),
+        "scalar_bits": scalar.map(|_| member.scalar_bits()),
+        "component_count": scalar.map(|_| member.component_count()),
+        "column_count": scalar.map(|_| member.column_count()),
+    }))
+}
+
 fn resource(resource: Resource<'_>) -> Value {
-    let members = resource.members().map(
-        |member| json!({ "name": member.name(), "offset": member.offset(), "size": member.size() }),
-    );
+    let class = resource.id().and_then(ResourceId::as_slot).map(|slot| slot.0);
     let sampler = resource.sampler().map(|sampler| {
         without_nulls(json!({
             "name": sampler.name(),
@@ -110,6 +123,7 @@ fn resource(resource: Resource<'_>) -> Value {
         "glsl_name": resource.glsl_name(),
         "type": Some(resource.glsl_type()).filter(|ty| !ty.is_empty()),
         "tag": resource.tag(),
+        "source_class": class.map(|class| snake_case(&format!("{class:?}"))),
         "source_binding": binding(resource.source_binding()),
         "binding": binding(resource.binding()),
         "location": resource.location(),
@@ -118,7 +132,7 @@ fn resource(resource: Resource<'_>) -> Value {
         "count": resource.count(),
         "size": resource.size(),
         "bytes_used": resource.bytes_used(),
-        "members": resource.size().map(|_| Value::from_iter(members)),
+        "members": resource.size().map(|_| Value::from_iter(resource.members().map(member))),
         "dimension": resource.dimension().map(dimension),
         "arrayed": resource.is_arrayed().then_some(true),
         "multisampled": resource.is_multisampled().then_some(true),

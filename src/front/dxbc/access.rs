@@ -18,6 +18,14 @@ impl Kind {
     pub fn ty(self, components: u32) -> Type {
         [Type::FLOAT, Type::INT, Type::UINT][self as usize].vector(components)
     }
+
+    fn number(self, bits: u32) -> builder::Operand {
+        match self {
+            Self::Float => f32::from_bits(bits).into(),
+            Self::Int => (bits as i32).into(),
+            Self::Uint => bits.into(),
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -76,8 +84,11 @@ impl Reader<'_> {
             File::Temp => self.temporary(source)?.swizzle(&lanes).into(),
             File::Immediate | File::Immediate64 => {
                 let kind = wanted.unwrap_or(Kind::Uint);
-                let parts = lanes.iter().map(|&lane| self.cast(source.words[lane as usize], kind));
-                b.construct(kind.ty(lanes.count()), parts).into()
+                let number = |&lane: &u32| kind.number(source.words[lane as usize]);
+                match lanes[..] {
+                    [lane] => number(&lane),
+                    _ => b.construct(kind.ty(lanes.count()), lanes.iter().map(number)).into(),
+                }
             }
             File::IndexableTemp => self.read_array(source, lanes)?.into(),
             File::ImmediateBuffer => self.read_immediates(source, lanes, wanted)?.into(),

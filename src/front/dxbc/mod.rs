@@ -20,10 +20,10 @@ mod varyings;
 
 use std::ops::Range;
 
-use crate::builder::Builder;
+use crate::builder::{Builder, Parts};
 use crate::error::{PositionUnit, Result, refuse};
 use crate::limits::Allowance;
-use crate::{Error, Module, Options};
+use crate::{Error, Options};
 use container::Container;
 use opcodes::{Group, Opcode};
 use program::{Instruction, Program};
@@ -32,13 +32,14 @@ pub(crate) fn is_dxbc(bytes: &[u8]) -> bool {
     container::is_direct3d(bytes)
 }
 
-pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Module> {
+/// The module is as it was built, and still has to be prepared.
+pub(crate) fn read(bytes: &[u8], options: &Options, parts: Parts) -> Result<Parts> {
     let container = Container::read(bytes)?;
     let Some(code) = container.code else {
         refuse!(Invalid, "the container has no chunk of code, SHDR or SHEX")
     };
     let program = Program::read(code)?;
-    let b = Builder::within(program.stage, Allowance::new(options.limits, bytes.len()));
+    let b = Builder::within(program.stage, Allowance::new(options.limits, bytes.len()), parts);
     let mut reader = Reader {
         b: &b,
         options,
@@ -53,7 +54,7 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Module> {
         stage: stages::StageState::default(),
     };
     reader.run_stage()?;
-    b.finish()
+    b.finish_parts()
 }
 
 /// Names the instruction at the position of an error, with its chunk.

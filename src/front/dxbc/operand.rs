@@ -55,7 +55,7 @@ impl Operand {
 
     /// The components that are read for those of a mask.
     pub fn lanes(&self, mask: u32) -> Lanes {
-        Lanes::of(mask).iter().map(|&lane| self.swizzle[lane as usize].into()).collect()
+        Lanes::among(self.swizzle, mask)
     }
 }
 
@@ -65,7 +65,17 @@ pub(super) struct Lanes([u32; 4], usize);
 
 impl Lanes {
     pub fn of(mask: u32) -> Self {
-        (0..4).filter(|lane| mask >> lane & 1 != 0).collect()
+        Self::among([0, 1, 2, 3], mask)
+    }
+
+    #[inline]
+    fn among(all: [u8; 4], mask: u32) -> Self {
+        let mut chosen = Self::default();
+        for (bit, lane) in all.into_iter().enumerate() {
+            chosen.0[chosen.1 & 3] = lane.into();
+            chosen.1 += mask as usize >> bit & 1;
+        }
+        chosen
     }
 
     pub fn count(&self) -> u32 {

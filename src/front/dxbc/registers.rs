@@ -50,7 +50,9 @@ impl Reader<'_> {
             number < ROWS && operand.indices[0].relative.is_none(),
             "there is no temporary r{number}"
         );
-        all.resize(all.len().max(number as usize + 1), None);
+        if all.len() <= number as usize {
+            all.resize(number as usize + 1, None);
+        }
         Ok(*all[number as usize].get_or_insert_with(|| self.b.vector_register(4)))
     }
 

@@ -3,7 +3,7 @@
 use super::integers::truth_of;
 use super::{make, rebuild};
 use crate::error::Result;
-use crate::ir::{Module, Op, Scalar, Space, Type, Value};
+use crate::ir::{Few, Module, Op, Scalar, Space, Type, Value};
 
 /// How far into an expression a cast looks for what can take its type at no cost.
 const DEPTH: u32 = 4;
@@ -46,11 +46,11 @@ pub(super) fn shortcut(m: &mut Module, value: Value, ty: Type) -> Result<Option<
         return Ok(None);
     }
     let like = |m: &mut Module, arg: Value| cast(m, arg, ty.with_rows(m.ty(arg).rows()));
-    let args = m.args(value).to_vec();
+    let args = Few::from_slice(m.args(value));
     Ok(Some(match m[value].op {
         _ if m[value].is_literal() => m.bitcast(value, ty)?,
         Op::Load => {
-            let (place, at) = (m[args[0]], m.args(args[0]).to_vec());
+            let (place, at) = (m[args[0]], Few::from_slice(m.args(args[0])));
             let place = m.emit(place.op, ty, &at, place.immediate)?;
             m.load(place)?
         }
@@ -59,7 +59,7 @@ pub(super) fn shortcut(m: &mut Module, value: Value, ty: Type) -> Result<Option<
             m.select(args[0], yes, no)?
         }
         _ => {
-            let parts = args.into_iter().map(|arg| like(m, arg)).collect::<Result<Vec<_>>>()?;
+            let parts = args.into_iter().map(|arg| like(m, arg)).collect::<Result<Few<_>>>()?;
             rebuild(m, value, ty, &parts)?
         }
     }))
@@ -91,7 +91,7 @@ fn takes_freely(m: &Module, value: Value, ty: Type, depth: u32) -> bool {
 }
 
 /// The scalars that some operands have in common before their casts, and the operands in those.
-pub(super) fn before_casts(m: &mut Module, args: &[Value]) -> Result<Option<(Scalar, Vec<Value>)>> {
+pub(super) fn before_casts(m: &mut Module, args: &[Value]) -> Result<Option<(Scalar, Few<Value>)>> {
     let Some(&first) = args.iter().find(|&&arg| is_cast(m, arg)) else { return Ok(None) };
     let inner = m.ty(m.arg(first, 0));
     // A float would not be sure to keep any other bits.
@@ -115,7 +115,7 @@ pub(super) fn hoist_over_move(m: &mut Module, value: Value) -> Result<Option<Val
     if !ty.is_scalar_or_vector() {
         return Ok(None);
     }
-    let given = m.args(value).to_vec();
+    let given = Few::from_slice(m.args(value));
     let Some((scalar, args)) = before_casts(m, &given)? else { return Ok(None) };
     let moved = rebuild(m, value, ty.with_scalar(scalar), &args)?;
     m.bitcast(moved, ty).map(Some)

@@ -197,7 +197,7 @@ fn in_other_sign(m: &mut Module, value: Value) -> Result<Option<Value>> {
     else {
         return Ok(None);
     };
-    args.extend(&given[generic..]);
+    args.extend_from_slice(&given[generic..]);
     let result = make(m, m[value].op, &args)?;
     cast(m, result, m.ty(value)).map(Some)
 }

@@ -10,7 +10,7 @@ pub(super) use fold::fold;
 pub(super) use ranges::decide_guard;
 
 use crate::error::Result;
-use crate::ir::{Effect, Flags, Module, Op, Value};
+use crate::ir::{Effect, Few, Flags, Module, Op, Value};
 
 /// What to use in place of an instruction whose operands are as simple as they get.
 #[inline]
@@ -77,7 +77,7 @@ fn composite(m: &mut Module, value: Value) -> Result<Option<Value>> {
         }
         _ if !m.args(value).iter().any(can_see_into) || m.traits(inst.ty).has_address => Ok(None),
         _ => {
-            let args = m.args(value).to_vec();
+            let args = Few::from_slice(m.args(value));
             rebuild(m, value, inst.ty, &args).map(Some)
         }
     }

@@ -308,7 +308,7 @@ impl Sheet {
         }
         let (mut m, size) = kernel.finish(1).unwrap();
         m.dialect = Dialect::Guest;
-        passes::prepare(&mut m).unwrap();
+        passes::prepare(&mut m, &mut Default::default(), &mut Default::default()).unwrap();
         let case = Case::module(crate::Module::built(m)).subgroup_sizes(&[4]);
         let target = if self.venues[0] == Venue::Absent { Target::Vulkan } else { Target::OpenGl };
         let case = case.on_both(Venue::Absent).on(target, Venue::Interpreter);

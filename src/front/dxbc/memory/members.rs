@@ -69,7 +69,7 @@ impl Reader<'_> {
     /// Some of a vector's `count` components.
     pub(super) fn pick(&self, place: Variable, kind: Kind, count: u32, lanes: Lanes) -> Value {
         match count {
-            1 => self.b.construct(kind.ty(lanes.count()), vec![self.b.get(place); lanes.len()]),
+            1 => self.b.construct(kind.ty(lanes.count()), [place]),
             _ => self.b.swizzle(place, &lanes),
         }
     }

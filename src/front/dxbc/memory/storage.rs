@@ -44,6 +44,12 @@ pub(super) struct Address {
     pub offset: Words,
 }
 
+pub(super) enum Fit {
+    Inside,
+    Outside,
+    If(Value),
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn buffer(&mut self, operand: &Operand) -> Result<Buffer<'a>> {
         let resolved = self.resolve(operand)?;
@@ -138,8 +144,25 @@ impl<'a> Reader<'a> {
         Ok(Address { structure, offset })
     }
 
-    /// Runs `inside` if a lane's word is in the buffer, and `outside` if not. In a structured
-    /// buffer, that holds for the lanes before it too.
+    /// Whether a lane's word is in the buffer. In a structured one, so are the lanes before it.
+    pub(super) fn fit(&self, buffer: &Buffer<'_>, address: Address, lane: u32) -> Fit {
+        let (b, last) = (self.b, self.plus(address.offset, lane));
+        let known_end =
+            buffer.stride.map(|stride| stride / 4).or(shared_length(buffer.declaration));
+        let in_words = match (last, known_end) {
+            (_, Some(end)) if lane >= end => return Fit::Outside,
+            (Words::Known(word), Some(end)) if word >= end => return Fit::Outside,
+            _ if self.options.unguarded => return Fit::Inside,
+            (Words::Known(_), Some(_)) => None,
+            (_, Some(end)) => Some(b.less(self.value_of(last), end)),
+            (_, None) => Some(b.less(self.value_of(last), self.length(buffer))),
+        };
+        let in_structures = address.structure.map(|index| b.less(index, self.length(buffer)));
+        let all = in_structures.into_iter().chain(in_words).reduce(|x, y| b.and(x, y));
+        all.map_or(Fit::Inside, Fit::If)
+    }
+
+    /// Runs `inside` if a lane's word is in the buffer, and otherwise writes 0 to `zeroed`.
     pub(super) fn guard(
         &mut self,
         buffer: &Buffer<'_>,
@@ -147,21 +170,12 @@ impl<'a> Reader<'a> {
         inside: impl FnOnce(&mut Self) -> Result<()>,
         zeroed: Option<&Operand>,
     ) -> Result<()> {
-        let (b, last) = (self.b, self.plus(address.offset, lane));
+        let b = self.b;
         let outside = |reader: &mut Self| zeroed.map_or(Ok(()), |it| reader.write(it, 0u32));
-        let known_end =
-            buffer.stride.map(|stride| stride / 4).or(shared_length(buffer.declaration));
-        let in_words = match (last, known_end) {
-            (Words::Known(word), Some(end)) if word >= end => return outside(self),
-            _ if self.options.unguarded => return inside(self),
-            (Words::Known(_), Some(_)) => None,
-            (_, Some(end)) => Some(b.less(self.value_of(last), end)),
-            (_, None) => Some(b.less(self.value_of(last), self.length(buffer))),
-        };
-        let in_structures = address.structure.map(|index| b.less(index, self.length(buffer)));
-        let Some(condition) = in_structures.into_iter().chain(in_words).reduce(|x, y| b.and(x, y))
-        else {
-            return inside(self);
+        let condition = match self.fit(buffer, address, lane) {
+            Fit::Outside => return outside(self),
+            Fit::Inside => return inside(self),
+            Fit::If(condition) => condition,
         };
         b.begin_if(condition);
         inside(self)?;
@@ -198,7 +212,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn value_of(&self, words: Words) -> Value {
+    pub(super) fn value_of(&self, words: Words) -> Value {
         match words {
             Words::Known(words) => self.b.get(words),
             Words::Computed(words) => words,
