@@ -21,7 +21,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             let ty = context.m.innermost(context.m.ty(global.value));
             let packings = packings(context.m, context.host, global.storage, ty);
             let can_grow = global.storage == Storage::StorageBuffer;
-            match choose(context.m, ty, global.layout, packings, can_grow) {
+            let chosen = choose(context.m, ty, global.layout, packings, can_grow);
+            let is_refused =
+                |layout| !context.host.is_vulkan() && moves_open_array(context.m, ty, layout);
+            match chosen.filter(|&(_, layout)| !is_refused(layout)) {
                 Some((packing, layout)) => {
                     context.m.globals[index] = Global { packing, layout, ..global }
                 }
@@ -35,6 +38,11 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     } else {
         flatten::run(context, &unfit, &unfit_pointees)
     }
+}
+
+/// Mesa's OpenGL takes no `offset` on an array without a length.
+fn moves_open_array(m: &Module, block: Type, layout: LayoutId) -> bool {
+    m.traits(block).runtime_sized && m.fields_of(layout).last().is_some_and(|it| it.needs_offset)
 }
 
 /// Those that the host has for a block, the most usual first. None if it cannot name its types.

@@ -145,6 +145,18 @@ impl Names {
         suffix.filter(|_| !is_block).inspect(|suffix| self.append_suffix(suffix, None));
         let may_hide = is_looked_up && self.may_hide(m, scan, draft);
         self.values[global.value] = self.claim(Draft { may_hide, ..draft });
+        while is_block && !self.is_vulkan && self.is_taken_for_member(m, global.value, inner) {
+            let draft = self.draft_or(source, word, number);
+            self.values[global.value] = self.claim(draft);
+        }
+    }
+
+    /// Mesa's OpenGL looks an instance's name up among the members, and refuses to index an array
+    /// without a length if it finds another one than the last.
+    fn is_taken_for_member(&self, m: &Module, instance: Value, block: Type) -> bool {
+        let name = &self.pool[self.values[instance].range()];
+        m.traits(block).runtime_sized
+            && m.member_span(block).range().rev().skip(1).any(|slot| self.member(slot) == name)
     }
 
     /// The name is that of a function, but not of one that the text can call.

@@ -59,6 +59,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             })?,
             Op::Convert | Op::ToFloatRounded if m.ty(x) == ty => x,
             Op::ToDoubleRounded => m.op(Op::ToFloatRounded, &[x, m.arg(value, 1)])?,
+            Op::DoubleFromUnsigned64 => m.op(Op::FloatFromUnsigned64, &[x, m.arg(value, 1)])?,
+            Op::DoubleFromSigned64 => m.op(Op::FloatFromSigned64, &[x, m.arg(value, 1)])?,
             _ => return Ok(Edit::Keep),
         }))
     })

@@ -6,7 +6,7 @@ use super::{Before, INTEGERS, arithmetic, constants, scans};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::extension::Extension;
-use crate::ir::{Edit, Global, Length, Module, Name, Op, Storage, Type, Value};
+use crate::ir::{Edit, Global, Length, Module, Op, Storage, Type, Value};
 use crate::passes::Context;
 
 pub(super) fn is_wide(ty: Type) -> bool {
@@ -57,10 +57,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         for slot in m.arg_span(value).range() {
             m.operands[slot] = new_constant(m.operands[slot]);
         }
-        let old = before.ty(value);
-        if m[value].op == Op::Select && m.as_array(old).is_some() && old != m.ty(value) {
-            return select_array(m, value).map(Edit::Replace);
-        }
         if m[value].op == Op::Extract && m.args(value) != before.args(value) {
             // What was just put together need not be taken apart.
             return m.extract(m.arg(value, 0), m[value].immediate as u32).map(Edit::Replace);
@@ -72,14 +68,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             Ok(Edit::Keep)
         }
     })
-}
-
-/// For `?:` on an array of vectors, glslang 12 gives SPIR-V that is not valid before 1.4.
-fn select_array(m: &mut Module, select: Value) -> Result<Value> {
-    let chosen = m.add_local(Name::NONE, m.ty(select));
-    m.store(chosen, m.arg(select, 2))?;
-    m.when(m.arg(select, 0), false, |m| m.store(chosen, m.arg(select, 1)))?;
-    m.load(chosen)
 }
 
 fn check_globals(context: &mut Context<'_>, extension: Extension) -> Result<()> {

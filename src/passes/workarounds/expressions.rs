@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Context;
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Builtin, Edit, Flags, Module, Op, Scalar, Type, Value};
+use crate::ir::{Builtin, Edit, Flags, Module, Name, Op, Scalar, Type, Value};
 
 /// The Boolean goes through a float and an integer.
 pub(super) fn front_facing(context: &mut Context<'_>) -> Result<()> {
@@ -55,6 +55,46 @@ pub(super) fn float_clamp(context: &mut Context<'_>) -> Result<()> {
             op_like(m, value, Op::Min, &[raised, most]).map(Some)
         }
         _ => Ok(None),
+    })
+}
+
+/// For `?:` on arrays, and on a struct from a block, glslang 12 gives SPIR-V that is not valid.
+pub(super) fn aggregate_selections(context: &mut Context<'_>) -> Result<()> {
+    let is_at_risk = |m: &Module, value: Value| {
+        m[value].op == Op::Select && !m.ty(value).is_numeric() && !m.is_address(m.ty(value))
+    };
+    let m = &*context.m;
+    if !m.may_use(Op::Select) || !m.all_code().any(|value| is_at_risk(m, value)) {
+        return Ok(());
+    }
+    replace(context, Op::Select, |m, value| {
+        if !is_at_risk(m, value) {
+            return Ok(None);
+        }
+        let chosen = m.add_local(Name::NONE, m.ty(value));
+        m.store(chosen, m.arg(value, 2))?;
+        m.when(m.arg(value, 0), false, |m| m.store(chosen, m.arg(value, 1)))?;
+        m.load(chosen).map(Some)
+    })
+}
+
+/// Where Mesa's OpenGL finds both operands constant, it reads a vector of counts as 64-bit ones.
+pub(super) fn wide_vector_shifts(context: &mut Context<'_>) -> Result<()> {
+    if context.m.scalars_seen & Scalar::mask(&[Scalar::I64, Scalar::U64]) == 0 {
+        return Ok(());
+    }
+    [Op::ShiftLeft, Op::ShiftRight].into_iter().try_for_each(|op| {
+        replace(context, op, |m, value| {
+            let (ty, operands) = (m.ty(value), [m.arg(value, 0), m.arg(value, 1)]);
+            if ty.is_scalar() || ty.bits() != 64 {
+                return Ok(None);
+            }
+            let shifted = m.vector_from(ty.rows(), |m, lane| {
+                let args = [m.component(operands[0], lane)?, m.component(operands[1], lane)?];
+                m.op(op, &args)
+            });
+            shifted.map(Some)
+        })
     })
 }
 

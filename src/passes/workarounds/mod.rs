@@ -36,5 +36,8 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
             workaround(context)?;
         }
     }
-    Ok(())
+    match context.host.is_vulkan() {
+        true => expressions::aggregate_selections(context),
+        false => expressions::wide_vector_shifts(context),
+    }
 }

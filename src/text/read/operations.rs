@@ -276,6 +276,7 @@ impl<'a> Reader<'a> {
         };
         match (op, args) {
             (Op::Zero, []) => self.m.zero(ty),
+            (Op::Convert, &[same]) if first == Some(ty) && ty.is_scalar_or_vector() => Ok(same),
             (Op::Bytes, _) => {
                 let place = self.m.emit(op, ty, args, immediate)?;
                 self.declare_buffer_of(place).map(|()| place)

@@ -34,11 +34,14 @@ impl Reader<'_> {
     pub(super) fn emit_tabled(&mut self, op: Op, mut args: Vec<Value>) -> Result<Value> {
         let ty = self.m.result_type(op, Type::VOID, &args, 0)?;
         let mut copies = Vec::new();
+        // GLSL leaves open which of two results is stored last.
+        let overlap =
+            matches!(args[..], [_, _, high, low] if self.m.root(high) == self.m.root(low));
         for (arg, operand) in
             args.iter_mut().zip(op.row().signature.map_or(&[][..], |it| it.operands))
         {
             match operand {
-                Operand::Out | Operand::OutInts if !self.is_own_variable(*arg) => {
+                Operand::Out | Operand::OutInts if overlap || !self.is_own_variable(*arg) => {
                     let variable = self.m.add_local(Name::NONE, self.m.ty(*arg));
                     copies.push((std::mem::replace(arg, variable), variable));
                 }
