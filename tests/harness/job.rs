@@ -42,6 +42,7 @@ pub struct Job {
     pub(super) specializations: Vec<(u32, Vec<u8>)>,
     pub(super) is_separable: bool,
     pub(super) is_compatibility_profile: bool,
+    pub(super) shares_context: bool,
     pub(super) tolerated_warnings: Vec<&'static str>,
 }
 
@@ -138,6 +139,7 @@ impl Job {
             specializations: Vec::new(),
             is_separable: false,
             is_compatibility_profile: false,
+            shares_context: false,
             tolerated_warnings: Vec::new(),
         }
     }
@@ -188,6 +190,11 @@ impl Job {
     /// OpenGL only.
     pub fn compatibility_profile(self) -> Self {
         Self { is_compatibility_profile: true, ..self }
+    }
+
+    /// OpenGL only: for a thread that runs many dispatches and no other job. Nothing is freed.
+    pub fn in_shared_context(self) -> Self {
+        Self { shares_context: true, ..self }
     }
 
     /// Vulkan only: a warning that holds this text does not fail the job. An error always does.

@@ -1,4 +1,4 @@
-//! Runs jobs on OpenGL 4.5, each in a context of its own, which frees its objects.
+//! Runs jobs on OpenGL 4.5, by default each in a context of its own, which frees its objects.
 
 mod context;
 mod draw;
@@ -49,24 +49,32 @@ fn texts(stages: &[(Stage, impl AsRef<str>)]) -> Vec<(Stage, &str)> {
 
 #[track_caller]
 fn run_texts(job: &Job, stages: &[(Stage, &str)]) -> Output {
-    let gl = Context::for_job(job);
-    let programs = match program::use_stages(&gl, job, stages) {
+    thread_local!(static SHARED: &'static Context = Box::leak(Box::new(Context::new())));
+    match job.shares_context {
+        true => run_in(SHARED.with(|&gl| gl), job, stages),
+        false => run_in(&Context::for_job(job), job, stages),
+    }
+}
+
+#[track_caller]
+fn run_in(gl: &Context, job: &Job, stages: &[(Stage, &str)]) -> Output {
+    let programs = match program::use_stages(gl, job, stages) {
         Ok(programs) => programs,
         Err(log) => panic!("OpenGL refused the shaders:\n{log}\n{}", listing(stages)),
     };
-    let writable = resources::bind_all(&gl, job);
+    let writable = resources::bind_all(gl, job);
     gl.expect_no_error("binding resources");
 
     let mut output = Output::default();
     match &job.work {
         Work::Dispatch([x, y, z]) => unsafe { gl.dispatch_compute(*x, *y, *z) },
-        Work::Draw(draw) => draw::run(&gl, draw, &programs, &mut output),
+        Work::Draw(draw) => draw::run(gl, draw, &programs, &mut output),
     }
     gl.expect_no_error("running the job");
 
     unsafe { gl.memory_barrier(glow::ALL_BARRIER_BITS) };
     for (slot, element, object) in writable {
-        output.written.push((slot, element, object.read(&gl)));
+        output.written.push((slot, element, object.read(gl)));
     }
     gl.expect_no_error("reading back");
     output

@@ -6,6 +6,8 @@ use crate::ir::Scalar;
 pub(crate) enum Accuracy {
     #[default]
     Exact,
+    /// Either zero would do. Only a run that holds drivers to their practice gives it.
+    SomeZero,
     /// Any NaN would do.
     SomeNan,
     /// A driver may round otherwise, flush a denormal or pick the other zero.

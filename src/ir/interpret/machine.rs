@@ -1,5 +1,7 @@
 //! The state of a run, and what each instruction does to the active lanes.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::cell::{Cell, Data};
@@ -102,6 +104,7 @@ pub(super) struct World {
     pub shared: FxHashMap<Value, Data>,
     pub steps_left: u64,
     pub took_inexact_path: bool,
+    pub doubts: BTreeSet<Value>,
 }
 
 impl World {
@@ -111,6 +114,7 @@ impl World {
             shared: FxHashMap::default(),
             steps_left: setup.steps,
             took_inexact_path: false,
+            doubts: BTreeSet::new(),
         }
     }
 
@@ -201,7 +205,8 @@ impl<'a> Machine<'a> {
                 let place = self.locate(world, lane, value)?;
                 self.lanes[lane].places.insert(value, place);
             } else {
-                let data = self.result(world, lane, value)?;
+                let mut data = self.result(world, lane, value)?;
+                self.hold_to_standard(world, lane, value, &mut data);
                 self.lanes[lane].values.insert(value, data);
             }
         }

@@ -19,6 +19,7 @@ mod memory;
 mod packing;
 mod pairs;
 mod places;
+mod practice;
 mod subgroups;
 mod textures;
 mod values;
@@ -27,9 +28,12 @@ mod warps;
 
 pub(crate) use cell::{Accuracy, Cell};
 pub(crate) use memory::{Class, Key, Memory, Texture};
+pub(crate) use practice::Standard;
 pub(crate) use varyings::{Wire, Wires};
 
-use super::{Length, Module, Op, Shape};
+use std::collections::BTreeSet;
+
+use super::{Length, Module, Op, Shape, Value};
 use machine::{Machine, Pause, Program, World};
 
 /// What a run starts from.
@@ -49,6 +53,7 @@ pub(crate) struct Setup {
     pub negates_y: bool,
     /// The most instructions that the subgroups may run, in all.
     pub steps: u64,
+    pub standard: Standard,
 }
 
 impl Default for Setup {
@@ -62,6 +67,7 @@ impl Default for Setup {
             storage_alignment: 256,
             negates_y: false,
             steps: 2_000_000,
+            standard: Standard::Ieee,
         }
     }
 }
@@ -73,6 +79,8 @@ pub(crate) struct Outcome {
     pub invocations: Vec<Invocation>,
     /// Some branch, index or address came from an inexact value, so a driver may go another way.
     pub took_inexact_path: bool,
+    /// After a survey, the instructions that made something undefined or inexact.
+    pub doubts: BTreeSet<Value>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -128,8 +136,8 @@ pub(crate) fn run(m: &Module, setup: &Setup) -> Result<Outcome> {
             }
         }
     }
-    let World { memory, took_inexact_path, .. } = world;
-    Ok(Outcome { memory, invocations, took_inexact_path })
+    let World { memory, took_inexact_path, doubts, .. } = world;
+    Ok(Outcome { memory, invocations, took_inexact_path, doubts })
 }
 
 /// A copy in which arrays have the lengths that the setup gives them, if it gives any.

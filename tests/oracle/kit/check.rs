@@ -38,14 +38,16 @@ impl Case {
 
     /// Each stage, with the one under test first.
     pub fn translate(&self, target: Target) -> Vec<Translation> {
+        self.try_translate(target)
+            .unwrap_or_else(|error| panic!("{:?} is refused for {target:?}: {error}", self.name))
+    }
+
+    pub fn try_translate(&self, target: Target) -> Result<Vec<Translation>, crate::Error> {
         let mut translator = Translator::new(self.options_for(target));
         let translate = |module: &Module| {
-            let shader = translator.emit(module, &self.request);
-            let shader = shader.unwrap_or_else(|error| {
-                panic!("{:?} is refused for {target:?}: {error}", self.name)
-            });
-            let lowered = translator.lower(module, &self.request).unwrap().clone();
-            Translation { lowered, shader }
+            let shader = translator.emit(module, &self.request)?;
+            let lowered = translator.lowered().0.clone();
+            Ok(Translation { lowered, shader })
         };
         self.modules.iter().map(translate).collect()
     }
@@ -105,7 +107,7 @@ impl Case {
     }
 
     /// As text IR the module gives the same GLSL, and after the passes it can still be read.
-    fn check_text_form(&self, target: Target, stage: &Translation) {
+    pub fn check_text_form(&self, target: Target, stage: &Translation) {
         let mut translator = Translator::new(self.options_for(target));
         let text = self.modules[0].to_text();
         let copy = translator.translate_with(text.as_bytes(), &self.request);

@@ -96,7 +96,7 @@ impl Case {
         elements
     }
 
-    pub(super) fn drive(&self, target: Target, stages: &[Translation]) -> Observed {
+    pub fn drive(&self, target: Target, stages: &[Translation]) -> Observed {
         let mut job = self.job.clone();
         let addressed =
             Vec::from_iter(self.resources.iter().filter(|bound| bound.0.class == Class::Addressed));

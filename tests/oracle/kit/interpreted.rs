@@ -62,6 +62,10 @@ fn bind(memory: &mut Memory, key: Key, resource: &Resource) {
 
 impl Case {
     pub(super) fn interpret(&self, m: &Module, subgroup_size: u32) -> Observed {
+        self.observe(m, &self.setup(subgroup_size))
+    }
+
+    pub fn setup(&self, subgroup_size: u32) -> Setup {
         let mut setup = Setup {
             workgroups: self.job.workgroups().unwrap_or([1; 3]),
             subgroup_size,
@@ -83,7 +87,11 @@ impl Case {
                 .memory
                 .bind(Key::new(Class::PushConstants, 0), &crate::harness::bytes(&addresses));
         }
-        let outcome = interpret::run(m, &setup)
+        setup
+    }
+
+    pub fn observe(&self, m: &Module, setup: &Setup) -> Observed {
+        let outcome = interpret::run(m, setup)
             .unwrap_or_else(|stop| panic!("the interpreter stopped: {stop:?}"));
 
         let mut observed =

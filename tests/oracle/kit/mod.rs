@@ -13,11 +13,13 @@
 mod check;
 mod drive;
 mod interpreted;
+mod live;
 mod observed;
 
 use std::rc::Rc;
 
 pub(crate) use check::Translation;
+pub(crate) use live::live_rows;
 pub(crate) use observed::{Observed, Sink, Want};
 
 use crate::harness::{Job, Plain, Resource, bytes, wants_hardware};

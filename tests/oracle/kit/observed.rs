@@ -60,9 +60,9 @@ impl Want {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Observed {
-    pub(super) sinks: BTreeMap<Sink, Vec<Cell>>,
+    pub sinks: BTreeMap<Sink, Vec<Cell>>,
     /// A driver may have gone another way.
-    pub(super) is_doubtful: bool,
+    pub is_doubtful: bool,
 }
 
 impl Observed {
@@ -89,7 +89,7 @@ impl Observed {
     }
 
     /// Compares the words of a sink that the reference is sure of.
-    pub(super) fn assert_agrees(&self, sink: Sink, reference: &Self) {
+    pub fn assert_agrees(&self, sink: Sink, reference: &Self) {
         let pairs = self.cells(sink).iter().zip(reference.cells(sink)).enumerate();
         let wrong = pairs.filter(|(_, (found, sure))| {
             let differing = (found.bits ^ sure.bits | found.undefined) & !sure.undefined;

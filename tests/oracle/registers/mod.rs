@@ -1,4 +1,4 @@
 //! The builder and the clean-up of its registers.
 
 mod methods;
-mod random;
+pub(super) mod random;

@@ -10,7 +10,7 @@ use crate::{Options, Request, Stage, Translator, harness, ir};
 
 const LANES: u32 = 8;
 const REGISTERS: usize = 5;
-const EDGES: [u32; 12] = [0, 1, 2, 3, 16, 31, 32, 255, !0, !1, 1 << 31, 0x7fc0_0001];
+pub(crate) const EDGES: [u32; 12] = [0, 1, 2, 3, 16, 31, 32, 255, !0, !1, 1 << 31, 0x7fc0_0001];
 
 struct Writer<'a> {
     b: &'a Builder,
@@ -210,7 +210,7 @@ impl Writer<'_> {
     }
 }
 
-fn build(seed: u64) -> Builder {
+pub(crate) fn build(seed: u64) -> Builder {
     build_after(seed, |_| {})
 }
 
