@@ -11,6 +11,11 @@ macro_rules! formats {
         pub enum Format { $($name,)* }
 
         impl Format {
+            /// By the name of its variant.
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $(stringify!($name) => Some(Self::$name),)* _ => None }
+            }
+
             pub fn texel_size(self) -> usize {
                 match self { $(Self::$name => $size,)* }
             }
@@ -68,6 +73,19 @@ formats! {
 }
 
 impl Format {
+    pub fn component_size(self) -> usize {
+        match self.opengl().2 {
+            glow::BYTE | glow::UNSIGNED_BYTE => 1,
+            glow::SHORT | glow::UNSIGNED_SHORT | glow::HALF_FLOAT => 2,
+            _ => 4,
+        }
+    }
+
+    /// Not so if it is normalised.
+    pub fn holds_floats(self) -> bool {
+        matches!(self.opengl().2, glow::FLOAT | glow::HALF_FLOAT)
+    }
+
     /// The texel of a target that is cleared to `color`.
     pub(super) fn texel(self, color: [f32; 4]) -> Vec<u8> {
         let mut texel = match (self, self.opengl().2) {

@@ -43,6 +43,8 @@ pub struct Job {
     pub(super) is_separable: bool,
     pub(super) is_compatibility_profile: bool,
     pub(super) shares_context: bool,
+    pub(super) captured_names: Vec<String>,
+    pub(super) has_point_origin_in_row_0: bool,
     pub(super) tolerated_warnings: Vec<&'static str>,
 }
 
@@ -140,6 +142,8 @@ impl Job {
             is_separable: false,
             is_compatibility_profile: false,
             shares_context: false,
+            captured_names: Vec::new(),
+            has_point_origin_in_row_0: false,
             tolerated_warnings: Vec::new(),
         }
     }
@@ -296,6 +300,18 @@ impl Job {
         let captures = &mut self.draw_mut().captures;
         assert!(captures.len() < 4, "at most four buffers can capture");
         captures.push(bytes(initial));
+        self
+    }
+
+    /// OpenGL only: the first buffer captures these outputs, in a text that has no `xfb_offset`.
+    pub fn capture_by_name(mut self, outputs: &[String]) -> Self {
+        self.captured_names = outputs.to_vec();
+        self
+    }
+
+    /// Makes OpenGL's `gl_PointCoord.y` grow with the rows, as Vulkan's does.
+    pub fn point_coordinates_from_row_0(mut self) -> Self {
+        self.has_point_origin_in_row_0 = true;
         self
     }
 

@@ -16,9 +16,9 @@
 //! | colour targets | `target`, `color_targets`, `color_target`, `clear_color`, `blend`, `multisampled` | `pixels`, `color` |
 //! | layers | `layers` | `layer` |
 //! | depth | `depth` | `depths` |
-//! | rasterisation | `cull`, `viewports`, `clip_distances` | |
+//! | rasterisation | `cull`, `viewports`, `clip_distances`, `point_coordinates_from_row_0` | |
 //! | vertices | `attribute`, `scaled_attribute`, `normalized_attribute`, `instance_attribute`, `indexed` | |
-//! | transform feedback, from any stream | `capture` | `captured` |
+//! | transform feedback, from any stream | `capture`, `capture_by_name` | `captured` |
 //! | OpenGL's programs and context | `separable`, `compatibility_profile` | |
 //! | a warning of Vulkan's validation that is expected | `tolerate_warning` | |
 //!

@@ -31,7 +31,7 @@ pub fn compile(stage: Stage, text: &str) -> Result<String, String> {
 
 /// Compiles and links. Both results hold the driver's log.
 pub fn link(stages: &[(Stage, impl AsRef<str>)]) -> Result<String, String> {
-    program::link(&Context::new(), &texts(stages), false).map(|(_, log)| log)
+    program::link(&Context::new(), &texts(stages), false, &[]).map(|(_, log)| log)
 }
 
 /// Like [`link`], with the job's profile and kind of program. Nothing is run.
@@ -65,6 +65,12 @@ fn run_in(gl: &Context, job: &Job, stages: &[(Stage, &str)]) -> Output {
     let writable = resources::bind_all(gl, job);
     gl.expect_no_error("binding resources");
 
+    if job.has_point_origin_in_row_0 {
+        unsafe {
+            let set: unsafe extern "system" fn(u32, u32) = gl.function("glPointParameteri");
+            set(glow::POINT_SPRITE_COORD_ORIGIN, glow::LOWER_LEFT);
+        }
+    }
     let mut output = Output::default();
     match &job.work {
         Work::Dispatch([x, y, z]) => unsafe { gl.dispatch_compute(*x, *y, *z) },

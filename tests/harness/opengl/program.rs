@@ -35,6 +35,7 @@ pub fn link(
     gl: &Context,
     stages: &[(Stage, &str)],
     separable: bool,
+    captured: &[String],
 ) -> Result<(glow::Program, String), String> {
     unsafe {
         let program = gl.create_program().unwrap();
@@ -48,6 +49,10 @@ pub fn link(
             gl.attach_shader(program, shader);
             log += &shader_log;
         }
+        if !captured.is_empty() {
+            let names = Vec::from_iter(captured.iter().map(String::as_str));
+            gl.transform_feedback_varyings(program, &names, glow::INTERLEAVED_ATTRIBS);
+        }
         gl.link_program(program);
         log += &gl.get_program_info_log(program);
         if gl.get_program_link_status(program) { Ok((program, log)) } else { Err(log) }
@@ -55,11 +60,11 @@ pub fn link(
 }
 
 pub fn use_stages(gl: &Context, job: &Job, stages: &[(Stage, &str)]) -> Result<Programs, String> {
-    if job.is_separable { use_separable(gl, stages) } else { use_linked(gl, stages) }
+    if job.is_separable { use_separable(gl, stages) } else { use_linked(gl, job, stages) }
 }
 
-fn use_linked(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, String> {
-    let (program, log) = link(gl, stages, false)?;
+fn use_linked(gl: &Context, job: &Job, stages: &[(Stage, &str)]) -> Result<Programs, String> {
+    let (program, log) = link(gl, stages, false, &job.captured_names)?;
     unsafe { gl.use_program(Some(program)) };
     Ok(Programs { stages: stages.iter().map(|&(stage, _)| (stage, program)).collect(), log })
 }
@@ -76,7 +81,7 @@ fn use_separable(gl: &Context, stages: &[(Stage, &str)]) -> Result<Programs, Str
         create(1, &mut pipeline);
         let mut programs = Programs { stages: Vec::new(), log: String::new() };
         for objects in stages.chunk_by(|a, b| a.0 == b.0) {
-            let (stage, (program, log)) = (objects[0].0, link(gl, objects, true)?);
+            let (stage, (program, log)) = (objects[0].0, link(gl, objects, true, &[])?);
             use_stages(pipeline, type_and_bit(stage).1, program.0.get());
             programs.stages.push((stage, program));
             programs.log += &log;
