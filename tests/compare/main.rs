@@ -9,6 +9,7 @@ mod comparison;
 mod contents;
 mod corpus;
 mod dxbc;
+mod explanation;
 mod feeder;
 mod planted;
 mod program;

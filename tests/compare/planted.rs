@@ -1,6 +1,7 @@
 //! Shaders of our own: each agrees with its translation, and a planted change is found.
 
-use crate::comparison::{Comparison, UNSTABLE, Verdict};
+use crate::comparison::{Comparison, Verdict};
+use crate::explanation::UNSTABLE;
 use crate::harness::Stage;
 use crate::report::Report;
 use crate::support::{Spirv, TARGETS};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::harness::bytes;
 use crate::spirv::Number;
 
 /// Two floats agree if they are this far apart at most, times the greater of them or 1.
@@ -30,6 +31,14 @@ pub enum Agreement {
 impl Series {
     pub fn over(before: u32, after: Vec<u32>, number: Number) -> Self {
         Self { before: vec![before; after.len()], after, is_float: vec![number == Number::Float] }
+    }
+
+    /// Each byte as a fraction of 255. One step is more than the tolerance.
+    pub fn of_bytes(self) -> Self {
+        let fractions = |words: Vec<u32>| {
+            bytes(&words).iter().map(|&it| (f32::from(it) / 255.0).to_bits()).collect()
+        };
+        Self { before: fractions(self.before), after: fractions(self.after), is_float: vec![true] }
     }
 
     pub fn is_float(&self, index: usize) -> bool {

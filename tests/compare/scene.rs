@@ -7,7 +7,7 @@ use glslgen::{SupportBlock, Target};
 
 use crate::contents::{self, Contents};
 use crate::harness::{
-    Compare, Job, Output, Plain, Resource, Stage, Topology, glslang, opengl, vulkan,
+    Compare, Format, Job, Output, Plain, Resource, Stage, Topology, glslang, opengl, vulkan,
 };
 use crate::program::{Bound, Code, Program};
 use crate::reference::Reference;
@@ -200,7 +200,12 @@ impl Scene<'_> {
                     Some(bound) => output.read_element(bound.slot.unwrap(), index),
                     None => before.clone(),
                 };
-                results.insert(format!("{key:?}[{index}]"), Series { before, after, is_float });
+                let series = Series { before, after, is_float };
+                let holds_fractions = matches!(element, Resource::StorageImage(it) if matches!(it.format, Format::R8 | Format::Rg8 | Format::Rgba8));
+                results.insert(
+                    format!("{key:?}[{index}]"),
+                    if holds_fractions { series.of_bytes() } else { series },
+                );
             }
         }
         results

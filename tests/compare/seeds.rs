@@ -25,6 +25,15 @@ pub const SEEDS: [Seed; 4] = [
     Seed { index: 3, floats: -0.25..0.75, integers: 0..40, words: Number::Float, nudge: 0 },
 ];
 
+/// Tried in turn while the result is the same for all seeds. Their integers reach the fields of
+/// packed words.
+pub const FURTHER_SEEDS: [Seed; 4] = [
+    Seed { index: 4, floats: 0.0..30.0, integers: 0..1 << 8, words: Number::Uint, nudge: 0 },
+    Seed { index: 5, floats: -30.0..30.0, integers: 0..1 << 12, words: Number::Float, nudge: 0 },
+    Seed { index: 6, floats: 0.0..0.01, integers: 0..1 << 16, words: Number::Float, nudge: 0 },
+    Seed { index: 7, floats: 0.9..1.1, integers: 0..1 << 20, words: Number::Float, nudge: 0 },
+];
+
 /// SplitMix64, started from a seed and from what it is to fill.
 pub struct Stream {
     state: u64,

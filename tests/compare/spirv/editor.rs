@@ -7,7 +7,7 @@ use super::{Instruction, Module, Number};
 const BOUND: usize = 3;
 
 pub struct Editor<'a> {
-    pub source: &'a Module,
+    source: &'a Module,
     written: Vec<Instruction>,
     /// Where the types and constants end, once the code has begun.
     end_of_globals: Option<usize>,
@@ -48,9 +48,13 @@ impl Editor<'_> {
         id
     }
 
-    /// For a module whose first import is `GLSL.std.450`.
+    pub fn is_in_code(&self) -> bool {
+        self.end_of_globals.is_some()
+    }
+
+    /// For a module that imports `GLSL.std.450`.
     pub fn extended(&mut self, op: GlslStd450Op, ty: u32, operands: &[u32]) -> u32 {
-        let set = self.source.all(Op::ExtInstImport).next().unwrap()[0];
+        let set = self.source.glsl_functions().unwrap();
         self.value(Op::ExtInst, ty, &[&[set, op as u32], operands].concat())
     }
 

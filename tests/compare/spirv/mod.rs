@@ -136,6 +136,11 @@ impl Module {
         }
     }
 
+    /// The id of `GLSL.std.450`.
+    pub fn glsl_functions(&self) -> Option<u32> {
+        self.all(Op::ExtInstImport).find(|it| text(&it[1..]) == "GLSL.std.450").map(|it| it[0])
+    }
+
     pub fn name(&self, id: u32) -> String {
         self.all(Op::Name).find(|it| it[0] == id).map(|it| text(&it[1..])).unwrap_or_default()
     }

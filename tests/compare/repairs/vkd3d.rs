@@ -1,52 +1,12 @@
-//! Changes to a reference that each test one explanation of a difference: if the difference goes
-//! away with that change alone, the explanation is right and no other fault hides behind it.
+//! Gives vkd3d's SPIR-V the behaviour that Direct3D defines, or that glslgen picks where it is open.
 
 use std::collections::HashMap;
 
-use ::spirv::{GlslStd450Op, Op, StorageClass};
+use ::spirv::{GlslStd450Op, Op};
 
 use crate::spirv::{Instruction, Module, Number};
 
-pub struct Repair {
-    pub cause: &'static str,
-    pub apply: fn(&Module) -> Module,
-}
-
-const UNWRITTEN: Repair =
-    Repair { cause: "it reads or outputs what it never wrote", apply: zero_variables };
-
-pub const OF_SPIRV: &[Repair] = &[UNWRITTEN];
-
-/// The sections are those of the Direct3D 11.3 functional specification.
-pub const OF_VKD3D: &[Repair] = &[
-    UNWRITTEN,
-    Repair { cause: "it indexes x# out of range (undefined, 7.3)", apply: clamp_temporaries },
-    Repair {
-        cause: "it reads g# out of range (undefined, 22.4.10 to 22.4.12)",
-        apply: bound_shared_memory,
-    },
-    Repair {
-        cause: "vkd3d does not clamp ftoi and ftou (22.13.3, 22.13.4)",
-        apply: clamp_conversions,
-    },
-    Repair { cause: "vkd3d rounds f32tof16 to the nearest (3.2.2)", apply: truncate_halves },
-    Repair { cause: "vkd3d reads past the end of icb (7.5, 7.5.1)", apply: bound_immediates },
-];
-
-fn zero_variables(module: &Module) -> Module {
-    use StorageClass::{Function, Output, Private};
-    module.edited(|editor, Instruction { op, operands }| match (op, &operands[..]) {
-        (Op::Variable, &[pointer, id, class])
-            if [Function, Output, Private].iter().any(|it| *it as u32 == class) =>
-        {
-            let zero = editor.null(module.definition(pointer).1[2]);
-            editor.push(*op, &[pointer, id, class, zero]);
-        }
-        _ => editor.push(*op, operands),
-    })
-}
-
-fn clamp_conversions(module: &Module) -> Module {
+pub fn clamp_conversions(module: &Module) -> Module {
     module.edited(|editor, Instruction { op, operands }| {
         let (number, least, too_great, greatest) = match op {
             Op::ConvertFToU => (Number::Uint, 0.0, 2f32.powi(32), u32::MAX),
@@ -70,7 +30,7 @@ fn clamp_conversions(module: &Module) -> Module {
 }
 
 /// vkd3d packs a number with 0. A half that came out greater than the number goes one step back.
-fn truncate_halves(module: &Module) -> Module {
+pub fn truncate_halves(module: &Module) -> Module {
     module.edited(|editor, Instruction { op, operands }| match (op, &operands[..]) {
         (Op::ExtInst, &[ty, id, _, function, pair])
             if function == GlslStd450Op::PackHalf2x16 as u32 =>
@@ -92,15 +52,15 @@ fn truncate_halves(module: &Module) -> Module {
     })
 }
 
-fn clamp_temporaries(module: &Module) -> Module {
+pub fn clamp_temporaries(module: &Module) -> Module {
     bound_arrays(module, "x", false)
 }
 
-fn bound_shared_memory(module: &Module) -> Module {
+pub fn bound_shared_memory(module: &Module) -> Module {
     bound_arrays(module, "g", true)
 }
 
-fn bound_immediates(module: &Module) -> Module {
+pub fn bound_immediates(module: &Module) -> Module {
     bound_arrays(module, "icb", true)
 }
 
