@@ -9,6 +9,9 @@
 {%- if self.turns_fast_math_off() %}
 #pragma optionNV(fastmath off)
 {%- endif %}
+{%- if self.makes_all_invariant() %}
+#pragma STDGL invariant(all)
+{%- endif %}
 {%- include "stage.glsl" %}
 {%- include "constants.glsl" %}
 {%- include "types.glsl" %}

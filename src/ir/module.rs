@@ -165,6 +165,8 @@ module! {
         scalars_seen: u16,
         /// The same for the flags.
         flags_seen: Flags,
+        /// The same for a place with an index that is no literal.
+        has_computed_indices: bool,
     }
 }
 

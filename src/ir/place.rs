@@ -118,6 +118,8 @@ impl Module {
                 if bits > last.into() {
                     index = self.int(if (bits as i32) < 0 { 0 } else { last as i32 });
                 }
+            } else {
+                self.has_computed_indices = true;
             }
             ty = step;
             path[count] = index;

@@ -23,6 +23,8 @@ enum Change {
     Always(i32),
     IntegerCenter,
     IsHelper,
+    /// GLSL has no `centroid` or `sample` for a built-in, so a function interpolates it there.
+    Interpolate(Op),
     /// From one 64-bit mask to four words.
     Mask(Builtin),
 }
@@ -123,6 +125,11 @@ fn adapt(context: &mut Context<'_>, index: usize, source: Builtin) -> Result<Opt
             && row.ty.is_integer()
             && inner.with_sign(true) == row.ty.with_sign(true);
     ensure!(fits && m.dimensions(ty).count() == arrays, "{name} cannot be {}", m.describe(ty));
+    if matches!(source, B::Barycentric | B::BarycentricLinear) {
+        let places = [(Qualifiers::SAMPLE, Op::AtSample), (Qualifiers::CENTROID, Op::AtCentroid)];
+        let place = places.into_iter().find(|place| global.varying.qualifiers.contains(place.0));
+        return Ok(place.map(|place| Change::Interpolate(place.1)));
+    }
     if inner == row.ty {
         return Ok(None);
     }
@@ -194,6 +201,12 @@ fn apply(m: &mut Module, host: &Host, value: Value, change: Change) -> Result<Ed
             m.splat_literal(whole, number as u64)
         }
         Change::IsHelper => m.op(Op::IsHelper, &[])?,
+        Change::Interpolate(_) if m[value].op != Op::Load => return Ok(Edit::Keep),
+        Change::Interpolate(Op::AtSample) => {
+            let args = [m.root(place), m.load_builtin(Builtin::SampleId)?];
+            m.op(Op::AtSample, &args)?
+        }
+        Change::Interpolate(op) => m.op(op, &[m.root(place)])?,
         Change::IntegerCenter => {
             let (half, zero) = (m.float(0.5), m.float(0.0));
             let args =

@@ -12,7 +12,15 @@ use crate::ir::{Edit, Effect, Module, Name, Op, Scalar, Spelling, Type, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let (m, is_vulkan) = (&*context.m, context.host.is_vulkan());
-    let has_specializations = m.may_use(Op::Specialization);
+    let has_indices = m.has_computed_indices || m.may_use(Op::Index);
+    if !has_indices && !is_vulkan {
+        return Ok(());
+    }
+    // Without one of these the compiler has nothing to start from.
+    let has_specializations = has_indices && m.may_use(Op::Specialization);
+    if !has_specializations && !m.all_code().any(|value| computes_on_constants(m, value)) {
+        return Ok(());
+    }
     // What the compiler will fold, and the instructions and positions of the operands to hide.
     let (mut folded, mut hidden) = (FxHashSet::default(), FxHashSet::default());
     for value in m.all_code() {
@@ -52,6 +60,11 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         }
         Ok(Edit::Keep)
     })
+}
+
+#[inline]
+fn computes_on_constants(m: &Module, value: Value) -> bool {
+    m.args(value).iter().all(|&arg| m[arg].is_constant()) && can_fold(m, value)
 }
 
 /// Where a length is open, glslang goes by its default.

@@ -34,6 +34,12 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     for value in operands.chain(initializers).filter(|&value| !m[value].op.is_place()) {
         lengths(m, m.ty(value), &mut pending);
     }
+    fix(context, pending, "sizes an array that is used as a whole");
+    Ok(())
+}
+
+/// Takes from the pipeline the specialisation constants that the `pending` constants depend on.
+pub(super) fn fix(context: &mut Context<'_>, mut pending: Vec<Value>, reason: &str) {
     while let Some(constant) = pending.pop() {
         let inst = context.m[constant];
         if inst.is_literal() || inst.flags.contains(Flags::FROZEN) {
@@ -43,13 +49,12 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         pending.extend(context.m.args(constant));
         if inst.op == Op::Specialization {
             let message = format!(
-                "specialisation constant {} sizes an array that is used as a whole, so the pipeline cannot set it",
+                "specialisation constant {} {reason}, so the pipeline cannot set it",
                 inst.immediate
             );
             context.report(Code::SpecializationFrozen, message);
         }
     }
-    Ok(())
 }
 
 fn lengths(m: &Module, ty: Type, found: &mut Vec<Value>) {

@@ -1,9 +1,10 @@
 //! Gives a vertex shader's inputs the types of the attributes that the host fetches.
 
-use super::{Context, global_index};
+use super::{Context, global_index, wide};
+use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::host::Feature;
-use crate::ir::{Edit, Global, Module, Op, Scalar, Storage, Type, Value, Varying};
+use crate::ir::{Dialect, Edit, Global, Module, Op, Scalar, Storage, Type, Value, Varying};
 use crate::state::ATTRIBUTES;
 use crate::{AttributeType, Stage};
 
@@ -38,6 +39,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             changed.push((index, how, declare(context.m, &global, ty, first, how)));
         } else if is_changed {
             gather(context, index, first)?;
+        } else if ty != context.m.innermost(ty) || ty.is_matrix() {
+            report_closer_locations(context, &global);
         }
     }
     if changed.is_empty() {
@@ -167,4 +170,22 @@ fn gather(context: &mut Context<'_>, index: usize, first: u32) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// Three or four 64-bit components take two locations on Vulkan, and one in OpenGL's vertex inputs.
+fn report_closer_locations(context: &mut Context<'_>, global: &Global) {
+    let (m, host) = (&*context.m, context.host);
+    let inner = m.innermost(m.ty(global.value));
+    let is_long = inner.bits() == 64 && inner.rows() > 2;
+    if is_long
+        && !host.is_vulkan()
+        && m.dialect != Dialect::OpenGl
+        && m.traits(inner).kinds & wide::missing_kinds(host) == 0
+    {
+        let message = format!(
+            "OpenGL gives each element or column of {} one location, where Vulkan gives two",
+            m.describe_global(global)
+        );
+        context.report(Code::LocationMoved, message);
+    }
 }

@@ -152,3 +152,18 @@ fn so_may_a_sum_of_constants() {
         assert_eq!(run(target, &job, &[&spirv]).read::<u32>(0), [2]);
     }
 }
+
+/// SPIR-V says so, where GLSL leaves `uint()` of any negative number open.
+#[test]
+fn a_float_above_minus_one_becomes_an_unsigned_zero() {
+    let code = "%at = OpAccessChain %word %buffer %index0 %index0
+        %bits = OpLoad %uint %at
+        %loaded = OpBitcast %float %bits
+        %r0 = OpConvertFToU %uint %loaded
+        %r1 = OpConvertFToU %uint %known";
+    let spirv = compute("%known = OpConstant %float -0.75", code, 2);
+    let job = Job::compute([1; 3]).bind(0, Resource::storage(&[-0.75f32; 2]));
+    for target in TARGETS {
+        assert_eq!(run(target, &job, &[&spirv]).read::<u32>(0), [0; 2]);
+    }
+}

@@ -5,8 +5,13 @@ mod harness;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod barycentrics;
 mod constants;
 mod images;
+mod memory;
 mod modes;
 mod names;
 mod sample_shading;
+mod samples;
+mod subgroups;
+mod varyings;

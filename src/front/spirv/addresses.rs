@@ -4,7 +4,7 @@ use super::Reader;
 use super::decorations::Decorations;
 use super::ids::Def;
 use super::stream::Operands;
-use super::variables::shared_memory_qualifiers;
+use super::variables::shared_qualifiers;
 use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{
     Cursor, Distance, Field, Member, Module, Name, Op, Packing, Pointee, Scalar, Type, Value,
@@ -39,13 +39,15 @@ impl Reader<'_> {
         if self.m.is_struct(ty) {
             let count = self.m.members_of(ty).len();
             self.decorations_with_members(target, count)?;
-            pointee.memory = shared_memory_qualifiers(&self.tables.members[..count]);
+            pointee.memory = shared_qualifiers(&self.tables.members[..count]);
         } else {
             let name = self.m.add_name("value");
             pointee.ty = self.m.struct_of(Name::NONE, &[Member { name, ty }])?;
             pointee.layout = self.m.struct_layout(&[Field::at(0, pointee.layout)]);
             pointee.wraps = true;
         }
+        let inner = self.innermost_id(target)?;
+        pointee.memory |= self.duties_of(inner);
         let index = pointee_index(self.m, address)?;
         ensure!(self.m.pointees[index].ty == Type::VOID, "%{id} is defined twice");
         self.m.pointees[index] = pointee;

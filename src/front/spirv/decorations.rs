@@ -198,6 +198,10 @@ impl Decorations {
             | D::CounterBuffer
             | D::UserSemantic
             | D::UserTypeGOOGLE
+            | D::FuncParamAttr
+            | D::MaxByteOffset
+            | D::MaxByteOffsetId
+            | D::AlignmentId
             | D::LinkageAttributes => {}
             other => refuse!(Unsupported, "the decoration {other:?} is not supported"),
         }

@@ -6,9 +6,10 @@ use super::Reader;
 use super::arithmetic::direct;
 use super::ids::{Def, InstructionSet};
 use super::stream::{Instruction, Operands};
+use super::variables::DUTIES;
 use crate::builder::flow::{BlockId, Exit, Merge};
 use crate::error::{Result, ensure, error, refuse};
-use crate::ir::{Flags, FunctionId, Module, Op, Passing, Type, Value};
+use crate::ir::{Flags, FunctionId, Memory, Module, Op, Passing, Type, Value};
 
 /// An `OpPhi`, whose operands are read at the end of the function, when all are defined.
 #[derive(Debug, Clone, Copy)]
@@ -71,7 +72,14 @@ impl Reader<'_> {
         ensure!(ty != Type::VOID, "a parameter of type void");
         let passing = if self.m.is_opaque(ty) { Passing::In } else { passing };
         let name = self.name(a.get(1)?)?;
-        Ok(self.m.add_param(name, ty, passing))
+        let param = self.m.add_param(name, ty, passing);
+        if passing == Passing::Reference || self.m.is_opaque(ty) {
+            let duties = self.decorations(a.get(1)?)?.memory & DUTIES;
+            if !duties.is_empty() {
+                self.tables.parameter_duties.insert(param, duties);
+            }
+        }
+        Ok(param)
     }
 
     pub(super) fn read_function(&mut self, id: u32) -> Result<()> {
@@ -266,7 +274,21 @@ impl Reader<'_> {
             };
             self.tables.values.push(arg);
         }
-        self.m.call(function, &self.tables.values)
+        let call = self.m.call(function, &self.tables.values)?;
+        if !self.tables.parameter_duties.is_empty() {
+            self.qualify_arguments(call);
+        }
+        Ok(call)
+    }
+
+    /// The parameter goes when its argument is bound into the function, so that takes its duties.
+    fn qualify_arguments(&mut self, call: Value) {
+        for index in 0..self.m.args(call).len() {
+            let (arg, param) = (self.m.arg(call, index), self.m.params(self.m.callee(call))[index]);
+            let duties = |it| self.tables.parameter_duties.get(&it).copied().unwrap_or_default();
+            let new = duties(param) - duties(self.m.root(arg));
+            self.qualify(arg, new.contains(Memory::COHERENT), new.contains(Memory::VOLATILE));
+        }
     }
 
     fn read_phi(&mut self, block: BlockId, instruction: Instruction<'_>) -> Result<()> {

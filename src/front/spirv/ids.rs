@@ -7,7 +7,7 @@ use super::Reader;
 use super::stream::Operands;
 use crate::Error;
 use crate::builder::flow::BlockId;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{Flags, FunctionId, LayoutId, Module, Name, Op, Type, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -204,6 +204,9 @@ impl Reader<'_> {
     /// An operand that must be a constant integer, such as a scope.
     pub(super) fn number(&mut self, a: Operands<'_>, index: usize) -> Result<u32> {
         let value = self.operand(a, index)?;
+        if self.m[value].flags.contains(Flags::SPECIALIZED) {
+            refuse!(Unsupported, "GLSL cannot take this operand from a specialisation constant");
+        }
         Ok(self.m.evaluate(value)? as u32)
     }
 

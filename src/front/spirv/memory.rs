@@ -91,16 +91,14 @@ impl Reader<'_> {
 
     pub(super) fn read_copy_memory(&mut self, a: Operands<'_>) -> Result<()> {
         let (target, source) = (self.place(a.get(0)?)?, self.place(a.get(1)?)?);
-        // Either of the two masks may be the source's, so both places take both.
-        for mask in a
-            .rest(2)
-            .iter()
-            .take(1)
-            .chain((a.len() > 3).then_some(MemoryAccess::NON_PRIVATE_POINTER.bits()))
-        {
-            self.note_access(target, Some(mask));
-            self.note_access(source, Some(mask));
-        }
+        // One mask serves both places. A second is the source's, and follows the first one's operands.
+        let with_operand = MemoryAccess::ALIGNED
+            | MemoryAccess::MAKE_POINTER_AVAILABLE
+            | MemoryAccess::MAKE_POINTER_VISIBLE;
+        let first = a.optional(2);
+        let operands = (first.unwrap_or(0) & with_operand.bits()).count_ones() as usize;
+        self.note_access(target, first);
+        self.note_access(source, a.optional(3 + operands).or(first));
         let value = self.m.load(source)?;
         self.m.store(target, value).map(drop)
     }

@@ -56,6 +56,10 @@ struct Tables {
     /// Why a declaration was refused. It matters only if an entry point uses it.
     refusals: Vec<Error>,
     specializations: FxHashMap<u32, Value>,
+    /// By id, the structs with a coherent or volatile member at any depth.
+    struct_duties: FxHashMap<u32, Memory>,
+    /// The parameters that are coherent or volatile.
+    parameter_duties: FxHashMap<Value, Memory>,
     values: Vec<Value>,
 }
 
@@ -90,6 +94,8 @@ pub(crate) fn read(
     tables.modes.clear();
     tables.pending.clear();
     tables.specializations.clear();
+    tables.struct_duties.clear();
+    tables.parameter_duties.clear();
     tables.refusals.clear();
     flow.begin_module(m, allowance);
     let mut reader = Reader {

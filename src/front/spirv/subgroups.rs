@@ -123,9 +123,12 @@ impl Reader<'_> {
             GroupOperation::InclusiveScan => self.m.op(ops[1], &[value]),
             GroupOperation::ExclusiveScan => self.m.op(ops[2], &[value]),
             GroupOperation::ClusteredReduce => {
-                let size = self.number(a, 2)?;
-                ensure!(size.is_power_of_two(), "a cluster of {size} lanes");
-                let size = self.m.uint(size);
+                let mut size = self.operand(a, 2)?;
+                if self.m[size].is_literal() || self.m.ty(size) != Type::UINT {
+                    let lanes = self.number(a, 2)?;
+                    ensure!(lanes.is_power_of_two(), "a cluster of {lanes} lanes");
+                    size = self.m.uint(lanes);
+                }
                 self.m.op(ops[3], &[value, size])
             }
             other => refuse!(Unsupported, "the group operation {other:?} is not supported"),

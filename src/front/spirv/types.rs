@@ -6,10 +6,11 @@ use super::Reader;
 use super::decorations::Decorations;
 use super::ids::Def;
 use super::stream::{Instruction, Operands};
+use super::variables::DUTIES;
 use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{
-    Dialect, Dim, Field, Image, ImageFormat, ImageKind, Layout, LayoutId, Length, Member, Name,
-    Scalar, Shape, Span, Type,
+    Dialect, Dim, Field, Image, ImageFormat, ImageKind, Layout, LayoutId, Length, Member, Memory,
+    Name, Scalar, Shape, Span, Type,
 };
 
 impl<'a> Reader<'a> {
@@ -193,12 +194,19 @@ impl<'a> Reader<'a> {
         Ok(self.m.add_layout(layout))
     }
 
+    /// What any member of a struct asks of the block that holds it. Valid once it has a layout.
+    pub(super) fn duties_of(&self, id: u32) -> Memory {
+        self.tables.struct_duties.get(&id).copied().unwrap_or_default()
+    }
+
     fn struct_layout(&mut self, id: u32, members: Operands<'_>) -> Result<LayoutId> {
+        let mut duties = Memory::empty();
         // Inner structs first: they use the same table of member decorations.
         for member in members.iter() {
             let inner = self.innermost_id(member)?;
             if self.ty(inner).is_ok_and(|ty| self.m.is_struct(ty)) {
                 self.layout_of(inner, &Decorations::default())?;
+                duties |= self.duties_of(inner);
             }
         }
         self.decorations_with_members(id, members.len())?;
@@ -211,6 +219,10 @@ impl<'a> Reader<'a> {
             );
             let layout = self.layout_of(member, &decorations)?;
             self.m.fields.push(Field::at(decorations.offset.unwrap_or(0), layout));
+            duties |= decorations.memory & DUTIES;
+        }
+        if !duties.is_empty() {
+            self.tables.struct_duties.insert(id, duties);
         }
         Ok(self.m.add_layout(Layout::Struct { fields: Span::new(first, self.m.fields.len()) }))
     }

@@ -11,6 +11,9 @@ use crate::ir::{
     Binding, Builtin, Dialect, Global, Memory, Qualifiers, Span, Storage, Type, Value, Varying,
 };
 
+/// The qualifiers that cannot be left out.
+pub(super) const DUTIES: Memory = Memory::COHERENT.union(Memory::VOLATILE);
+
 impl Reader<'_> {
     /// The id of what a pointer type points at.
     pub(super) fn pointee_id(&mut self, pointer: u32) -> Result<u32> {
@@ -76,11 +79,12 @@ impl Reader<'_> {
         let is_block = own.varying.qualifiers.contains(Qualifiers::BLOCK);
         let members = &self.tables.members[..count];
         if global.storage.is_block() {
-            global.memory |= shared_memory_qualifiers(members);
+            global.memory |= shared_qualifiers(members);
             if own.buffer_block {
                 global.storage = Storage::StorageBuffer;
             }
             global.layout = self.layout_of(id, &Decorations::default())?;
+            global.memory |= self.duties_of(id);
         } else if global.storage.is_varying() && (is_block || members.iter().any(is_decorated)) {
             let first = self.m.member_varyings.len();
             let varyings = members
@@ -148,10 +152,7 @@ fn is_decorated(member: &Decorations) -> bool {
     varying.builtin.is_some() || varying.location.is_some() || !varying.qualifiers.is_empty()
 }
 
-/// A block takes the duties of any member, and the promises that all of them make.
-pub(super) fn shared_memory_qualifiers(members: &[Decorations]) -> Memory {
-    let duties = Memory::COHERENT | Memory::VOLATILE;
-    let any = members.iter().fold(Memory::empty(), |any, member| any | member.memory);
-    let all = members.iter().fold(any, |all, member| all & member.memory);
-    any & duties | all
+/// Of its members' promises, a block makes those that all of them make.
+pub(super) fn shared_qualifiers(members: &[Decorations]) -> Memory {
+    members.iter().map(|member| member.memory).reduce(Memory::intersection).unwrap_or_default()
 }

@@ -16,6 +16,12 @@ fn direction(storage: Storage) -> &'static str {
     if storage == Storage::Input { "in" } else { "out" }
 }
 
+/// A member of `gl_out` has no name of its own for `invariant` to stand before.
+fn is_invariant_member(global: &Global) -> bool {
+    global.storage == Storage::Output
+        && global.varying.qualifiers.contains(Declared::INVARIANT | Declared::ARRAYED)
+}
+
 impl<'a> Header<'a> {
     fn stage(&self) -> Stage {
         self.m.entry().stage
@@ -150,6 +156,7 @@ impl<'a> Header<'a> {
                 ty: self.names.ty(row.ty),
                 name: row.name,
                 size: row.is_array.then(|| size.unwrap_or(Size::Open)),
+                is_invariant: global.is_some_and(is_invariant_member),
                 capture_offset: global.and_then(|global| global.varying.capture_offset),
             })
         });
@@ -158,6 +165,13 @@ impl<'a> Header<'a> {
             _ => (self.stage() == Stage::TessellationControl).then_some("gl_out"),
         };
         Some(PerVertex { qualifiers, members, instance })
+    }
+
+    /// To redeclare `gl_out` for this would keep Mesa from linking it with a stage that does not.
+    pub(super) fn makes_all_invariant(&self) -> bool {
+        self.stage() == Stage::TessellationControl
+            && self.globals().any(|it| it.varying.builtin.is_some() && is_invariant_member(it))
+            && !self.has_per_vertex(Storage::Output)
     }
 
     pub(super) fn invariant_builtins(&self) -> impl Iterator<Item = &'static str> {

@@ -131,5 +131,6 @@ pub(super) struct PerVertexMember<'a> {
     pub ty: &'a str,
     pub name: &'static str,
     pub size: Option<Size<'a>>,
+    pub is_invariant: bool,
     pub capture_offset: Option<u32>,
 }

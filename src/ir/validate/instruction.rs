@@ -383,11 +383,18 @@ impl Module {
             let by_value = self[param].passing() == Passing::In && !self.is_opaque(ty);
             ensure!(self[arg].op != Op::Texel, "a texel's place as an argument");
             self.check_not_guest(arg)?;
-            self.expect_type(
-                if by_value { self.value_type(arg)? } else { self.place_type(arg)? },
-                ty,
-            )?;
+            let given = if by_value { self.value_type(arg)? } else { self.place_type(arg)? };
+            if given != ty && !self.only_adds_format(given, ty) {
+                self.expect_type(given, ty)?;
+            }
         }
         Ok(self.function(function).result)
+    }
+
+    /// GLSL's image parameters have no format, and glslang hands them images that have one.
+    fn only_adds_format(&self, argument: Type, parameter: Type) -> bool {
+        let [given, wanted] = [argument, parameter].map(|ty| self.as_image(self.innermost(ty)));
+        given.is_some_and(|image| Some(Image { format: None, ..image }) == wanted)
+            && self.dimensions(argument).eq(self.dimensions(parameter))
     }
 }

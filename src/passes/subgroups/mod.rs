@@ -7,8 +7,8 @@ mod loops;
 mod numbering;
 mod simpler;
 
-use super::Context;
-use crate::error::Result;
+use super::{Context, freeze};
+use crate::error::{Result, refuse};
 use crate::extension::Extension;
 use crate::host::{Feature, Host, Quirk};
 use crate::ir::{Builtin, Edit, Module, Op, Scalar, Type, Value};
@@ -75,6 +75,9 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if !has_operations && builtins(context).all(|builtin| arb::builtin(builtin) == Some(builtin)) {
         return Ok(());
     }
+    if context.m.may_use(Op::Specialization) {
+        fix_cluster_sizes(context)?;
+    }
     let host = context.host;
     let family = match [Family::Arb, Family::Khr].into_iter().find(|it| it.has_all(context)) {
         Some(family) => family,
@@ -101,6 +104,34 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         }
         _ => constant_lanes(m, value),
     })
+}
+
+/// glslang takes no specialisation constant for one.
+fn fix_cluster_sizes(context: &mut Context<'_>) -> Result<()> {
+    let mut open = Vec::new();
+    context.rewrite(|m, value| {
+        let is_clustered = (Op::ClusteredAdd..=Op::ClusteredXor).contains(&m[value].op);
+        if is_clustered && !m[m.arg(value, 1)].is_literal() {
+            let size = m.evaluate(m.arg(value, 1))?;
+            if !size.is_power_of_two() {
+                refuse!(
+                    Request,
+                    "the specialisation gives a cluster {size} lanes, no power of two"
+                );
+            }
+            open.push(m.arg(value, 1));
+            let size = m.uint(size as u32);
+            m.set_arg(value, 1, size);
+        }
+        Ok(Edit::Keep)
+    })?;
+    if !open.is_empty() {
+        context.mark_changed();
+    }
+    if context.host.is_vulkan() {
+        freeze::fix(context, open, "sizes a cluster of lanes");
+    }
+    Ok(())
 }
 
 fn all_equal(m: &mut Module, a: Value, b: Value) -> Result<Value> {

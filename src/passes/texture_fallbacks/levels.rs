@@ -14,7 +14,8 @@ use crate::passes::Context;
 const HIGHEST_LEVEL: f32 = 40.0;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    replace(context, is_sparse_on_first_cubes, ask_by_gather)?;
+    let is_first = |m: &Module, value| m.texture_args(value).lod.is_some_and(|it| m.is_zero(it));
+    replace(context, |m, it| is_sparse_on_cubes(m, it) && is_first(m, it), ask_by_gather)?;
     let (host, mut is_approximate) = (context.host, false);
     replace(
         context,
@@ -39,13 +40,19 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         );
         context.report(Code::LodApproximated, message);
     }
+    let has_dx = |m: &Module, value| m.texture_args(value).dx.is_some();
+    if replace(context, |m, it| is_sparse_on_cubes(m, it) && has_dx(m, it), ask_by_gather)? {
+        let message = "GLSL tells the residency of a comparison against a cube array only at the \
+            implicit level or the first, so the first level's stands for the chosen one's";
+        context.report(Code::ResidencyAssumed, message);
+    }
     Ok(())
 }
 
-/// GLSL has no function for it, and glslang 12 crashes on the one with gradients.
-fn is_sparse_on_first_cubes(m: &Module, value: Value) -> bool {
+/// GLSL has no function for it with a level, and glslang 12 crashes on the ones with gradients.
+fn is_sparse_on_cubes(m: &Module, value: Value) -> bool {
     let args = m.texture_args(value);
-    args.sparse.and(args.reference).and(args.lod).is_some_and(|lod| m.is_zero(lod))
+    args.sparse.and(args.reference).is_some()
         && m.as_image(m.ty(args.image)).is_some_and(|it| it.dim == Dim::Cube && it.arrayed)
 }
 
@@ -55,7 +62,8 @@ fn ask_by_gather(m: &mut Module, value: Value) -> Result<Value> {
     let Some(place) = args.sparse.take() else { return Ok(value) };
     m.texture(Op::SampleExplicit, args).and_then(|outcome| m.store(place, outcome))?;
     let sparse = Some(m.add_local(Name::NONE, Type::VEC4));
-    m.texture(Op::Gather, TextureArgs { lod: None, sparse, ..args })
+    let TextureArgs { image, coordinate, reference, .. } = args;
+    m.texture(Op::Gather, TextureArgs { coordinate, reference, sparse, ..TextureArgs::of(image) })
 }
 
 /// glslang takes gradients for a cube array that compares, and OpenGL does not.

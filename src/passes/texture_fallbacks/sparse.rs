@@ -1,4 +1,5 @@
-//! Residency and the least level, on hosts without the extensions for sparse textures.
+//! Residency and the least level, where the extensions for sparse textures are missing or have no
+//! function for them.
 
 use super::measures::level_of_detail;
 use super::replace;
@@ -35,6 +36,8 @@ pub(super) fn assume_residency(context: &mut Context<'_>) -> Result<()> {
 
 pub(super) fn clamp_levels(context: &mut Context<'_>) -> Result<()> {
     let is_clamped = |m: &Module, value| m.texture_args(value).min_lod.is_some();
+    let projects = |m: &Module, value| m.texture_args(value).divisor.is_some();
+    replace(context, |m, value| is_clamped(m, value) && projects(m, value), divide_through)?;
     if !context.host.has(Extension::SparseClamp) && replace(context, is_clamped, sample_again)? {
         let message = format!(
             "without {}, a sample below its least level is taken again at that level, \
@@ -44,6 +47,16 @@ pub(super) fn clamp_levels(context: &mut Context<'_>) -> Result<()> {
         context.report(Code::LodApproximated, message);
     }
     Ok(())
+}
+
+/// The extension has no projective forms. Gradients are those of the quotient already.
+fn divide_through(m: &mut Module, value: Value) -> Result<Value> {
+    let mut args = m.texture_args(value);
+    let Some(divisor) = args.divisor.take() else { return Ok(value) };
+    for operand in [&mut args.coordinate, &mut args.reference].into_iter().flatten() {
+        *operand = m.op(Op::Divide, &[*operand, divisor])?;
+    }
+    m.texture(m[value].op, args)
 }
 
 /// The first sample stays outside the branch, since it may need derivatives.

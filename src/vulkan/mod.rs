@@ -1,5 +1,7 @@
 //! From text to SPIR-V, through shaderc.
 
+mod lengths;
+
 use std::fmt::{self, Write};
 
 use crate::error::{Result, error, refuse};
@@ -52,7 +54,7 @@ impl SpirvCompiler {
             Stage::Compute => shaderc::ShaderKind::Compute,
         };
         match self.0.compile_into_spirv(shader.glsl(), kind, FILE_NAME, "main", Some(&options)) {
-            Ok(artifact) => Ok(artifact.as_binary().to_vec()),
+            Ok(artifact) => Ok(lengths::mark_non_uniform(shader.glsl(), artifact.as_binary())),
             Err(shaderc::Error::CompilationError(_, log)) => {
                 refuse!(Compile, "{}", explain(shader, &log))
             }
