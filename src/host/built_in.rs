@@ -26,6 +26,7 @@ const MESA_ONLY: &[Quirk] = &[
     Quirk::MovesLoadsPastBarriers,
     Quirk::DropsStoresBeforeDiscard,
     Quirk::LosesValuesOfLastPass,
+    Quirk::TakesNextIndex,
     Quirk::MiscompilesDeepNesting,
     Quirk::ComparesUnsizedDistances,
 ];

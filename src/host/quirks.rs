@@ -12,6 +12,8 @@ flags! {
         DropsStoresBeforeDiscard "drops_stores_before_discard",
         /// Lanes that leave a loop early get values of the others' later passes (Mesa 22.3's llvmpipe).
         LosesValuesOfLastPass "loses_values_of_last_pass",
+        /// An array's index is replaced by its next value, once that is computed (Mesa 22.3's llvmpipe).
+        TakesNextIndex "takes_next_index",
         /// Results go wrong from about 80 levels of nested statements (Mesa 22.3's llvmpipe).
         MiscompilesDeepNesting "miscompiles_deep_nesting",
         /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
@@ -86,6 +88,8 @@ impl Quirks {
             ComparesUnsizedDistances,
         ];
         let opengl = opengl.into_iter().filter(|_| target == super::Target::OpenGl);
-        opengl.chain([LosesValuesOfLastPass, MiscompilesDeepNesting, KeepsStaleDistances]).collect()
+        let both =
+            [LosesValuesOfLastPass, TakesNextIndex, MiscompilesDeepNesting, KeepsStaleDistances];
+        opengl.chain(both).collect()
     }
 }

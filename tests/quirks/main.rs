@@ -16,4 +16,5 @@ mod interlock;
 mod precision;
 mod quads;
 mod scaffold;
+mod stepped_indices;
 mod subgroups;

@@ -6,6 +6,7 @@ mod constant_buffers;
 mod distances;
 mod expressions;
 mod precision;
+mod stepped_indices;
 mod vector_indices;
 mod wide_tables;
 
@@ -22,6 +23,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::MisindexesConstantVectors], vector_indices::of_constants),
     (&[Quirk::MisindexesSubgroupMasks], vector_indices::of_masks),
     (&[Quirk::KeepsStaleDistances], distances::spell_out_indices),
+    (&[Quirk::TakesNextIndex], stepped_indices::clamp),
     (&[Quirk::FlipsFrontFacing], expressions::front_facing),
     (&[Quirk::MiscompilesNegation], expressions::negation),
     (&[Quirk::MiscompilesFloatClamp], expressions::float_clamp),
