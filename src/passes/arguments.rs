@@ -7,7 +7,8 @@
 use super::{Context, samplers, specialize};
 use crate::error::Result;
 use crate::ir::{
-    Edit, Effect, Flags, FunctionId, ImageKind, Module, Op, Passing, Table, Type, Usage, Value,
+    Edit, Effect, Flags, FunctionId, ImageKind, Module, Op, Passing, Span, Table, Type, Usage,
+    Value,
 };
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -27,14 +28,16 @@ pub(super) struct Scratch {
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let m = &*context.m;
-    let is_place = |&param: &Value| m[param].passing() != Passing::In || m.is_opaque(m.ty(param));
+    let is_place = |&param: &Value| !is_value(m, param);
     if !m.order.iter().any(|&function| m.params(function).iter().any(is_place)) {
         return Ok(());
     }
     let facts = &mut context.scratch.arguments.facts;
     facts.reset(m.insts.len());
-    for &function in &m.order {
-        find_bound_params(m, function, context.host.is_vulkan(), facts);
+    for index in 0..m.order.len() {
+        let function = context.m.order[index];
+        find_bound_params(context.m, function, context.host.is_vulkan(), facts);
+        move_bound_values(context.m, function, facts)?;
     }
     if specialize::run(context.m, facts)? {
         context.scratch.call_order.update(context.m)?;
@@ -42,6 +45,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         context.prune()?;
     }
     weaken_references(context)
+}
+
+fn is_value(m: &Module, param: Value) -> bool {
+    m[param].passing() == Passing::In && !m.is_opaque(m.ty(param))
 }
 
 /// Callees come first, so their parameters are known.
@@ -69,7 +76,7 @@ fn find_bound_params(
         if op.is_atomic() || interpolates || op.is_texture() && samplers::needs_other_type(m, value)
         {
             let root = m.root(args[0]);
-            facts[root].needs_binding |= m[root].op == Op::Param;
+            facts[root].needs_binding |= m[root].op == Op::Param && !is_value(m, root);
         } else if op == Op::Call {
             for (index, &param) in m.params(m.callee(value)).iter().enumerate() {
                 let root = m.root(args[index]);
@@ -81,6 +88,26 @@ fn find_bound_params(
             }
         }
     }
+}
+
+/// A caller has no variable to bind for what it passes by value, so the function makes one.
+fn move_bound_values(m: &mut Module, function: FunctionId, facts: &mut Table<Facts>) -> Result<()> {
+    for slot in m.function(function).params.range() {
+        let param = m.operands[slot];
+        if !is_value(m, param) || !std::mem::take(&mut facts[param].needs_binding) {
+            continue;
+        }
+        let (local, body) = (m.add_local(m[param].name, m.ty(param)), m.function(function).body);
+        for at in body.range() {
+            let span = m.arg_span(m.code[at]).range();
+            m.operands[span].iter_mut().filter(|arg| **arg == param).for_each(|arg| *arg = local);
+        }
+        let start = m.code.len();
+        m.load(param).and_then(|value| m.store(local, value))?;
+        m.code.extend_from_within(body.range());
+        m.functions[function.index()].body = Span::new(start, m.code.len());
+    }
+    Ok(())
 }
 
 fn weaken_references(context: &mut Context<'_>) -> Result<()> {
