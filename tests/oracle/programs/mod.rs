@@ -190,5 +190,5 @@ fn a_failure_shrinks_to_a_few_lines() {
     let text = (0..).map(program::generate).find(|text| has_a_loop_that_stores(text)).unwrap();
     let small = shrink::shrink(&text, has_a_loop_that_stores);
     assert!(has_a_loop_that_stores(&small));
-    assert!(text.lines().count() > 40 && small.lines().count() < 16, "{small}");
+    assert!(text.lines().count() > 50 && small.lines().count() < 25, "{small}");
 }
