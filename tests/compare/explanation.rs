@@ -54,13 +54,9 @@ impl Comparison {
         let program = Program::of_module(&repair(&self.reference.module, &tried), None);
         for (((seed, _), expected), found) in self.inputs.iter().zip(&sides.0).zip(&sides.1) {
             let wrong = self.beyond_rounding(&program, seed, expected, found);
-            if let Some(&word) = wrong.first() {
-                let first = results::describe(word, expected, found);
-                return Verdict::Differs(format!(
-                    "seed {}, {} words: {first}",
-                    seed.index,
-                    wrong.len()
-                ));
+            if !wrong.is_empty() {
+                let how = results::describe(&wrong, expected, found);
+                return Verdict::Differs(format!("seed {}: {how}", seed.index));
             }
         }
         Verdict::Explained(UNSTABLE.into())

@@ -88,6 +88,24 @@ fn rounding_excuses_only_the_words_that_it_moves() {
 }
 
 #[test]
+fn an_index_out_of_range_excuses_only_itself() {
+    let text = "layout(local_size_x = 32) in;
+        layout(binding = 0) buffer Data { uint values[]; };
+        layout(binding = 1) uniform Table { uint table[3]; };
+        void main() {
+            uint index = values[gl_GlobalInvocationID.x];
+            values[gl_GlobalInvocationID.x] = table[index] + 1;
+        }";
+    let all =
+        verdicts(Stage::Compute, text, &[("table[index]", "table[min(index, 2)]"), ("+ 1", "+ 2")]);
+    assert!(
+        all[0].iter().all(|it| *it == Verdict::Explained("it indexes out of range".into())),
+        "{all:?}"
+    );
+    assert!(all[1].iter().all(|it| matches!(it, Verdict::Differs(_))), "{all:?}");
+}
+
+#[test]
 fn the_list_is_checked_both_ways() {
     let [opengl, vulkan] = TARGETS;
     let mut report = Report::new("# A comment.\na race:\n    a.spv opengl vulkan\n");

@@ -89,13 +89,18 @@ pub fn wrong_words<'a>(reference: &'a Results, ours: &Results) -> Vec<(&'a str, 
     wrong
 }
 
-pub fn describe((name, index): (&str, usize), reference: &Results, ours: &Results) -> String {
+pub fn describe(wrong: &[(&str, usize)], reference: &Results, ours: &Results) -> String {
+    let is_finite =
+        |(name, index): &&(&str, usize)| f32::from_bits(reference[*name].after[*index]).is_finite();
+    let (count, finite, (name, index)) =
+        (wrong.len(), wrong.iter().filter(is_finite).count(), wrong[0]);
     let [expected, found] =
         [reference, ours].map(|side| match side.get(name).map(|it| it.after[index]) {
             Some(word) => format!("{word:#x} ({:?})", f32::from_bits(word)),
             None => "missing".into(),
         });
-    format!("word {index} of {name} is {found}, not {expected}")
+    let first = format!("word {index} of {name} is {found}, not {expected}");
+    format!("{count} words differ, {finite} of them finite in the reference: {first}")
 }
 
 /// Over the runs of all seeds.
