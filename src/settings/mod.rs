@@ -32,13 +32,7 @@ pub(crate) fn read<T>(
         refuse!(Limit, "the file has over {SETTINGS_BYTES} bytes, the limit for a host or a state");
     }
     check_depth(source)?;
-    let root = DeTable::parse(source).map_err(|cause| {
-        let kind = FileKind::of(source.as_bytes()).filter(|kind| kind.name != TOML);
-        let kind =
-            kind.map(|it| format!("the file is {}, not a host or a state in TOML: ", it.name));
-        let message = format_args!("{}{}", kind.unwrap_or_default(), cause.message());
-        error_at(source, cause.span().unwrap_or(0..0), message)
-    })?;
+    let root = DeTable::parse(source).map_err(|cause| syntax_error(source, &cause))?;
     let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
     let keys = &[keys, &["version"]].concat();
     let root = Item { source, root_keys: keys, name: "the file", value: &root };
@@ -75,6 +69,25 @@ fn check_depth(source: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn syntax_error(source: &str, cause: &toml::de::Error) -> Error {
+    let span = cause.span().unwrap_or(0..0);
+    let start =
+        source.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+    let mut line = source[start..].chars().take_while(|&letter| !"\n#".contains(letter));
+    let odd_space = line.find(|letter| letter.is_whitespace() && !letter.is_ascii());
+    let message =
+        match (FileKind::of(source.as_bytes()).filter(|kind| kind.name != TOML), odd_space) {
+            (_, Some(space)) => {
+                format!("TOML does not take U+{:04X} for a space; type a plain one", space as u32)
+            }
+            (Some(FileKind { name, .. }), _) => {
+                format!("the file is {name}, not a host or a state in TOML: {}", cause.message())
+            }
+            _ => cause.message().into(),
+        };
+    error_at(source, span, message)
 }
 
 fn error_at(source: &str, span: Range<usize>, message: impl Display) -> Error {

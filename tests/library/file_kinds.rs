@@ -92,6 +92,13 @@ fn hosts_and_states_are_read_as_editors_save_them() {
 }
 
 #[test]
+fn a_space_that_toml_lacks_is_named() {
+    let error =
+        PipelineState::from_toml(&STATE.replace("reference ", "reference\u{a0}")).unwrap_err();
+    assert!(error.to_string().contains("U+00A0") && error.position() == Some(6), "{error}");
+}
+
+#[test]
 fn another_kind_of_file_is_no_host_state_or_helper() {
     for (text, kind) in
         [(HLSL, "HLSL source"), ("{ \"flip_y\": true }", "JSON"), ("glslgen 1\n", "text IR")]

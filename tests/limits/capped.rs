@@ -91,7 +91,10 @@ fn large_shapes_end_within_the_caps() {
         for flags in ["--target opengl", "--target vulkan", "--emit ir"] {
             let faults = tally.faults.len();
             if let Some(message) = tally.run(name, &input, flags) {
-                println!("{name}: {:.200}", message.lines().next().unwrap());
+                let is_limit = ["limit", " over ", " or more", "bindings", "units"]
+                    .iter()
+                    .any(|it| message.contains(it));
+                assert!(is_limit, "{name}: {message:.300}");
             }
             if tally.faults.len() > faults {
                 break;

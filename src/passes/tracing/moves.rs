@@ -69,6 +69,9 @@ impl Moves {
                 moves.stores.entry(m.root(arg)).or_default().push((m.arg(value, 1), lanes));
             }
         }
+        // No trace would get through so many, and each would list them all before it gave up.
+        let crowded = moves.stores.iter().filter(|it| it.1.len() > 4 * STEPS as usize);
+        moves.unknown.extend(crowded.map(|it| it.0));
         moves
     }
 
