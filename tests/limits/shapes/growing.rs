@@ -272,6 +272,14 @@ pub const GROWING: &[(&str, Make)] = &[
     ("addresses-of-one-tree", || {
         compute(&(tree(13, "x: u32") + &each(20_000, "address P#: S13\n")), "")
     }),
+    ("spirv-entry-points", || {
+        let modes = each(5000, "OpExecutionMode %main LocalSize 1 1 1\n");
+        spirv(&(each(5000, "OpEntryPoint GLCompute %main \"e#\"\n") + &modes), "", "", "")
+    }),
+    ("spirv-decorations-of-a-shared-struct", || {
+        let variables = each(5000, "%v# = OpVariable %DataPointer StorageBuffer\n");
+        spirv(&each(5000, "OpMemberDecorate %Data 0 Restrict\n"), &variables, "", "")
+    }),
     ("spirv-id-bound", || {
         let mut module = spirv("", "", "", "");
         module[12..16].copy_from_slice(&0x3f_ffff_u32.to_le_bytes());

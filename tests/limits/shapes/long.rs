@@ -135,10 +135,9 @@ pub const LONG: &[(&str, Make)] = &[
         compute("", &nests(n, "loop {\nif data[#] > 1 { break }\n", "data[1] = 2\n}\n"))
     }),
     ("nested-switches", |n| {
-        compute(
-            "",
-            &nests(n, "switch data[#] {\ncase 1: data[0] = 1\ncase 2:\n", "}\ndata[1] = 2\n"),
-        )
+        // These are not flattened, so they have to stay within the limit.
+        let (depth, open) = (n.min(1000), "switch data[#] {\ncase 1: data[0] = 1\ncase 2:\n");
+        compute("", &nests(depth, open, "}\ndata[1] = 2\n").repeat(n / depth))
     }),
     ("far-breaks", |n| {
         let depth = n.min(200);
@@ -280,14 +279,6 @@ pub const LONG: &[(&str, Make)] = &[
         let files =
             each(n.min(2500) / 10, "helpers \"a#\" {\n\\\\ uint h#(uint x) { return x; }\n}\n");
         plain(&files, &each(n.min(2500) / 10, "data[#] = call h#(data[0])\n"))
-    }),
-    ("spirv-entry-points", |n| {
-        let modes = each(n, "OpExecutionMode %main LocalSize 1 1 1\n");
-        spirv(&(each(n, "OpEntryPoint GLCompute %main \"e#\"\n") + &modes), "", "", "")
-    }),
-    ("spirv-decorations-of-a-shared-struct", |n| {
-        let variables = each(n, "%v# = OpVariable %DataPointer StorageBuffer\n");
-        spirv(&each(n, "OpMemberDecorate %Data 0 Restrict\n"), &variables, "", "")
     }),
     ("spirv-volatile-parameters", |n| {
         let declarations =

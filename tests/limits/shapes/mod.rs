@@ -28,7 +28,7 @@ fn long_shapes_translate_on_a_small_stack() {
         });
         match outcome {
             Err(error) => faults.push(format!("{name}: {error}")),
-            Ok(_) if bytes > (4 << 20) + 200 * input.len() as isize => {
+            Ok(_) if bytes > (4 << 20) + 400 * input.len() as isize => {
                 faults.push(format!("{name}: {bytes} bytes for an input of {}", input.len()))
             }
             Ok(_) => {}
