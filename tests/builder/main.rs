@@ -9,6 +9,7 @@ mod random;
 mod support;
 
 mod any_calls;
+mod careless;
 mod example;
 mod large;
 mod misuse;
