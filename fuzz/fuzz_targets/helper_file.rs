@@ -27,3 +27,7 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
         }
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
+    glslgen_fuzz::mutate::piece(data, size, room, seed)
+});

@@ -7,3 +7,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         false => glslgen_fuzz::check_file(input),
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
+    glslgen_fuzz::mutate::piece(data, size, room, seed)
+});

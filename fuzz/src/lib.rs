@@ -1,5 +1,7 @@
 //! What every fuzz target demands: no panic, and text that compiles wherever there is no error.
 
+pub mod mutate;
+
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{LazyLock, Mutex};
@@ -25,6 +27,9 @@ const NOT_COMPILED: [&str; 4] = [
     "GL_EXT_texture_shadow_lod : require",
     "GL_INTEL_fragment_shader_ordering",
 ];
+
+/// A limit of Debian's glslang that `docs/targets.md` tells of.
+const KNOWN_LIMIT: &str = "specialization-constant id is too large";
 
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -63,7 +68,9 @@ fn check_compiles(shader: &Shader) {
         Target::Vulkan => COMPILER.compile(shader).map(drop).map_err(|error| error.to_string()),
         _ => compile_for_opengl(shader).map_err(|error| error.to_string()),
     };
-    if let Err(error) = outcome {
+    if let Err(error) = outcome
+        && !error.contains(KNOWN_LIMIT)
+    {
         panic!("{}: {error}\n{text}", shader.target());
     }
 }
@@ -74,6 +81,9 @@ fn compile_for_opengl(shader: &Shader) -> shaderc::Result<()> {
         LazyLock::new(|| shaderc::Compiler::new().expect("shaderc starts"));
     let mut options = shaderc::CompileOptions::new()?;
     options.set_target_env(shaderc::TargetEnv::OpenGL, shaderc::EnvVersion::OpenGL4_5 as u32);
+    if shader.glsl().contains("GL_KHR_shader_subgroup") {
+        options.set_target_spirv(shaderc::SpirvVersion::V1_3);
+    }
     options.set_auto_map_locations(true);
     options.set_auto_bind_uniforms(true);
     // glslang's own are below the hosts', which the translator has checked.

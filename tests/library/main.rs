@@ -10,6 +10,7 @@ mod deep_inputs;
 mod diagnostics;
 mod errors;
 mod file_kinds;
+mod fuzzed;
 mod inputs;
 mod mutations;
 mod names;

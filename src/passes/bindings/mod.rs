@@ -15,6 +15,8 @@ use crate::ResourceClass;
 use crate::error::{Result, refuse};
 use crate::ir::{Global, Module, Role, Storage};
 
+/// The sets, and the bindings in each, that glslang takes.
+pub(super) const VULKAN_LIMITS: (u32, u32) = (63, 0xffff);
 /// Resources are compared in pairs, so there has to be a bound. No driver comes near it.
 const MOST_RESOURCES: usize = 1 << 12;
 

@@ -1,15 +1,12 @@
 //! Applies the caller's map.
 
 use super::claims::{Claim, Claims};
-use super::{describe, opengl};
+use super::{VULKAN_LIMITS, describe, opengl};
 use crate::bindings::Origin;
 use crate::error::{Result, refuse};
 use crate::ir::{Binding, Dialect, Global};
 use crate::passes::Context;
 use crate::{BindingMap, ResourceClass, ResourceId, Stage};
-
-/// The sets, and the bindings in each, that glslang takes.
-const VULKAN_LIMITS: (u32, u32) = (63, 0xffff);
 
 #[derive(Clone, Copy)]
 struct Wanted {

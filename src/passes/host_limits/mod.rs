@@ -2,6 +2,7 @@
 //! lacks. It comes last, so that it also sees what the other passes have added.
 
 mod features;
+mod overlap;
 mod resources;
 mod shared_memory;
 mod shorten;

@@ -1,5 +1,6 @@
 //! The limits on inputs and outputs, and on their capture.
 
+use super::overlap::Components;
 use super::{Limit, limit, shorten};
 use crate::Stage;
 use crate::diagnostic::Code;
@@ -88,13 +89,14 @@ fn check(context: &Context<'_>) -> Result<()> {
     let vertices = u64::from(m.entry().modes.vertices.unwrap_or(0));
     let is_dual =
         stage == Stage::Fragment && context.declared_globals().any(|it| it.varying.index > 0);
-    let (mut for_patch, mut for_all) = (0, 0u64);
+    let (mut for_patch, mut for_all, mut taken) = (0, 0u64, Components::default());
     for global in m.globals.iter().filter(|it| it.storage.is_varying() && takes_room(context, it)) {
         let (varying, is_output) = (&global.varying, global.storage == Storage::Output);
         if let Some(first) = varying.location.filter(|_| varying.builtin.is_none()) {
             let (limit, each) = location_limit(context, global, is_dual);
             let end = u64::from(first) + u64::from(location_count(context, global));
             limit.check_at(m, global, end * each)?;
+            taken.claim(context, global, first..end as u32)?;
         }
         let is_patch = varying.qualifiers.contains(Qualifiers::PATCH);
         if is_patch && varying.builtin.is_none() {

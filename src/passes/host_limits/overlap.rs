@@ -1,0 +1,49 @@
+//! Two varyings cannot have the same component of a location.
+
+use std::ops::Range;
+
+use crate::Stage;
+use crate::error::{Result, error};
+use crate::ir::{Global, Storage};
+use crate::passes::Context;
+
+/// For inputs, outputs and second sources, and each component: a bit for each location that has it.
+#[derive(Default)]
+pub(super) struct Components([[u128; 4]; 3]);
+
+impl Components {
+    pub fn claim(
+        &mut self,
+        context: &Context<'_>,
+        it: &Global,
+        locations: Range<u32>,
+    ) -> Result<()> {
+        let (m, is_input) = (&*context.m, it.storage == Storage::Input);
+        let may_alias = is_input && context.stage() == Stage::Vertex && !context.host.is_vulkan();
+        // The members of a block may have locations of their own.
+        if may_alias || !it.members.is_empty() {
+            return Ok(());
+        }
+        let below = |end: u32| 1u128.checked_shl(end).map_or(u128::MAX, |bit| bit - 1);
+        let own = below(locations.end) & !below(locations.start);
+        // What it has of each of its locations, at the least.
+        let inner = m.innermost(m.ty(it.value));
+        let count = match inner.rows() * inner.bits().div_ceil(32) {
+            _ if !inner.is_numeric() => 1,
+            6 => 2,
+            words => words,
+        };
+        let side = &mut self.0[if is_input { 0 } else { 1 + usize::from(it.varying.index > 0) }];
+        for taken in side.iter_mut().skip(it.varying.component as usize).take(count as usize) {
+            if *taken & own != 0 {
+                let (name, location) = (m.describe_global(it), (*taken & own).trailing_zeros());
+                let noun = if is_input { "input" } else { "output" };
+                let error =
+                    error!(Invalid, "{name} overlaps another {noun} at location {location}");
+                return Err(m.blame(it.value, error));
+            }
+            *taken |= own;
+        }
+        Ok(())
+    }
+}

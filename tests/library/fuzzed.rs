@@ -1,0 +1,58 @@
+//! The kinds of input that the fuzz targets have found to give text which does not compile.
+
+use glslgen::{Options, Target, Translator};
+
+use crate::harness::{Stage, bytes};
+use crate::inputs::positions_of;
+use crate::support::{Spirv, TARGETS, compile};
+
+fn outcome(target: Target, input: &[u8]) -> Result<(), String> {
+    let shader =
+        Translator::new(Options::new(target)).translate(input).map_err(|it| it.to_string())?;
+    (target == Target::Vulkan).then(|| compile(&shader));
+    Ok(())
+}
+
+#[track_caller]
+fn assert_refused(target: Target, input: &[u8], cause: &str) {
+    let message = outcome(target, input).unwrap_err();
+    assert!(message.contains(cause), "{message}");
+}
+
+/// With another number in each decoration of a kind that has the old one.
+fn redecorated(spirv: &Spirv, kind: spirv::Decoration, old: u32, new: u32) -> Vec<u8> {
+    let mut words = spirv.words.clone();
+    for at in positions_of(&spirv.words, spirv::Op::Decorate).into_iter().map(|at| at as usize) {
+        if words[at + 2..at + 4] == [kind as u32, old] {
+            words[at + 3] = new;
+        }
+    }
+    bytes(&words)
+}
+
+#[test]
+fn varyings_may_share_a_location_but_no_component() {
+    let source = "#version 450
+        layout(location = 0) in vec2 a[2];
+        layout(location = 2) flat in dvec3 b;
+        layout(location = 8, component = 2) in vec2 c;
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(a[1] + vec2(b.yz), c); }";
+    let spirv = Spirv::glsl(Stage::Fragment, source);
+    let moved = |to| redecorated(&spirv, spirv::Decoration::Location, 8, to);
+    for target in TARGETS {
+        assert_eq!(outcome(target, &moved(1)), Ok(()));
+        assert_refused(target, &moved(2), "overlaps another input at location 2");
+        let lower = redecorated(&spirv, spirv::Decoration::Location, 2, 1);
+        assert_refused(target, &lower, "overlaps another input at location 1");
+    }
+}
+
+#[test]
+fn a_binding_must_be_one_that_glsl_can_spell() {
+    let source = "#version 450\nlayout(binding = 7) buffer B { uint x; };\nvoid main() { x = 1; }";
+    let spirv = Spirv::glsl(Stage::Compute, source);
+    let at = |binding| redecorated(&spirv, spirv::Decoration::Binding, 7, binding);
+    assert_eq!(outcome(Target::Vulkan, &at(0xfffe)), Ok(()));
+    assert_refused(Target::Vulkan, &at(0xffff), "binding 65535, past GLSL's");
+}
