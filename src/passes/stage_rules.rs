@@ -3,13 +3,21 @@
 use super::Context;
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::extension::Extension;
 use crate::host::Quirk;
 use crate::ir::{Edit, Global, Module, Op, Storage};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    let stage = context.stage();
+    let (stage, m) = (context.stage(), &*context.m);
+    let shared = context.used_globals().find(|global| global.storage == Storage::Shared);
+    let has_shared = shared.is_some();
+    if let Some(global) = shared.filter(|_| stage != Stage::Compute) {
+        let name = m.describe_global(global);
+        let error =
+            error!(Invalid, "{name} is shared memory, which a {stage} shader does not have");
+        return Err(m.blame(global.value, error));
+    }
     if stage != Stage::Compute
         && context.m.may_use_any(&[Op::SharedBarrier, Op::WorkgroupMemoryBarrier])
     {
@@ -19,10 +27,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             _ => Ok(Edit::Keep),
         })?;
     }
-    if stage == Stage::Compute
-        && context.host.suffers(Quirk::MovesLoadsPastBarriers)
-        && context.used_globals().any(|global| global.storage == Storage::Shared)
-    {
+    if has_shared && context.host.suffers(Quirk::MovesLoadsPastBarriers) {
         context.rewrite(|m, value| {
             let is_fenced = |m: &Module| {
                 m.code.last().is_some_and(|&last| {

@@ -56,3 +56,11 @@ fn a_binding_must_be_one_that_glsl_can_spell() {
     assert_eq!(outcome(Target::Vulkan, &at(0xfffe)), Ok(()));
     assert_refused(Target::Vulkan, &at(0xffff), "binding 65535, past GLSL's");
 }
+
+#[test]
+fn only_a_compute_shader_has_shared_memory() {
+    let text = "glslgen 1\nshared sum: f32\nentry vertex main { gl_Position = f32x4(sum) }";
+    for target in TARGETS {
+        assert_refused(target, text.as_bytes(), "a vertex shader does not have");
+    }
+}
