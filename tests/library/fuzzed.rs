@@ -41,7 +41,7 @@ fn varyings_may_share_a_location_but_no_component() {
     let spirv = Spirv::glsl(Stage::Fragment, source);
     let moved = |to| redecorated(&spirv, spirv::Decoration::Location, 8, to);
     for target in TARGETS {
-        assert_eq!(outcome(target, &moved(1)), Ok(()));
+        assert_eq!([1, 3].map(|location| outcome(target, &moved(location))), [Ok(()), Ok(())]);
         assert_refused(target, &moved(2), "overlaps another input at location 2");
         let lower = redecorated(&spirv, spirv::Decoration::Location, 2, 1);
         assert_refused(target, &lower, "overlaps another input at location 1");

@@ -7,6 +7,8 @@ use crate::error::{Result, error};
 use crate::ir::{Global, Storage};
 use crate::passes::Context;
 
+const EVERY_OTHER: u128 = u128::MAX / 3;
+
 /// For inputs, outputs and second sources, and each component: a bit for each location that has it.
 #[derive(Default)]
 pub(super) struct Components([[u128; 4]; 3]);
@@ -26,15 +28,13 @@ impl Components {
         }
         let below = |end: u32| 1u128.checked_shl(end).map_or(u128::MAX, |bit| bit - 1);
         let own = below(locations.end) & !below(locations.start);
-        // What it has of each of its locations, at the least.
         let inner = m.innermost(m.ty(it.value));
-        let count = match inner.rows() * inner.bits().div_ceil(32) {
-            _ if !inner.is_numeric() => 1,
-            6 => 2,
-            words => words,
-        };
+        let words = if inner.is_numeric() { inner.rows() * inner.bits().div_ceil(32) } else { 1 };
         let side = &mut self.0[if is_input { 0 } else { 1 + usize::from(it.varying.index > 0) }];
-        for taken in side.iter_mut().skip(it.varying.component as usize).take(count as usize) {
+        for (word, taken) in (0..words).zip(side.iter_mut().skip(it.varying.component as usize)) {
+            // A `dvec3` has only half of its second location.
+            let is_halved = words == 6 && word >= 2;
+            let own = if is_halved { own & EVERY_OTHER << (locations.start & 1) } else { own };
             if *taken & own != 0 {
                 let (name, location) = (m.describe_global(it), (*taken & own).trailing_zeros());
                 let noun = if is_input { "input" } else { "output" };
