@@ -191,10 +191,16 @@ struct Fit<'a> {
 impl Fit<'_> {
     fn extent(&mut self, ty: Type, layout: LayoutId, may_grow: bool) -> Option<Extent> {
         let (m, packing) = (self.m, self.packing);
-        let repeated = |element: Extent, stride: u32, count: u32| {
-            let element = packing.element(element);
-            (element.size == stride.into())
-                .then_some(Extent { size: element.size * u64::from(count), ..element })
+        // In the scalar packing glslang lets the next member start in a struct's padding.
+        let padded = |extent: Extent| match packing {
+            Packing::Scalar => extent,
+            _ => packing.element(extent),
+        };
+        let repeated = |last: Extent, stride: u32, count: u32| {
+            let element = packing.element(last);
+            let unpadded = element.size - padded(last).size;
+            let size = (element.size * u64::from(count)).saturating_sub(unpadded);
+            (element.size == stride.into()).then_some(Extent { size, ..element })
         };
         match (m.layout(layout), m.shape(ty)) {
             (Layout::Matrix { stride, row_major }, _) => {
@@ -220,7 +226,7 @@ impl Fit<'_> {
                         align: whole.align.max(extent.align),
                     };
                 }
-                (whole.size > 0).then(|| packing.element(whole))
+                (whole.size > 0).then(|| padded(whole))
             }
             _ => Some(packing.vector(ty)),
         }
