@@ -9,8 +9,9 @@ use crate::{ErrorKind, Options, Target};
 
 /// With these the values may differ, as the caller is told.
 const LOSSES: [&str; 2] = ["double-narrowed", "precision-dropped"];
-/// The one thing that a program may have and a whole host cannot do.
-const REFUSAL: &str = "-bit atomic in a block that has to be declared as words";
+/// What a program may have and a whole host cannot do.
+const REFUSALS: [&str; 2] =
+    ["-bit atomic in a block that has to be declared as words", "an atomic on a double in a guest"];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Plan<'a> {
@@ -93,7 +94,7 @@ fn compare(text: &str, plan: Plan<'_>, at: &mut Failure) -> Tally {
                 tally.with_whole_host += 1;
                 case = with_options(&case, hosts::options(whole));
                 match case.try_translate(target) {
-                    Err(error) if error.to_string().contains(REFUSAL) => {
+                    Err(error) if REFUSALS.iter().any(|it| error.to_string().contains(it)) => {
                         tally.refused += 1;
                         continue;
                     }

@@ -232,7 +232,11 @@ impl Writer {
             let (zero, bits) = (splat(ty, 0), ty.with_scalar(scalar_of(ty).with_sign(false)));
             let cast = format!("bitcast({value}):{}", spelled(bits));
             // A zero's sign is open.
-            let signless = format!("select({value} == {zero}, {}, {cast})", splat(bits, 1));
+            let signless = format!(
+                "bitcast(select({value} == {zero}, {}, {value})):{}",
+                splat(ty, 7),
+                spelled(bits)
+            );
             (value, ty) = (step(bits, vec![cast, signless]), bits);
         }
         let words = ty.with_scalar(Scalar::U32);
