@@ -2,7 +2,7 @@
 
 use glslgen::Target;
 
-use crate::case::{Case, FULLSCREEN};
+use crate::case::Case;
 use crate::harness::{Format, Job, Resource, Shape, Texture};
 
 #[test]
@@ -59,26 +59,4 @@ fn on_hardware_each_invocation_picks_from_ranges_without_an_end() {
     }
     let run = case.run_shaders(case.translate(Target::Vulkan, &[listing]));
     assert_eq!(run.view::<u32>("u0"), [10, 20, 30, 11, 21, 31, 12, 22, 32]);
-}
-
-#[test]
-#[ignore = "needs a shader clock"]
-fn on_hardware_the_cycle_counter_goes_up() {
-    let pixel = "ps_5_0
-        dcl_uav_raw u1
-        dcl_input vCycleCounter.xy
-        dcl_output o0.xyzw
-        mov r0.xy, vCycleCounter.xyxx
-        imm_atomic_iadd r1.x, u1, l(0), r0.x
-        if_z r1.x
-          mov r0.zw, vCycleCounter.xxxy
-          store_raw u1.xyzw, l(16), r0.xyzw
-        endif
-        mov o0.xyzw, l(0)
-        ret";
-    let case = Case::new(Job::fullscreen(1, 1)).bind("u1", Resource::storage(&[0u64; 4]));
-    for run in case.run(&[FULLSCREEN, pixel]) {
-        let times = run.view::<u64>("u1");
-        assert!(times[3] > times[2] && times[3] - times[2] < 1 << 32, "{times:?}");
-    }
 }

@@ -4,7 +4,7 @@ use glslgen::{Options, Target, Translator};
 
 use crate::assembler::assemble;
 use crate::case::{Case, FULLSCREEN, refusal, translate};
-use crate::harness::{Compare, Job};
+use crate::harness::{Compare, Job, Resource};
 use crate::support::TARGETS;
 
 const PACKING: &str = "vs_4_0
@@ -279,5 +279,26 @@ fn what_glsl_cannot_say_of_samples_is_a_diagnostic() {
             let says = |part: &str| found[0].contains(part);
             assert!(message.is_none_or(|it| says(it) && says("source-approximated")), "{found:?}");
         }
+    }
+}
+
+#[test]
+fn the_cycle_counter_goes_up() {
+    let pixel = "ps_5_0
+        dcl_uav_raw u1
+        dcl_input vCycleCounter.xy
+        dcl_output o0.xyzw
+        mov r0.xy, vCycleCounter.xyxx
+        imm_atomic_iadd r1.x, u1, l(0), r0.x
+        if_z r1.x
+          mov r0.zw, vCycleCounter.xxxy
+          store_raw u1.xyzw, l(16), r0.xyzw
+        endif
+        mov o0.xyzw, l(0)
+        ret";
+    let case = Case::new(Job::fullscreen(1, 1)).bind("u1", Resource::storage(&[0u64; 4]));
+    for run in case.run(&[FULLSCREEN, pixel]) {
+        let times = run.view::<u64>("u1");
+        assert!(times[3] > times[2] && times[3] - times[2] < 1 << 32, "{times:?}");
     }
 }
