@@ -146,7 +146,7 @@ impl Translator {
 
     /// Gives back what a huge shader needed, which later ones would not use.
     fn shed(&mut self) {
-        if std::mem::take(&mut self.is_swollen) || self.module.insts.len() > KEPT_INSTRUCTIONS {
+        if take(&mut self.is_swollen) || self.module.insts.len() > KEPT_INSTRUCTIONS {
             let Self { module, nesting, reader, passes, generator, .. } = self;
             (*module, *nesting, *reader, *passes, *generator) = Default::default();
         }

@@ -108,9 +108,8 @@ impl Builder {
     /// It builds in the memory of `parts`, which `finish_parts` gives back.
     pub(crate) fn within(stage: Stage, allowance: Allowance, parts: Parts) -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(1);
-        let (mut m, nesting) = parts;
-        m.reset();
-        m.allowance = allowance;
+        let (mut m, mut nesting) = parts;
+        nesting.flow.begin_module(&mut m, allowance);
         (m.dialect, m.position_unit) = (Dialect::Guest, PositionUnit::Address);
         let name = m.add_name("main");
         let function = m.add_function(name, ir::Type::VOID, &[]);

@@ -102,7 +102,7 @@ fn resolved(path: &Path) -> PathBuf {
                 resolved.pop();
             } else {
                 resolved.push(component);
-                resolved = resolved.canonicalize().unwrap_or(resolved);
+                resolved = existing_or(resolved);
             }
         }
         resolved

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Length, Module, Op, Storage, Value};
+use crate::ir::{Edit, Length, Module, Op, Value};
+use crate::passes::loop_results::is_private;
 
 #[derive(Clone, Copy, Default)]
 struct Facts {
@@ -80,11 +81,6 @@ fn indices(m: &Module, place: Value) -> impl Iterator<Item = Index> {
         };
         Some(Index { operand, variable: loaded_variable(m, index)?, last })
     })
-}
-
-fn is_private(m: &Module, root: Value) -> bool {
-    matches!(m[root].op, Op::Local | Op::Param)
-        || matches!(m.storage_of(root), Some(Storage::Private | Storage::Output))
 }
 
 fn uncast(m: &Module, value: Value) -> Value {
