@@ -2,6 +2,7 @@
 
 #[cfg(feature = "serialize")]
 mod bytes;
+mod losses;
 #[cfg(feature = "serialize")]
 mod stored;
 

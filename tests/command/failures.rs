@@ -8,11 +8,12 @@ fn bad_files_are_named_and_the_others_translated() {
     workspace.write("in/b.spv", &example("lit.frag")[..40]);
     let printed = workspace.run("translate in missing.spv -o out", 1);
     assert_eq!(workspace.files("out"), ["a.spv.glsl", "c.spv.glsl"]);
-    let [cut, missing] = Vec::from_iter(printed.stderr.lines())[..] else {
+    let [cut, missing, summary] = Vec::from_iter(printed.stderr.lines())[..] else {
         panic!("{}", printed.stderr)
     };
     assert!(cut.contains("b.spv") && cut.contains("OpExtInstImport at word 7"), "{cut}");
     assert!(missing.starts_with("error: missing.spv"), "{missing}");
+    assert_eq!(summary, "translated 2 of 4 files: 2 refused");
     assert_eq!(printed.stdout, b"");
 }
 

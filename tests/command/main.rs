@@ -2,8 +2,14 @@
 
 mod failures;
 mod formats;
+mod help;
+mod messages;
 mod outputs;
 mod paths;
 mod settings;
+#[cfg(unix)]
+mod streams;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod text;
 mod workspace;

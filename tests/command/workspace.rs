@@ -63,10 +63,27 @@ impl Workspace {
     #[track_caller]
     pub fn run(&self, arguments: &str, status: i32) -> Printed {
         let mut command = Command::new(env!("CARGO_BIN_EXE_glslgen"));
-        let output =
-            command.args(arguments.split_whitespace()).current_dir(&self.0).output().unwrap();
+        self.finish(command.args(arguments.split_whitespace()), status)
+    }
+
+    /// Runs a line of bash that can call `glslgen`.
+    #[allow(dead_code, reason = "not every test crate needs a shell")]
+    #[track_caller]
+    pub fn shell(&self, line: &str, status: i32) -> Printed {
+        let folder = Path::new(env!("CARGO_BIN_EXE_glslgen")).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("bash");
+        self.finish(command.args(["-o", "pipefail", "-c", line]).env("PATH", path), status)
+    }
+
+    #[track_caller]
+    fn finish(&self, command: &mut Command, status: i32) -> Printed {
+        for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+            command.env_remove(variable);
+        }
+        let output = command.current_dir(&self.0).output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(output.status.code(), Some(status), "glslgen {arguments}\n{stderr}");
+        assert_eq!(output.status.code(), Some(status), "{command:?}\n{stderr}");
         Printed { stdout: output.stdout, stderr }
     }
 }

@@ -4,29 +4,73 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::settings::Settings;
+use crate::{codes, examples};
 
 /// Translates shaders to GLSL for OpenGL and Vulkan.
 #[derive(Parser)]
-#[command(
-    name = "glslgen",
-    version,
-    after_help = "Exit status: 0 done, 1 an input was refused, 2 wrong usage."
-)]
+#[command(name = "glslgen", version, after_help = examples::GENERAL)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub messages: Messages,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Translates SPIR-V, DXBC or text IR files, or folders of them
+    #[command(after_help = examples::TRANSLATE)]
     Translate(Translate),
     /// Translates the stages of one pipeline, so that they agree
+    #[command(after_help = examples::LINK)]
     Link(Link),
     /// Lists and prints hosts: what a driver can do
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::HOST)]
     Host(HostAction),
+    /// Tells what a diagnostic's code means, or lists all codes
+    #[command(after_help = examples::EXPLAIN)]
+    Explain {
+        /// The code at the end of a warning
+        #[arg(value_parser = codes::parser(), hide_possible_values = true)]
+        code: Option<String>,
+    },
+    /// Prints a script that lets a shell complete this command
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Messages")]
+pub struct Messages {
+    /// The form of warnings, errors and the summary; JSON has one object on each line
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        value_name = "FORMAT",
+        default_value_t,
+        ignore_case = true
+    )]
+    pub message_format: Format,
+    /// When to colour messages and code; auto is on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value_t, ignore_case = true)]
+    pub color: ColorChoice,
+    /// Leaves out the progress bar and the summary
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
 }
 
 #[derive(Subcommand)]
@@ -58,7 +102,7 @@ pub struct Probe {
 
 #[derive(Args)]
 pub struct Translate {
-    /// Files, or folders to search for .spv, .dxbc and .ir files and others that start like SPIR-V or DXBC
+    /// Files, - for standard input, or folders to search for shaders
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// For one file, the output file (default: standard output); else the output folder
@@ -70,7 +114,7 @@ pub struct Translate {
 
 #[derive(Args)]
 pub struct Link {
-    /// The stages, in any order
+    /// The stages, in any order; one may be - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The folder for the files, which are named vert, tesc, tese, geom and frag
@@ -83,55 +127,17 @@ pub struct Link {
 /// What `translate` and `link` both take.
 #[derive(Args)]
 pub struct Shared {
-    /// The API that the text is for (default: the host's, or opengl)
-    #[arg(long, value_enum, ignore_case = true)]
-    pub target: Option<Target>,
     /// What to write
     #[arg(long, value_enum, default_value_t = Emit::Glsl, ignore_case = true)]
     pub emit: Emit,
-    /// The driver that the text is for: a name from `glslgen host list`, or a host file
-    #[arg(long, value_name = "NAME|FILE")]
-    pub host: Option<PathBuf>,
-    /// The guest's pipeline state, as TOML
-    #[arg(long, value_name = "FILE")]
-    pub state: Option<PathBuf>,
-    /// Accepts a loss that is otherwise an error, such as store-dropped; may be given more than once
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
-    pub allow: Vec<String>,
-    /// Changes a limit on the size of shaders, such as instructions=100000; may be given more than once
-    #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = named_number)]
-    pub limit: Vec<(String, u32)>,
     /// With `--emit ir`: the IR after the passes for the target, and not as it was read
     #[arg(long)]
     pub after_passes: bool,
-    /// A GLSL file whose functions text IR can call; may be given more than once
-    #[arg(long, value_name = "FILE")]
-    pub helpers: Vec<PathBuf>,
-    /// The entry point (default: the first)
-    #[arg(long, value_name = "NAME")]
-    pub entry: Option<String>,
-    /// For OpenGL's separable programs: redeclare gl_PerVertex
-    #[arg(long)]
-    pub separable: bool,
-    /// For DXBC: leaves out the guards for division, conversions, NaN and indices
-    #[arg(long)]
-    pub unguarded: bool,
     /// How many files to translate at once (default: one for each core)
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-}
-
-fn named_number(text: &str) -> Result<(String, u32), String> {
-    let (name, number) = text.split_once('=').ok_or("write a name, `=` and a number")?;
-    let number = number.trim().replace('_', "").parse();
-    Ok((name.trim().into(), number.map_err(|_| format!("write a number up to {}", u32::MAX))?))
-}
-
-impl Shared {
-    /// The files that are read beside the shaders. No output may replace one.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.helpers.iter().chain(&self.host).chain(&self.state)
-    }
+    #[command(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -177,7 +183,7 @@ impl Emit {
 pub fn wrong_usage(message: impl Display) -> ! {
     let mut command = Arguments::command();
     command.build();
-    let name = std::env::args_os().nth(1).unwrap_or_default();
-    let mut subcommand = command.find_subcommand(name).cloned().unwrap_or(command);
+    let named = std::env::args_os().skip(1).find_map(|word| command.find_subcommand(word));
+    let mut subcommand = named.cloned().unwrap_or(command);
     subcommand.error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }

@@ -9,9 +9,24 @@ use crate::Failure;
 /// More than the library takes of a host, a state or helpers.
 const TEXT_BYTES: u32 = 16 << 20;
 
+/// The path stands for standard input or output.
+pub fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call an input.
+pub fn name(path: &Path) -> String {
+    if is_standard(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
 /// Stops one byte past the limit, which is enough for a refusal. A device or a pipe may have no end.
 pub fn read(path: &Path, limit: u32) -> io::Result<Vec<u8>> {
-    let (file, most) = (File::open(path)?, u64::from(limit) + 1);
+    let most = u64::from(limit) + 1;
+    if is_standard(path) {
+        let mut bytes = Vec::new();
+        return io::stdin().take(most).read_to_end(&mut bytes).map(|_| bytes);
+    }
+    let file = File::open(path)?;
     let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
     file.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
@@ -35,7 +50,11 @@ pub fn is_binary_shader(start: &[u8]) -> bool {
 }
 
 /// Writes a file whole or not at all.
-pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    replace(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let linked;
     let path = match fs::symlink_metadata(path) {
         // What a link leads to is replaced, since an input may be another name of that file.
@@ -58,14 +77,4 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Such as `/dev/stdout`: someone holds the file open, and would not see another in its place.
 fn is_descriptor(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
-}
-
-/// Writes to standard output. A reader that has stopped, such as `head`, is no failure.
-pub fn print(bytes: &[u8]) -> Result<(), String> {
-    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the output: {error}"))
-        }
-        _ => Ok(()),
-    }
 }

@@ -7,8 +7,10 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::arguments::{Shared, Translate, wrong_usage};
-use crate::files::is_binary_shader;
+use crate::arguments::{Translate, wrong_usage};
+use crate::failure::{Failure, in_file};
+use crate::files::{self, is_binary_shader, is_standard};
+use crate::settings::Settings;
 
 pub struct Job {
     pub input: PathBuf,
@@ -18,30 +20,40 @@ pub struct Job {
     pub obstacle: Option<String>,
 }
 
-pub fn list_jobs(arguments: &Translate) -> Vec<Job> {
+/// The output folder, unless there is one input and it goes to a file or to standard output.
+pub fn output_folder(arguments: &Translate) -> Option<&Path> {
+    let output = arguments.output.as_deref().filter(|output| !is_standard(output));
+    match (&arguments.inputs[..], output) {
+        ([input], _) if !is_folder(input) && !output.is_some_and(Path::is_dir) => None,
+        (_, None) => wrong_usage("several files or a folder need an output folder: -o PATH"),
+        _ => output,
+    }
+}
+
+fn is_folder(input: &Path) -> bool {
+    !is_standard(input) && input.is_dir()
+}
+
+pub fn list_jobs(arguments: &Translate, output_folder: Option<&Path>) -> Vec<Job> {
     let job = |input: &Path, output| Job { input: input.to_owned(), output, obstacle: None };
     let inside = |folder: &Path, relative: &Path| {
         let mut output = folder.join(relative).into_os_string();
         output.push(arguments.shared.emit.suffix());
         Some(PathBuf::from(output))
     };
-    let (mut jobs, mut output_folder) = (Vec::new(), None);
-    match (&arguments.inputs[..], &arguments.output) {
-        ([input], output)
-            if !input.is_dir() && !output.as_ref().is_some_and(|output| output.is_dir()) =>
-        {
-            jobs.push(job(input, output.clone()));
+    let mut jobs = Vec::new();
+    match output_folder {
+        None => {
+            let output = arguments.output.clone().filter(|output| !is_standard(output));
+            jobs.push(job(&arguments.inputs[0], output));
         }
-        (_, None) => wrong_usage("several files or a folder need an output folder: -o PATH"),
-        (inputs, Some(folder)) => {
-            output_folder = Some(folder.as_path());
+        Some(folder) => {
             let existing_folder = folder.canonicalize().ok();
-            for input in inputs {
-                if !input.is_dir() {
-                    jobs.push(job(
-                        input,
-                        inside(folder, input.file_name().unwrap_or_default().as_ref()),
-                    ));
+            for input in &arguments.inputs {
+                if !is_folder(input) {
+                    let name = if is_standard(input) { "stdin".as_ref() } else { input.as_path() };
+                    let name = name.file_name().unwrap_or_default();
+                    jobs.push(job(input, inside(folder, name.as_ref())));
                     continue;
                 }
                 let found_before = jobs.len();
@@ -79,7 +91,7 @@ pub fn list_jobs(arguments: &Translate) -> Vec<Job> {
             }
         }
     }
-    refuse_collisions(&mut jobs, output_folder, &arguments.shared);
+    refuse_collisions(&mut jobs, output_folder, &arguments.shared.settings);
     jobs
 }
 
@@ -109,6 +121,11 @@ fn resolved(path: &Path) -> PathBuf {
     })
 }
 
+/// Where the system tells which file standard input is, that file is an input too.
+fn resolved_input(path: &Path) -> PathBuf {
+    if is_standard(path) { existing_or("/dev/stdin".into()) } else { resolved(path) }
+}
+
 /// The names in an output folder come from the inputs, so none may be a link, a device or a pipe.
 fn way_out(folder: &Path, output: &Path) -> Option<PathBuf> {
     let mut inside = output.ancestors().take_while(|&path| path != folder);
@@ -118,10 +135,11 @@ fn way_out(folder: &Path, output: &Path) -> Option<PathBuf> {
 
 /// No result may leave the output folder, if there is one, or replace an input or another result.
 /// Of two that collide neither is written, so that their order does not matter.
-pub fn refuse_collisions(jobs: &mut [Job], folder: Option<&Path>, shared: &Shared) {
-    let sources = Vec::from_iter(jobs.iter().map(|job| resolved(&job.input)));
-    let inputs =
-        HashSet::<PathBuf>::from_iter(shared.files().map(|it| resolved(it)).chain(sources.clone()));
+fn refuse_collisions(jobs: &mut [Job], folder: Option<&Path>, settings: &Settings) {
+    let sources = Vec::from_iter(jobs.iter().map(|job| resolved_input(&job.input)));
+    let inputs = HashSet::<PathBuf>::from_iter(
+        settings.files().map(|it| resolved_input(it)).chain(sources.clone()),
+    );
     let real_folder = folder.map(resolved);
     let mut outputs = Vec::new();
     for (index, job) in jobs.iter_mut().enumerate() {
@@ -151,12 +169,29 @@ pub fn refuse_collisions(jobs: &mut [Job], folder: Option<&Path>, shared: &Share
         (group, rest) = rest.split_at(rest.iter().take_while(|it| it.0.starts_with(first)).count());
         for own in group {
             let other = [&group[0], &group[group.len() - 1]].into_iter().find(|it| it.1 != own.1);
-            if let Some(other) = other.map(|it| jobs[it.2].input.display().to_string()) {
+            if let Some(other) = other.map(|it| files::name(&jobs[it.2].input)) {
                 let output = jobs[own.2].output.clone().unwrap_or_default();
                 jobs[own.2].obstacle =
                     Some(format!("its output {} collides with that of {other}", output.display()));
             }
         }
+    }
+}
+
+/// The same for a run that writes all of its results or none. Each comes with its input.
+pub fn check_outputs<'a>(
+    results: impl IntoIterator<Item = (&'a Path, PathBuf)>,
+    inputs: &[PathBuf],
+    folder: Option<&Path>,
+    settings: &Settings,
+) -> Result<(), Failure> {
+    let job = |input: &Path, output| Job { input: input.into(), output, obstacle: None };
+    let results = results.into_iter().map(|(input, output)| job(input, Some(output)));
+    let mut jobs = Vec::from_iter(results.chain(inputs.iter().map(|input| job(input, None))));
+    refuse_collisions(&mut jobs, folder, settings);
+    match jobs.into_iter().find_map(|job| Some((job.input, job.obstacle?))) {
+        Some((input, obstacle)) => Err(in_file(&input, obstacle)),
+        None => Ok(()),
     }
 }
 

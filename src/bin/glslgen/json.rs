@@ -47,7 +47,7 @@ pub fn reflection(shader: &Shader) -> Value {
     }))
 }
 
-fn without_nulls(mut object: Value) -> Value {
+pub fn without_nulls(mut object: Value) -> Value {
     if let Value::Object(fields) = &mut object {
         fields.retain(|_, field| !field.is_null());
     }
@@ -71,7 +71,7 @@ fn handle(source: HandleSource) -> Value {
 }
 
 /// `UniformBuffer` as `uniform_buffer`.
-fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let gap = |(index, letter): (usize, char)| {
         (index > 0 && letter.is_uppercase()).then_some('_').into_iter().chain(letter.to_lowercase())
     };

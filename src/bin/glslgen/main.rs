@@ -1,38 +1,47 @@
 //! The `glslgen` command.
 
 mod arguments;
+mod codes;
+mod completions;
+mod console;
+mod examples;
+mod failure;
 mod files;
+mod highlight;
 mod host;
 mod jobs;
 mod json;
 mod link;
+mod message;
+mod settings;
 mod setup;
+mod stages;
 mod translate;
 
-use std::error::Error;
-use std::fmt;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use arguments::{Arguments, Command};
-
-type Failure = Box<dyn Error + Send + Sync>;
+use console::Console;
+use failure::Failure;
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Translate(arguments) => translate::run(&arguments),
-        Command::Link(arguments) => link::run(&arguments).map(|()| ExitCode::SUCCESS),
-        Command::Host(action) => host::run(&action).map(|()| ExitCode::SUCCESS),
-    };
-    outcome.unwrap_or_else(|failure| {
-        report(format_args!("error: {failure}"));
+    let Arguments { command, messages } = Arguments::parse();
+    let console = Console::new(messages);
+    run(command, &console).unwrap_or_else(|failure| {
+        console.fail(&failure);
         ExitCode::FAILURE
     })
 }
 
-/// There is nowhere to report that standard error is closed.
-fn report(message: fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr().lock(), "{message}");
+fn run(command: Command, console: &Console) -> Result<ExitCode, Failure> {
+    match command {
+        Command::Translate(arguments) => return translate::run(&arguments, console),
+        Command::Link(arguments) => link::run(&arguments, console)?,
+        Command::Host(action) => host::run(&action, console)?,
+        Command::Explain { code } => console.print(codes::explain(code.as_deref()).as_bytes())?,
+        Command::Completions { shell } => console.print(&completions::script(shell))?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

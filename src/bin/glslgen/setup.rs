@@ -1,14 +1,14 @@
 //! From the arguments that `translate` and `link` share to options, a request and output bytes.
 
-use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{io, thread};
 
 use glslgen::builder::Helpers;
-use glslgen::{Host, Options, PipelineState, Request, Shader, Target, Translator};
+use glslgen::{Diagnostic, Host, Options, PipelineState, Request, Shader, Target, Translator};
 
 use crate::arguments::{Emit, Shared, wrong_usage};
-use crate::{Failure, files, json};
+use crate::failure::{Failure, Losses, in_file};
+use crate::{codes, files, json};
 
 /// glslang recurses over expressions and statements.
 const STACK_BYTES: usize = 16 << 20;
@@ -18,6 +18,8 @@ pub struct Setup {
     pub request: Request,
     options: Options,
     helpers: Vec<Helpers>,
+    /// With `--strict`, the losses that are accepted all the same.
+    only_losses: Option<Vec<String>>,
     emit: Emit,
     threads: usize,
     #[cfg(feature = "shaderc")]
@@ -26,23 +28,29 @@ pub struct Setup {
 
 impl Setup {
     /// Reads the host, the state and the helpers. Wrong usage ends the process.
-    pub fn new(arguments: &Shared) -> Result<Self, Failure> {
-        let mut options = Options::default();
-        for code in &arguments.allow {
-            options.allow(code.trim()).unwrap_or_else(|error| wrong_usage(error));
+    pub fn new(arguments: &Shared, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        let settings = &arguments.settings;
+        if inputs.iter().chain(settings.files()).filter(|path| files::is_standard(path)).count() > 1
+        {
+            wrong_usage("standard input can be read only once, so only one file can be -");
         }
-        for (name, value) in &arguments.limit {
+        let mut options = Options::default();
+        let allowed = Vec::from_iter(settings.allow.iter().map(|code| code.trim().to_owned()));
+        for code in allowed.iter().filter(|code| !codes::is_refused_only_if_strict(code)) {
+            options.allow(code).unwrap_or_else(|error| wrong_usage(error));
+        }
+        for (name, value) in &settings.limit {
             options.limits.set(name, *value).unwrap_or_else(|error| wrong_usage(error));
         }
         if arguments.after_passes && arguments.emit != Emit::Ir {
             wrong_usage("--after-passes needs --emit ir");
         }
-        let asked = arguments.target.map(Target::from);
-        let host = arguments.host.as_ref().map(|name| find_host(name, asked.unwrap_or_default()));
+        let asked = settings.target.map(Target::from);
+        let host = settings.host.as_ref().map(|name| find_host(name, asked.unwrap_or_default()));
         options.host = host.transpose()?;
         options.target = options.host.as_ref().map(Host::target).or(asked).unwrap_or_default();
-        options.separable = arguments.separable;
-        options.unguarded = arguments.unguarded;
+        options.separable = settings.separable;
+        options.unguarded = settings.unguarded;
         if asked.is_some_and(|asked| asked != options.target) {
             wrong_usage(format_args!(
                 "--target contradicts the host, which is for {}",
@@ -55,15 +63,16 @@ impl Setup {
         if arguments.emit == Emit::Spirv && cfg!(not(feature = "shaderc")) {
             wrong_usage("--emit spirv needs a build with the feature `shaderc`");
         }
-        let mut request = arguments.entry.iter().fold(Request::new(), Request::entry);
-        if let Some(path) = &arguments.state {
+        let mut request = settings.entry.iter().fold(Request::new(), Request::entry);
+        if let Some(path) = &settings.state {
             request = request.state(read_settings(path, PipelineState::from_toml)?);
         }
         let threads = arguments.jobs.or_else(|| thread::available_parallelism().ok());
         Ok(Self {
             request,
             options,
-            helpers: Result::from_iter(arguments.helpers.iter().map(|path| read_helpers(path)))?,
+            helpers: Result::from_iter(settings.helpers.iter().map(|path| read_helpers(path)))?,
+            only_losses: settings.strict.then_some(allowed),
             emit: arguments.emit,
             threads: threads.map_or(1, usize::from),
             #[cfg(feature = "shaderc")]
@@ -89,6 +98,18 @@ impl Setup {
         Ok(pool.stack_size(STACK_BYTES).build()?)
     }
 
+    pub fn is_strict(&self) -> bool {
+        self.only_losses.is_some()
+    }
+
+    /// Refuses a lossy shader under `--strict`.
+    pub fn check_losses(&self, shader: &Shader) -> Result<(), Failure> {
+        let Some(allowed) = &self.only_losses else { return Ok(()) };
+        let is_refused = |it: &&Diagnostic| it.is_lossy() && !allowed.contains(&it.code().into());
+        let losses = Vec::from_iter(shader.diagnostics().iter().filter(is_refused).cloned());
+        if losses.is_empty() { Ok(()) } else { Err(Losses(shader.stage(), losses).into()) }
+    }
+
     /// The bytes to write for a shader. The IR is not made from one, so that is for the caller.
     pub fn encode(&self, shader: &Shader) -> Result<Vec<u8>, Failure> {
         #[cfg(feature = "shaderc")]
@@ -106,8 +127,8 @@ impl Setup {
 pub fn find_host(name: &Path, target: Target) -> Result<Host, Failure> {
     match Host::named(&name.to_string_lossy()) {
         Ok(host) => Ok(host),
-        Err(error) if matches!(name.try_exists(), Ok(false)) => {
-            Err(in_file(name, format_args!("there is no such file, and {error}")))
+        Err(error) if !files::is_standard(name) && matches!(name.try_exists(), Ok(false)) => {
+            Err(in_file(name, format!("there is no such file, and {error}")))
         }
         Err(_) => read_settings(name, |text| Host::from_toml_or(text, target)),
     }
@@ -126,8 +147,4 @@ fn read_helpers(path: &Path) -> Result<Helpers, Failure> {
 
 fn read_text(path: &Path) -> Result<String, Failure> {
     files::read_text(path).map_err(|error| in_file(path, error))
-}
-
-fn in_file(path: &Path, error: impl Display) -> Failure {
-    format!("{}: {error}", path.display()).into()
 }

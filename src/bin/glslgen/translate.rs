@@ -1,43 +1,65 @@
 //! `glslgen translate`.
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use glslgen::{Diagnostic, Translator};
+use glslgen::{Diagnostic, Stage, Translator};
 use rayon::prelude::*;
 
 use crate::arguments::{Emit, Shared, Translate, wrong_usage};
-use crate::jobs::{Job, list_jobs};
+use crate::console::Console;
+use crate::failure::{Failure, in_file};
+use crate::files;
+use crate::jobs::{Job, list_jobs, output_folder};
+use crate::message::Message;
 use crate::setup::Setup;
-use crate::{Failure, files, report};
 
-pub fn run(arguments: &Translate) -> Result<ExitCode, Failure> {
+/// What there is to say about an input that was translated; nothing if only its IR was written.
+type Warnings = Option<(Stage, Vec<Diagnostic>)>;
+
+pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure> {
     let shared = &arguments.shared;
     if shared.emit == Emit::Ir && !shared.after_passes {
-        if shared.entry.is_some() {
+        if shared.settings.entry.is_some() {
             wrong_usage("the IR as read has every entry point, so --entry needs --after-passes");
         }
-        if shared.state.is_some() {
-            report(format_args!("warning: the IR as read has no state; --after-passes shows it"));
+        if shared.settings.state.is_some() {
+            let text = "the IR as read has no state; --after-passes shows it";
+            console.report(&Message::warning(text));
         }
     }
-    let jobs = list_jobs(arguments);
-    let setup = Setup::new(shared)?;
-    let translate =
-        |translator: &mut Translator, job: &Job| translate_one(translator, shared, &setup, job);
+    let folder = output_folder(arguments);
+    let setup = Setup::new(shared, &arguments.inputs)?;
+    let jobs = list_jobs(arguments, folder);
+    let is_printed = folder.is_none() && jobs[0].output.is_none();
+    if shared.emit == Emit::Spirv && is_printed && io::stdout().is_terminal() {
+        wrong_usage("SPIR-V is binary, so it needs a file or a pipe: -o PATH");
+    }
+
+    let progress = console.progress(jobs.len());
+    let translate = |translator: &mut Translator, job: &Job| {
+        let outcome = translate_one(translator, shared, &setup, job, console);
+        progress.inc(1);
+        outcome.map_err(|failure| in_file(&job.input, failure))
+    };
     let outcomes: Vec<_> = setup
         .pool(jobs.len())?
         .install(|| jobs.par_iter().map_init(|| setup.translator(), translate).collect());
+    drop(progress);
+
     // In the order of the inputs, whichever thread finished first.
     for (job, outcome) in jobs.iter().zip(&outcomes) {
-        let input = job.input.display();
         match outcome {
-            Ok(diagnostics) => diagnostics
-                .iter()
-                .for_each(|diagnostic| report(format_args!("warning: {input}: {diagnostic}"))),
-            Err(failure) => report(format_args!("error: {input}: {failure}")),
+            Ok(Some((stage, diagnostics))) => console.warn(&job.input, *stage, diagnostics),
+            Ok(None) => {}
+            Err(failure) => console.fail(failure),
         }
     }
-    Ok(if outcomes.iter().all(Result::is_ok) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let refused = outcomes.iter().filter(|outcome| outcome.is_err()).count();
+    if folder.is_some() {
+        console.summarize("translated", "file", jobs.len() - refused, refused);
+    }
+    Ok(if refused == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn translate_one(
@@ -45,26 +67,31 @@ fn translate_one(
     shared: &Shared,
     setup: &Setup,
     job: &Job,
-) -> Result<Vec<Diagnostic>, Failure> {
+    console: &Console,
+) -> Result<Warnings, Failure> {
     if let Some(obstacle) = &job.obstacle {
         return Err(obstacle.as_str().into());
     }
     let input = setup.read(&job.input)?;
-    let (bytes, diagnostics) = match shared.emit {
+    let (bytes, warnings) = match shared.emit {
         Emit::Ir if shared.after_passes => {
             let module = translator.read(&input)?;
-            (translator.emit_ir(&module, &setup.request)?.into(), Vec::new())
+            if setup.is_strict() {
+                setup.check_losses(&translator.emit(&module, &setup.request)?)?;
+            }
+            (translator.emit_ir(&module, &setup.request)?.into(), None)
         }
-        Emit::Ir => (translator.read(&input)?.to_text().into(), Vec::new()),
+        Emit::Ir => (translator.read(&input)?.to_text().into(), None),
         _ => {
             let shader = translator.translate_with(&input, &setup.request)?;
-            (setup.encode(&shader)?, shader.diagnostics().to_vec())
+            setup.check_losses(&shader)?;
+            (setup.encode(&shader)?, Some((shader.stage(), shader.diagnostics().to_vec())))
         }
     };
-    match &job.output {
-        Some(path) => files::write(path, &bytes)
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))?,
-        None => files::print(&bytes)?,
+    match (&job.output, shared.emit) {
+        (Some(path), _) => files::write(path, &bytes)?,
+        (None, Emit::Glsl | Emit::Ir) => console.print_code(&bytes)?,
+        (None, _) => console.print(&bytes)?,
     }
-    Ok(diagnostics)
+    Ok(warnings)
 }

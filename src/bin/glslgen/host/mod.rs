@@ -9,7 +9,8 @@ mod vulkan_limits;
 use glslgen::{Host, Profile};
 
 use crate::arguments::{HostAction, Probe, Target, wrong_usage};
-use crate::{Failure, files, setup};
+use crate::console::Console;
+use crate::{Failure, setup};
 
 /// A device that a driver offers.
 struct Device {
@@ -19,13 +20,13 @@ struct Device {
     host: Result<Host, Failure>,
 }
 
-pub fn run(action: &HostAction) -> Result<(), Failure> {
+pub fn run(action: &HostAction, console: &Console) -> Result<(), Failure> {
     let text = match action {
         HostAction::List => Host::names().flat_map(|name| [name, "\n"]).collect(),
         HostAction::Show { host } => setup::find_host(host, glslgen::Target::default())?.to_toml(),
         HostAction::Probe(arguments) => probe(arguments)?,
     };
-    Ok(files::print(text.as_bytes())?)
+    console.print(text.as_bytes())
 }
 
 fn probe(arguments: &Probe) -> Result<String, Failure> {
