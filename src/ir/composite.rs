@@ -1,6 +1,6 @@
 //! Putting composites together and taking them apart, in the fewest instructions that say it.
 
-use super::{Module, Name, Op, Type, Value};
+use super::{Length, Module, Name, Op, Type, Value};
 use crate::error::{Result, ensure, refuse};
 use crate::limits;
 
@@ -293,7 +293,9 @@ impl Module {
         let old = if rest.is_empty() { part } else { self.extract(composite, index)? };
         let new = self.insert(old, rest, part)?;
         let is_open = matches!(self[composite].op, Op::Construct | Op::Zero);
-        if count <= 4 || is_open && count <= 32 {
+        let may_grow = matches!(self.as_array(ty), Some((_, Length::Specialized { .. })))
+            && self[composite].op != Op::Construct;
+        if !may_grow && (count <= 4 || is_open && count <= 32) {
             return self.composite_from(ty, |m, at| {
                 if at == index { Ok(new) } else { m.extract(composite, at) }
             });

@@ -1,6 +1,6 @@
 //! Constants, and the values that expressions over specialisation constants have now.
 
-use super::{Flags, Module, Op, Scalar, Shape, Type, Value};
+use super::{Flags, Length, Module, Op, Scalar, Shape, Type, Value};
 use crate::error::{Result, refuse};
 
 pub(crate) fn sign_extend(bits: u64, width: u32) -> i64 {
@@ -155,6 +155,29 @@ impl Module {
     /// The same for an expression of constants that stands in the code.
     pub fn evaluate_code(&self, value: Value) -> Option<u64> {
         self.evaluate_lane(value, 0, 64, &mut (1 << 12))
+    }
+
+    /// The length that a constant gives an array. A default is no part of a module's validity, so
+    /// 1 stands for one that gives no length, until the request has had its say.
+    pub fn length_from(&self, constant: Value) -> Result<Length> {
+        let count = self.evaluate(constant).map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+        if !self[constant].flags.contains(Flags::SPECIALIZED) || !self.ty(constant).is_integer() {
+            return count.map(Length::Fixed);
+        }
+        let current = count.ok().filter(|&count| count as i32 > 0).unwrap_or(1);
+        Ok(Length::Specialized { constant, current })
+    }
+
+    /// glslang takes it for a constant if its operands are: no call of `mix`, `not` or `lessThan`,
+    /// and no choice between aggregates.
+    pub fn is_constant_form(&self, value: Value) -> bool {
+        let (op, ty) = (self[value].op, self.ty(value));
+        match op {
+            Op::Select => self.ty(self.arg(value, 0)).is_scalar() && ty.is_scalar_or_vector(),
+            Op::Not | Op::Equal | Op::NotEqual => ty.is_scalar(),
+            Op::Less | Op::LessEqual | Op::Greater | Op::GreaterEqual => ty.is_scalar(),
+            _ => op.is_constant_expression(),
+        }
     }
 
     fn evaluate_lane(&self, value: Value, lane: u32, depth: u32, steps: &mut u32) -> Option<u64> {

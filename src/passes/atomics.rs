@@ -58,14 +58,16 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 }
 
 fn load(m: &mut Module, place: Value) -> Result<Value> {
-    if m[place].op != Op::Texel
-        && m.memory_of(place) & (Memory::READ_ONLY | Memory::COHERENT | Memory::VOLATILE)
-            == Memory::READ_ONLY
+    let (ty, root) = (m.ty(place), m.root(place));
+    let is_word = m[place].op != Op::Texel && ty.bits() <= 32;
+    if let Some(global) = m.as_global_mut(root).filter(|it| it.memory.contains(Memory::READ_ONLY))
+        && is_word
     {
+        // Others may write it through another variable.
+        global.memory |= Memory::COHERENT | Memory::VOLATILE;
         return m.load(place);
     }
     // Adding -0 changes no float, not even -0.
-    let ty = m.ty(place);
     let nothing = m.literal(ty, if ty.is_float() { 1 << (ty.bits() - 1) } else { 0 });
     m.op(if ty.is_float() { Op::AtomicAdd } else { Op::AtomicOr }, &[place, nothing])
 }

@@ -82,6 +82,8 @@ fn adapt(context: &mut Context<'_>, index: usize, source: Builtin) -> Result<Opt
         }
         B::DeviceIndex if !host.has(Extension::DeviceGroup) => return Ok(Some(Change::Always(0))),
         B::ShadingRate if !host.has(Extension::ShadingRate) => return Ok(Some(Change::Always(0))),
+        // There it is the number of samples.
+        B::FragInvocationCount if context.scratch.runs_per_sample => source,
         B::FragSize | B::FragInvocationCount if !host.has(Extension::InvocationDensity) => {
             return Ok(Some(Change::Always(1)));
         }

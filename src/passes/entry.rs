@@ -29,8 +29,9 @@ pub(super) fn select(context: &mut Context<'_>) -> Result<()> {
         context.scratch.call_order.update(m)?;
     }
     if !request.specializations().is_empty() {
-        specialize(m, request.specializations())?;
+        specialize(m, request.specializations());
     }
+    size_arrays(m)?;
     mark_interface(m);
     context.scratch.runs_per_sample = super::sample_shading::is_asked_for(m);
     context.mark_changed();
@@ -42,7 +43,7 @@ pub(super) fn select(context: &mut Context<'_>) -> Result<()> {
     super::passthrough::decide(context)
 }
 
-fn specialize(m: &mut Module, values: &[(u32, u64)]) -> Result<()> {
+fn specialize(m: &mut Module, values: &[(u32, u64)]) {
     for value in (0..m.insts.len() as u32).map(Value) {
         let inst = m[value];
         let given = values
@@ -53,18 +54,35 @@ fn specialize(m: &mut Module, values: &[(u32, u64)]) -> Result<()> {
             m.set_arg(value, 0, default);
         }
     }
+}
+
+fn size_arrays(m: &mut Module) -> Result<()> {
+    let mut is_changed = false;
     for index in 0..m.types.len() {
-        if let Some((&Shape::Array { element, length: Length::Specialized { constant, .. } }, _)) =
-            m.types.get_index(index)
+        if let Some((&Shape::Array { element, length: before }, _)) = m.types.get_index(index)
+            && let Length::Specialized { constant, .. } = before
         {
-            let current = m.evaluate(constant)?;
+            let current = m.evaluate(constant).unwrap_or(0);
             if !(1..=i32::MAX as u64).contains(&current) {
-                refuse!(Request, "the specialisation gives an array a length that is not positive");
+                refuse!(
+                    Request,
+                    "the specialisation gives an array a length that is not positive; set its \
+                     constants in the request"
+                );
             }
             let length = Length::Specialized { constant, current: current as u32 };
             // No other array has this element and this constant, so the key stays unique.
             m.types.replace_index(index, Shape::Array { element, length }).ok();
+            is_changed |= length != before;
         }
+    }
+    let is_misfit = |&value: &Value| {
+        let count = m.as_array(m.ty(value)).and_then(|(_, length)| length.count());
+        m[value].op == Op::Construct && count.is_some_and(|it| it as usize != m.args(value).len())
+    };
+    if is_changed && let Some(value) = (0..m.insts.len() as u32).map(Value).find(is_misfit) {
+        let given = m.args(value).len();
+        refuse!(Request, "the specialisation resizes an array that is made of {given} elements");
     }
     Ok(())
 }
@@ -93,7 +111,8 @@ fn fit_derivative_groups(context: &mut Context<'_>) -> Result<()> {
         let id = m[size].immediate as u32;
         if m[size].op == Op::Specialization && given.iter().all(|given| given.0 != id) {
             let count = m.evaluate(size)?.checked_next_multiple_of(multiple).unwrap_or(0);
-            specialize(m, &[(id, count)])?;
+            specialize(m, &[(id, count)]);
+            size_arrays(m)?;
         }
     }
     Ok(())

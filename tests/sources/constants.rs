@@ -1,49 +1,8 @@
 use glslgen::{Request, Target};
 
 use crate::harness::{Job, Resource, Stage};
+use crate::shell::compute;
 use crate::support::{Spirv, TARGETS, run, run_shaders};
-
-/// A compute shader that stores the `uint`s `%r0` and on, which `code` makes.
-fn compute(declarations: &str, code: &str, results: u32) -> Spirv {
-    let each = |line: &dyn Fn(u32) -> String| String::from_iter((0..results).map(line));
-    let indices = each(&|n| format!("%index{n} = OpConstant %uint {n}\n"));
-    let stores = each(&|n| {
-        format!("%to{n} = OpAccessChain %word %buffer %index0 %index{n}\nOpStore %to{n} %r{n}\n")
-    });
-    Spirv::assemble_for(
-        "vulkan1.1",
-        &format!(
-            r#"OpCapability Shader
-            OpCapability Float64
-            %glsl = OpExtInstImport "GLSL.std.450"
-            OpMemoryModel Logical GLSL450
-            OpEntryPoint GLCompute %main "main"
-            OpExecutionMode %main LocalSize 1 1 1
-            OpDecorate %words ArrayStride 4
-            OpDecorate %Buffer Block
-            OpMemberDecorate %Buffer 0 Offset 0
-            OpDecorate %buffer DescriptorSet 0
-            OpDecorate %buffer Binding 0
-            %void = OpTypeVoid
-            %action = OpTypeFunction %void
-            %uint = OpTypeInt 32 0
-            %float = OpTypeFloat 32
-            %words = OpTypeRuntimeArray %uint
-            %Buffer = OpTypeStruct %words
-            %block = OpTypePointer StorageBuffer %Buffer
-            %word = OpTypePointer StorageBuffer %uint
-            %buffer = OpVariable %block StorageBuffer
-            {indices}
-            {declarations}
-            %main = OpFunction %void None %action
-            %entry = OpLabel
-            {code}
-            {stores}
-            OpReturn
-            OpFunctionEnd"#
-        ),
-    )
-}
 
 #[test]
 fn arithmetic_on_constants_rounds_to_floats_at_each_step() {

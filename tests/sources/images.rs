@@ -1,6 +1,7 @@
-use glslgen::{ErrorKind, Request};
+use glslgen::{ErrorKind, Request, Target};
 
-use crate::support::{Spirv, TARGETS};
+use crate::shell::Shell;
+use crate::support::{Spirv, TARGETS, compile};
 
 fn store_to_unsigned_image(extension: &str) -> Spirv {
     let text = format!(
@@ -42,4 +43,30 @@ fn an_access_with_another_sign_than_the_image_is_refused() {
         assert_eq!(error.kind(), ErrorKind::Unsupported);
         assert!(error.to_string().contains("another sign"), "{error}");
     }
+}
+
+#[test]
+fn a_64_bit_image_without_a_format_needs_both_extensions() {
+    let spirv = Shell {
+        capabilities: r#"OpCapability Int64
+            OpCapability Int64ImageEXT
+            OpCapability StorageImageReadWithoutFormat
+            OpExtension "SPV_EXT_shader_image_int64""#,
+        decorations: "OpDecorate %image DescriptorSet 0\nOpDecorate %image Binding 1",
+        declarations: "%long = OpTypeInt 64 0
+            %four = OpTypeVector %long 4
+            %Image = OpTypeImage %long 2D 0 0 0 2 Unknown
+            %pair = OpTypeVector %uint 2
+            %at = OpConstantNull %pair
+            %pointer = OpTypePointer UniformConstant %Image
+            %image = OpVariable %pointer UniformConstant",
+        code: "%loaded = OpLoad %Image %image
+            %texel = OpImageRead %four %loaded %at
+            %red = OpCompositeExtract %long %texel 0
+            %r0 = OpUConvert %uint %red",
+    }
+    .storing(1);
+    let shader = spirv.translate(Target::Vulkan);
+    assert!(shader.glsl().contains("GL_EXT_shader_image_load_formatted"), "{}", shader.glsl());
+    compile(&shader);
 }

@@ -5,13 +5,18 @@ mod harness;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod atomics;
 mod barycentrics;
 mod constants;
+mod gathers;
 mod images;
 mod memory;
 mod modes;
 mod names;
 mod sample_shading;
 mod samples;
+mod shell;
+mod specialization;
 mod subgroups;
 mod varyings;
+mod viewports;

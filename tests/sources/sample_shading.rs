@@ -1,3 +1,5 @@
+use glslgen::{Request, Target};
+
 use crate::harness::{Job, Resource, Stage};
 use crate::support::{Spirv, TARGETS, run};
 
@@ -49,4 +51,17 @@ fn the_position_may_ask_for_each_sample() {
         .replace("OpCapability Shader", "OpCapability Shader\nOpCapability SampleRateShading")
         .replace("BuiltIn FragCoord", "BuiltIn FragCoord\nOpDecorate %gl_FragCoord Sample");
     assert_eq!(invocations(&Spirv::assemble_for("vulkan1.1", &text)), [4; 2]);
+}
+
+#[test]
+fn a_shader_that_runs_for_each_sample_is_not_told_of_one_invocation() {
+    let extension = "GL_EXT_fragment_invocation_density";
+    let source = format!(
+        "#extension {extension} : require
+        layout(location = 0) out vec4 color;
+        void main() {{ color = vec4(gl_SampleID, gl_FragInvocationCountEXT, 0, 1); }}"
+    );
+    let error =
+        Spirv::glsl(Stage::Fragment, &source).try_translate(Target::OpenGl, &Request::new());
+    assert!(error.unwrap_err().to_string().contains(extension));
 }

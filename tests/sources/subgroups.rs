@@ -1,6 +1,7 @@
 use glslgen::{ErrorKind, Host, Options, Request, Target};
 
 use crate::harness::{Job, Resource, Stage};
+use crate::shell::Shell;
 use crate::support::{Source, Spirv, TARGETS, run, run_shaders};
 
 /// Each invocation stores `result`, where the constant 2 has become a specialisation constant.
@@ -74,5 +75,28 @@ fn masks_have_no_bits_past_the_last_lane() {
         let words = run(target, &job, &[&spirv]).read::<u32>(0);
         let bits = |mask: &[u32]| mask.iter().map(|word| word.count_ones()).sum::<u32>();
         assert_eq!([bits(&words[..4]), bits(&words[4..8]) + 1], [words[8]; 2]);
+    }
+}
+
+#[test]
+fn bits_of_a_ballot_are_counted_in_any_width() {
+    let spirv = Shell {
+        capabilities: "OpCapability Int64\nOpCapability GroupNonUniformBallot",
+        declarations: "%long = OpTypeInt 64 0
+            %four = OpTypeVector %uint 4
+            %subgroup = OpConstant %uint 3
+            %bits = OpConstant %uint 12
+            %ballot = OpConstantComposite %four %bits %index0 %index0 %index0",
+        code: "%count = OpGroupNonUniformBallotBitCount %long %subgroup Reduce %ballot
+            %highest = OpGroupNonUniformBallotFindMSB %long %subgroup %ballot
+            %r0 = OpUConvert %uint %count
+            %r1 = OpUConvert %uint %highest",
+        ..Shell::default()
+    }
+    .storing(2);
+    let job = Job::compute([1; 3]).bind(0, Resource::storage(&[0u32; 2]));
+    for target in TARGETS {
+        let shader = spirv.emit(&without_clusters(target), &Request::new());
+        assert_eq!(run_shaders(&job, vec![shader]).read::<u32>(0), [2, 3]);
     }
 }

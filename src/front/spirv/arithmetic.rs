@@ -162,7 +162,8 @@ impl Reader<'_> {
             Spv::ArrayLength => {
                 let block = self.place(a.get(0)?)?;
                 let array = self.m.part(block, a.get(1)?)?;
-                self.m.op(Op::ArrayLength, &[array])
+                let length = self.m.op(Op::ArrayLength, &[array])?;
+                self.with_width(length, ty)
             }
             Spv::Select => {
                 let (condition, yes, no) =
@@ -271,6 +272,15 @@ impl Reader<'_> {
         let scalar = ty.scalar().unwrap_or(Scalar::Bool);
         self.m
             .convert(value, if scalar.is_integer() { scalar.with_sign(to_signed) } else { scalar })
+    }
+
+    /// GLSL counts in 32 bits, where the source may ask for an integer of any width.
+    pub(super) fn with_width(&mut self, result: Value, ty: Type) -> Result<Value> {
+        let found = self.m.ty(result);
+        match ty.scalar().filter(|_| found.is_integer() && found.bits() != ty.bits()) {
+            Some(scalar) if scalar.is_integer() => self.m.convert(result, scalar),
+            _ => Ok(result),
+        }
     }
 
     /// Runs an operation that also writes `N` places of type `ty`, and loads those.

@@ -5,7 +5,7 @@ use spirv::{MemorySemantics as Semantics, Op as Spv, Scope};
 use super::Reader;
 use super::stream::Operands;
 use crate::error::{Result, refuse};
-use crate::ir::{Op, Type, Value};
+use crate::ir::{Op, Storage, Type, Value};
 
 const BOTH_WAYS: Semantics = Semantics::ACQUIRE_RELEASE.union(Semantics::SEQUENTIALLY_CONSISTENT);
 const BUFFERS: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::CROSS_WORKGROUP_MEMORY);
@@ -88,7 +88,11 @@ impl Reader<'_> {
         if semantics.intersects(Semantics::RELEASE | BOTH_WAYS) {
             self.memory_barrier(scope, semantics)?;
         }
-        let op = if op == Op::Subtract { Op::AtomicAdd } else { op };
+        let op = match op {
+            Op::Subtract => Op::AtomicAdd,
+            Op::AtomicLoad if self.m.storage_of(place) == Some(Storage::UniformBuffer) => Op::Load,
+            _ => op,
+        };
         let old = self.m.op(op, &args[..1 + values.len() + usize::from(step.is_some())])?;
         if semantics.intersects(Semantics::ACQUIRE | BOTH_WAYS) {
             self.memory_barrier(scope, semantics)?;

@@ -5,7 +5,7 @@ use spirv::Op as Spv;
 use super::Reader;
 use super::stream::Operands;
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{Builtin, Op, Type, Value};
+use crate::ir::{Builtin, Module, Op, Type, Value};
 
 impl Reader<'_> {
     pub(super) fn read_constant(&mut self, op: Spv, a: Operands<'_>) -> Result<Value> {
@@ -92,7 +92,16 @@ impl Reader<'_> {
             Spv::SRem | Spv::SMod => self.constant_remainder(op, a)?,
             _ => self.compute(op, ty, a)?,
         };
-        self.m.bitcast(value, ty)
+        let m = &mut *self.m;
+        if m[value].op.is_constant_expression()
+            && !m.is_constant_form(value)
+            && m.code.pop_if(|last| *last == value).is_some()
+        {
+            let args = m.args(value).to_vec();
+            let value = by_scalars(m, m[value].op, m.ty(value), &args)?;
+            return m.bitcast(value, ty);
+        }
+        m.bitcast(value, ty)
     }
 
     /// A helper function cannot be called in a constant, so these are spelled out.
@@ -115,4 +124,20 @@ impl Reader<'_> {
         let correction = m.op(Op::BitAnd, &[right, mask])?;
         m.op(Op::Add, &[remainder, correction])
     }
+}
+
+/// An operation on each scalar of some composites. An operand that is a scalar serves them all.
+fn by_scalars(m: &mut Module, op: Op, ty: Type, args: &[Value]) -> Result<Value> {
+    if ty.is_scalar() {
+        return match (op, args) {
+            (Op::Select, &[condition, yes, no]) => m.select(condition, yes, no),
+            _ => m.op(op, args),
+        };
+    }
+    m.composite_from(ty, |m, index| {
+        let part =
+            |&arg: &Value| if m.ty(arg).is_scalar() { Ok(arg) } else { m.extract(arg, index) };
+        let parts = args.iter().map(part).collect::<Result<Vec<_>>>()?;
+        by_scalars(m, op, m.part_type(ty, index)?, &parts)
+    })
 }

@@ -6,7 +6,7 @@ use super::Reader;
 use super::ids::Def;
 use super::stream::Operands;
 use crate::error::{Result, refuse};
-use crate::ir::{Image, ImageKind, Length, Name, Op, Scalar, TextureArgs, Type, Value};
+use crate::ir::{Flags, Image, ImageKind, Length, Name, Op, Scalar, TextureArgs, Type, Value};
 
 /// What an opcode does, and which operands it has before the optional ones.
 #[derive(Clone, Copy)]
@@ -218,8 +218,15 @@ impl Reader<'_> {
         if form.compares {
             args.reference = self.image_operand(a, 2)?;
         } else if form.op == Op::Gather {
-            args.component =
-                self.image_operand(a, 2)?.filter(|&component| !self.m.is_zero(component));
+            let given = self.operand(a, 2)?;
+            let component = match self.m[given].flags.contains(Flags::SPECIALIZED) {
+                // A cast in the code would be no constant.
+                true if self.m.ty(given) == Type::UINT => {
+                    self.m.add_constant(Op::Bitcast, Type::INT, &[given], 0)
+                }
+                _ => self.as_32_bits(given)?,
+            };
+            args.component = (!self.m.is_zero(component)).then_some(component);
         }
         self.read_image_operands(
             &mut args,

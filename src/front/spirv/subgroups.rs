@@ -85,12 +85,13 @@ impl Reader<'_> {
     pub(super) fn compute_subgroup(
         &mut self,
         op: Spv,
-        _: Type,
+        ty: Type,
         a: Operands<'_>,
     ) -> Result<Option<Value>> {
         if let Some((ops, sign)) = reductions(op) {
             let a = self.after_scope(a)?;
-            return self.read_reduction(ops, sign, a).map(Some);
+            let value = self.read_reduction(ops, sign, a)?;
+            return self.with_width(value, ty).map(Some);
         }
         let Some((op, has_scope)) = direct(op) else { return Ok(None) };
         let a = if has_scope { self.after_scope(a)? } else { a };
@@ -110,7 +111,7 @@ impl Reader<'_> {
                 self.m.op(op, &args)
             }
         };
-        value.map(Some)
+        self.with_width(value?, ty).map(Some)
     }
 
     fn read_reduction(&mut self, ops: [Op; 4], sign: Sign, a: Operands<'_>) -> Result<Value> {

@@ -56,11 +56,7 @@ impl<'a> Reader<'a> {
             }
             Spv::TypeArray => {
                 let (element, constant) = (self.ty(a.get(1)?)?, self.operand(a, 2)?);
-                let current = u32::try_from(self.m.evaluate(constant)?).unwrap_or(u32::MAX);
-                let length = match self.m[constant].is_literal() {
-                    true => Length::Fixed(current),
-                    false => Length::Specialized { constant, current },
-                };
+                let length = self.m.length_from(constant)?;
                 self.m.array_type(element, length)?
             }
             Spv::TypeRuntimeArray => {

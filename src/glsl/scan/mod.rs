@@ -258,13 +258,14 @@ impl Scanner<'_> {
         {
             self.need(Extension::ScalarLayout)?;
         }
-        match m.as_image(m.innermost(ty)).filter(|image| image.kind == ImageKind::Storage) {
-            Some(image) if image.scalar.bits() == 64 => self.need(Extension::ImageInt64),
-            Some(image) if image.format.is_none() && self.usage[global.value].reads > 0 => {
-                self.need(Extension::FormattedLoad)
-            }
-            _ => Ok(()),
+        let image = m.as_image(m.innermost(ty)).filter(|image| image.kind == ImageKind::Storage);
+        if image.is_some_and(|image| image.scalar.bits() == 64) {
+            self.need(Extension::ImageInt64)?;
         }
+        if image.is_some_and(|image| image.format.is_none()) && self.usage[global.value].reads > 0 {
+            self.need(Extension::FormattedLoad)?;
+        }
+        Ok(())
     }
 
     fn length(&mut self, length: Length) {

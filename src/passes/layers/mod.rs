@@ -3,10 +3,10 @@
 mod mask;
 mod stages;
 
-use super::{Context, global_index};
+use super::{Context, constant_indices, global_index};
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::extension::Extension;
 use crate::host::{Feature, Host};
 use crate::ir::{Builtin, Edit, Global, Module, Name, Storage, Value, Varying};
@@ -74,8 +74,18 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if !context.is_last_before_raster() {
         return BUILTINS.into_iter().try_for_each(|builtin| withhold(context, builtin));
     }
-    if !context.host.has(Extension::ViewportArray2) {
-        mask::run(context)?;
+    if used_output(context.m, Builtin::ViewportMask).is_some() {
+        ensure!(
+            used_output(context.m, Builtin::ViewportIndex).is_none(),
+            "a shader may have the viewport index or the viewport mask, but not both"
+        );
+        // `gl_ViewportMask` has no size.
+        constant_indices::run(context, &|_, it, _| {
+            it.varying.builtin == Some(Builtin::ViewportMask)
+        })?;
+        if !context.host.has(Extension::ViewportArray2) {
+            mask::run(context)?;
+        }
     }
     let losses =
         [(Builtin::Layer, Code::LayerDropped), (Builtin::ViewportIndex, Code::ViewportDropped)];

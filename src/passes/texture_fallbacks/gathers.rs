@@ -1,18 +1,19 @@
-//! Gathers with offsets that the host cannot take, and those that it rounds the wrong way.
+//! Gathers with operands that the host cannot take, and those that it rounds the wrong way.
 
 use super::measures::{extent, moved_by_texels, position};
 use super::replace;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::host::{Feature, Quirk};
 use crate::ir::{Dim, Module, Op, Scalar, TextureArgs, Type, Value};
-use crate::passes::Context;
+use crate::passes::{Context, freeze};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    fix_components(context)?;
     let host = context.host;
     // Half a step of the fixed-point number that the hardware makes of a coordinate.
     let half_step = 0.5f32.powi(host.subtexel_bits.min(23) as i32 + 1);
     let is_split = |m: &Module, offsets: &Value| {
-        !m[*offsets].is_constant() || !host.offers(Feature::FourOffsetGather)
+        !m[*offsets].is_literal() || !host.offers(Feature::FourOffsetGather)
     };
     let is_added = |m: &Module, offset: &Value| {
         !m[*offset].is_constant() && !host.offers(Feature::VariableGatherOffset)
@@ -46,6 +47,30 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         }
     })
     .map(drop)
+}
+
+/// glslang takes only a number from 0 to 3, and no specialisation constant.
+fn fix_components(context: &mut Context<'_>) -> Result<()> {
+    let is_other = |m: &Module, value: Value| {
+        let is_plain = |component| m.literal_bits(component).is_some_and(|number| number < 4);
+        m[value].op == Op::Gather && !m.texture_args(value).component.is_none_or(is_plain)
+    };
+    let mut open = Vec::new();
+    replace(context, is_other, |m, value| {
+        let args = m.texture_args(value);
+        let number = args.component.map_or(Ok(0), |component| m.evaluate(component))? as i32;
+        ensure!(
+            (0..4).contains(&number),
+            "a gather of component {number}, where a texel has 0 to 3"
+        );
+        open.extend(args.component);
+        let component = Some(m.int(number));
+        m.texture(Op::Gather, TextureArgs { component, ..args })
+    })?;
+    if context.host.is_vulkan() {
+        freeze::fix(context, open, "chooses the component of a gather");
+    }
+    Ok(())
 }
 
 /// Aims at the corner between the four texels that are wanted. A plain sum of the coordinate and

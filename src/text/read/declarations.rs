@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
         for computed in std::mem::take(&mut self.m.code) {
             let inst = self.m[computed];
             self.m.position = inst.position;
-            if !inst.op.is_constant_expression() || self.m.traits(inst.ty).has_address {
+            if !self.m.is_constant_form(computed) || self.m.traits(inst.ty).has_address {
                 refuse!(Invalid, "GLSL cannot compute this {} in a constant", inst.op.row().name);
             }
             self.m.mark_constant(computed);

@@ -51,11 +51,7 @@ impl<'a> Reader<'a> {
                 let word = self.take();
                 let constant = self.symbol(word, false)?.value;
                 ensure!(self.m.ty(constant).is_integer(), "a length must be an integer");
-                let current = u32::try_from(self.m.evaluate(constant)?).unwrap_or(u32::MAX);
-                Ok(match self.m[constant].is_literal() {
-                    true => Length::Fixed(current),
-                    false => Length::Specialized { constant, current },
-                })
+                self.m.length_from(constant)
             }
             _ => self.number("a length").map(Length::Fixed),
         }

@@ -181,7 +181,6 @@ fn each_builtin_in_each_stage() {
         InvocationId,
         Layer,
         ViewportIndex,
-        ViewportMask,
         OuterLevels,
         InnerLevels,
         TessellationCoordinate,
@@ -208,9 +207,12 @@ fn each_builtin_in_each_stage() {
         Stage::Fragment,
         Stage::Compute,
     ];
-    let groups = stages.map(|stage| {
+    // No shader may have the mask beside the viewport index.
+    let sets = [&builtins[..], &[ViewportMask]];
+    let cases = sets.into_iter().flat_map(|set| stages.map(|stage| (stage, set)));
+    let groups = cases.map(|(stage, set)| {
         let mut uses: Vec<Code<'_>> = Vec::new();
-        for (address, builtin) in (0u32..).step_by(32).zip(builtins) {
+        for (address, &builtin) in (0u32..).step_by(32).zip(set) {
             uses.push(Box::new(move |b| {
                 b.map_attribute(b.builtin_input(builtin), address);
                 keep(b, b.get(b.input_attribute(address, Some(40.into()), Type::UINT)));
