@@ -4,9 +4,13 @@
 //! Debian 12's `libshaderc.so` uses glslang and SPIRV-Tools but neither contains nor names them.
 //! Any other shaderc is left to the `shaderc` crate.
 
+#[path = "build/version.rs"]
+mod version;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::time::UNIX_EPOCH;
+use std::{env, fs};
 
 const MISSING_ARCHIVES: [&str; 8] = [
     "glslang",
@@ -21,12 +25,11 @@ const MISSING_ARCHIVES: [&str; 8] = [
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let mut hash = 0xcbf2_9ce4_8422_2325;
-    for folder in ["src", "templates", "helpers-glsl"] {
+    for folder in version::FOLDERS {
         println!("cargo::rerun-if-changed={folder}");
-        hash_files(Path::new(folder), &mut hash).expect("the sources cannot be read");
     }
-    println!("cargo::rustc-env=GLSLGEN_SOURCE_HASH={hash:016x}");
+    let hash = version::hash(".".as_ref(), &version::samples());
+    println!("cargo::rustc-env=GLSLGEN_SOURCE_HASH={}", hash.expect("the sources cannot be read"));
     let on_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux");
     if !cfg!(feature = "shaderc") || !on_linux {
         return;
@@ -42,23 +45,6 @@ fn main() {
     if is_under_linked(&library) {
         link_missing_archives(&folder);
     }
-}
-
-/// FNV-1a, which is the same with every toolchain. Callers keep shaders between runs, and a version
-/// that follows from the sources cannot be forgotten when the output changes.
-fn hash_files(path: &Path, hash: &mut u64) -> io::Result<()> {
-    if path.is_dir() {
-        let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
-        let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-        paths.sort();
-        return paths.iter().try_for_each(|path| hash_files(path, hash));
-    }
-    if path.extension().is_some_and(|extension| extension == "rs" || extension == "glsl") {
-        for byte in fs::read(path)? {
-            *hash = (*hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
-    }
-    Ok(())
 }
 
 /// Looks where the `shaderc-sys` crate does, in the same order.
@@ -112,13 +98,20 @@ fn is_under_linked(library: &Path) -> bool {
 
 fn link_missing_archives(folder: &Path) {
     println!("cargo::rustc-link-search=native={}", folder.display());
+    let mut stamps = String::new();
     for name in MISSING_ARCHIVES {
+        let archive = folder.join(format!("lib{name}.a"));
         // Later releases of glslang have merged some of these.
-        if folder.join(format!("lib{name}.a")).exists() {
+        if let Ok(metadata) = fs::metadata(&archive) {
+            let time = metadata.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+            stamps += &format!("{name} {} {};", metadata.len(), time.unwrap_or_default().as_secs());
+            println!("cargo::rerun-if-changed={}", archive.display());
             // Linked plainly, members that only the shared library needs are dropped, and the
             // program crashes.
             println!("cargo::rustc-link-lib=static:-bundle,+whole-archive={name}");
         }
     }
     println!("cargo::rustc-link-lib=dylib=stdc++");
+    // They are a part of the compiler whose SPIR-V the cache keeps.
+    println!("cargo::rustc-env=GLSLGEN_GLSLANG_ARCHIVES={stamps}");
 }

@@ -94,6 +94,8 @@ pub enum ErrorKind {
     Request,
     /// shaderc did not compile the generated text.
     Compile,
+    /// The disk cache could not be opened, read or written.
+    Cache,
 }
 
 impl Error {

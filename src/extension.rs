@@ -138,3 +138,6 @@ impl Extensions {
         })
     }
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_as! { Extensions => |it| it.0; }

@@ -32,6 +32,8 @@
 
 mod bindings;
 pub mod builder;
+#[cfg(feature = "cache")]
+mod cache;
 mod diagnostic;
 mod error;
 mod extension;
@@ -65,6 +67,8 @@ mod vulkan;
 
 pub use bindings::{BindingMap, ResourceClass, ResourceId};
 pub use builder::Builder;
+#[cfg(feature = "cache")]
+pub use cache::{Cache, CacheEntry, CacheOptions, CacheStatistics};
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
 pub use handles::{ConstantWord, HandleSource};
@@ -114,3 +118,7 @@ struct FrontEndGuide;
 #[cfg(all(doctest, feature = "serialize", feature = "shaderc"))]
 #[doc = include_str!("../docs/renderers.md")]
 struct RendererGuide;
+
+#[cfg(all(doctest, feature = "cache", feature = "shaderc"))]
+#[doc = include_str!("../docs/cache.md")]
+struct CacheGuide;

@@ -59,6 +59,9 @@ macro_rules! shader_limits {
             }
         }
 
+        #[cfg(feature = "cache")]
+        crate::cache::keyed_fields! { ShaderLimits { $($name)* } }
+
         /// One of the [`ShaderLimits`].
         #[derive(Debug, Clone, Copy)]
         pub(crate) enum Bound {
@@ -224,3 +227,6 @@ impl Allowance {
         }
     }
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_fields! { Allowance { limits input_bytes instructions output_bytes } }

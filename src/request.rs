@@ -126,3 +126,8 @@ impl Request {
         &self.specializations
     }
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_fields! {
+    Request { entry stage specializations bindings previous next leads_previous; but state }
+}

@@ -137,6 +137,12 @@ impl Translator {
         &self.options
     }
 
+    /// All that has a say in what the translator makes. The host follows from the options.
+    #[cfg(feature = "cache")]
+    pub(crate) fn arguments(&self) -> (&Options, &[Arc<ir::HelperFile>]) {
+        (&self.options, &self.helpers)
+    }
+
     fn conclude<T>(&mut self, outcome: Result<T>, source: &[u8]) -> Result<T> {
         self.is_swollen |= outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit);
         let outcome = outcome.map_err(|error| self.explain(error, source));

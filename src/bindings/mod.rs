@@ -95,3 +95,6 @@ impl BindingMap {
         all.filter(move |(resource, _)| resource.stage.is_none_or(is_beside))
     }
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_fields! { BindingMap { places bases } }

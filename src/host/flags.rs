@@ -32,6 +32,9 @@ macro_rules! flags {
             }
         }
 
+        #[cfg(feature = "cache")]
+        crate::cache::keyed_as! { $set => |it| it.0; }
+
         impl FromIterator<$name> for $set {
             fn from_iter<I: IntoIterator<Item = $name>>(flags: I) -> Self {
                 Self(flags.into_iter().fold(0, |bits, flag| bits | 1 << flag as u8))

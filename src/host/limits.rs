@@ -13,6 +13,9 @@ macro_rules! limits {
             $($(#[$doc])* pub $name: $ty,)*
         }
 
+        #[cfg(feature = "cache")]
+        crate::cache::keyed_fields! { Limits { $($name)* } }
+
         impl Limits {
             pub(super) const GENEROUS: Self = Self { $($name: $generous,)* };
             pub(super) const NAMES: &[&str] = &[$(stringify!($name)),*];

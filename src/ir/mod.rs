@@ -42,6 +42,8 @@ pub(crate) use guest::{Attributes, Buffer, Bytes, Space};
 pub(crate) use handle::{FunctionId, LayoutId, Name, Span, Table, Value};
 pub(crate) use inst::{Flags, Inst, Passing};
 pub(crate) use layout::{Cursor, Distance, Extent, Field, Layout, Packing};
+#[cfg(feature = "cache")]
+pub(crate) use module::Function;
 pub(crate) use module::{Dialect, Effects, Module, Pointee, beginning};
 #[cfg(feature = "user-helpers")]
 pub(crate) use op::Row;
@@ -50,6 +52,8 @@ pub(crate) use rewrite::{Edit, Rewriter};
 pub(crate) use scopes::Scopes;
 pub use texture::{Dim, ImageFormat};
 pub(crate) use texture::{Image, ImageKind, TextureArgs};
+#[cfg(feature = "cache")]
+pub(crate) use types::Traits;
 pub(crate) use types::{Length, Member, Scalar, Shape, Type};
 pub(crate) use usage::Usage;
 pub(crate) use user_helper::*;

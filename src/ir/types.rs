@@ -522,3 +522,6 @@ impl Module {
         })
     }
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_as! { Type => |it| it.0; }

@@ -5,11 +5,11 @@ use crate::{Binding, ResourceKind, ScalarKind, Shader, Stage, StateDependencies}
 /// Shaders that fit together, and what a renderer needs to make a pipeline of them.
 #[derive(Debug, Clone)]
 pub struct Pipeline {
-    pub(super) shaders: Vec<Shader>,
-    pub(super) vertex_inputs: Vec<VertexInput>,
-    pub(super) bindings: Vec<PipelineBinding>,
-    pub(super) push_constants: Vec<PushConstantRange>,
-    pub(super) dependencies: StateDependencies,
+    pub(crate) shaders: Vec<Shader>,
+    pub(crate) vertex_inputs: Vec<VertexInput>,
+    pub(crate) bindings: Vec<PipelineBinding>,
+    pub(crate) push_constants: Vec<PushConstantRange>,
+    pub(crate) dependencies: StateDependencies,
 }
 
 impl Pipeline {

@@ -100,3 +100,6 @@ pub(super) fn arrange<'a>(
     parts[0].request.previous.clone_from(&shared.previous);
     Ok(parts)
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_fields! { EntryPoint<'_> { module own } }

@@ -59,3 +59,6 @@ impl VaryingSet {
         }
     }
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_fields! { VaryingSet { locations builtins } }

@@ -152,3 +152,6 @@ impl Sub for Words {
         self.combine(other, |a, b| a & !b)
     }
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_as! { Words => |it| it.0; }

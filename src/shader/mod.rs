@@ -4,14 +4,14 @@
 mod bytes;
 mod losses;
 #[cfg(feature = "serialize")]
-mod stored;
+pub(crate) mod stored;
 
 use crate::error::PositionUnit;
 use crate::reflect::Data;
 use crate::{Diagnostic, Reflection, Stage, StateDependencies, Target};
 
-/// Changes whenever the output can: the crate's version and a hash of its sources. Put it in the key
-/// of a cache of shaders.
+/// Changes whenever the output can: the crate's version, and a hash of its sources and of what its
+/// dependencies print. Put it in the key of your own cache of shaders.
 pub const GENERATOR_VERSION: &str =
     concat!(env!("CARGO_PKG_VERSION"), "+", env!("GLSLGEN_SOURCE_HASH"));
 

@@ -15,10 +15,10 @@ use crate::reflect::records::{
 };
 use crate::{
     Binding, ConstantWord, Diagnostic, HandleSource, ImageFormat, Primitive, ResourceClass,
-    ResourceId, ResourceKind, Shader, Spacing, Stage, StateDependencies, Target, Winding,
+    ResourceId, ResourceKind, Shader, Spacing, Stage, Target, Winding,
 };
 
-pub(super) trait Stored: Sized {
+pub(crate) trait Stored: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
     /// `None` if the bytes are not those of one.
     fn take(bytes: &mut &[u8]) -> Option<Self>;
@@ -41,7 +41,7 @@ macro_rules! plain {
     )*};
 }
 
-plain!(bool, u16, u32, u64, u128, usize, String, [u32; 3], [String; 2], [Option<(u32, u32)>; 4]);
+plain!(bool, u16, u32, u64, u128, usize, f32, String);
 
 impl<T: Stored> Stored for Option<T> {
     fn put(&self, bytes: &mut Vec<u8>) {
@@ -63,6 +63,17 @@ impl<T: Stored> Stored for Vec<T> {
     /// It grows as it reads, so a wrong length reserves nothing.
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         (0..usize::take(bytes)?).map(|_| T::take(bytes)).collect()
+    }
+}
+
+impl<T: Stored, const N: usize> Stored for [T; N] {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.iter().for_each(|value| value.put(bytes));
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let values: Option<Vec<T>> = (0..N).map(|_| T::take(bytes)).collect();
+        values?.try_into().ok()
     }
 }
 
@@ -212,7 +223,9 @@ converted! {
     Diagnostic as (String, String): |it| (it.code().into(), it.message().into()), |(code, message)| {
         Code::ALL.iter().find(|row| row.0 == code).map(|row| Self::new(row.1, message))
     };
-    StateDependencies as ([u32; 3], [String; 2]): Self::to_parts, |(bits, [state, textures])| {
-        Self::from_parts(bits, [&state, &textures])
-    };
 }
+
+// These come last, since they use the macros.
+#[cfg(feature = "cache")]
+mod pipeline;
+mod state;

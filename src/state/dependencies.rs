@@ -73,40 +73,37 @@ impl StateDependencies {
         self.state = self.state.take().or_else(|| other.state.clone());
     }
 
-    /// The bits of what was asked; the state as a file, or nothing for the default; and another
-    /// file whose textures are those that were asked for.
+    /// What was asked, without the answers.
     #[cfg(feature = "serialize")]
-    pub(crate) fn to_parts(&self) -> ([u32; 3], [String; 2]) {
+    pub(crate) fn questions(&self) -> Questions {
         let Asked { keys, attributes, color_targets } = self.asked;
-        let textures = self.textures.iter().map(|(id, stage, is_sampled)| {
-            (id.in_stage(stage), TextureState { is_unnormalized: is_sampled, ..Default::default() })
-        });
-        let textures = (!self.textures.is_empty())
-            .then(|| PipelineState { textures: textures.collect(), ..PipelineState::default() });
-        let files = [self.state.as_deref(), textures.as_ref()];
-        (
-            [keys, attributes, color_targets],
-            files.map(|it| it.map(PipelineState::to_toml).unwrap_or_default()),
-        )
+        let textures = self.textures.iter().map(|(id, stage, sampled)| ((id, stage), sampled));
+        ([keys, attributes, color_targets], textures.collect())
+    }
+
+    /// The state that gave the answers, unless it is the default.
+    #[cfg(feature = "serialize")]
+    pub(crate) fn state(&self) -> Option<&PipelineState> {
+        self.state.as_deref()
     }
 
     /// `None` if the parts are damaged.
     #[cfg(feature = "serialize")]
-    pub(crate) fn from_parts(bits: [u32; 3], files: [&str; 2]) -> Option<Self> {
-        let [keys, attributes, color_targets] = bits;
-        let [state, textures] = files.map(|file| match file {
-            "" => Some(None),
-            _ => PipelineState::from_toml(file).ok().map(Some),
-        });
-        let (listed, mut textures) = (textures?, AskedTextures::default());
-        for (id, said) in listed.into_iter().flat_map(|it| it.textures) {
-            textures.insert(TextureId { stage: None, ..id }, id.stage?, said.is_unnormalized);
+    pub(crate) fn from_parts(questions: Questions, state: Option<PipelineState>) -> Option<Self> {
+        let ([keys, attributes, color_targets], listed) = questions;
+        let mut textures = AskedTextures::default();
+        for ((id, stage), is_sampled) in listed {
+            textures.insert(id, stage, is_sampled);
         }
         let fits = keys >> Key::ALL.len() == 0 && color_targets >> super::COLOR_TARGETS == 0;
         let asked = Asked { keys, attributes, color_targets };
-        fits.then_some(Self { asked, textures, state: state?.map(Arc::new) })
+        fits.then(|| Self { asked, textures, state: state.map(Arc::new) })
     }
 }
+
+/// The bits of [`Asked`], and each texture with its stage and whether it is sampled.
+#[cfg(feature = "serialize")]
+type Questions = ([u32; 3], Vec<((TextureId, Stage), bool)>);
 
 pub(crate) struct StateReader<'a> {
     shared: Option<&'a Arc<PipelineState>>,

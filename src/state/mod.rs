@@ -16,6 +16,8 @@ pub use capture::{CaptureBuffer, CapturedOutput, OutputSource};
 pub use dependencies::StateDependencies;
 pub(crate) use dependencies::StateReader;
 pub use textures::TextureId;
+#[cfg(feature = "serialize")]
+pub(crate) use textures::TextureSource;
 pub(crate) use textures::TextureState;
 pub use values::{
     AlphaTest, AttributeType, ColorTarget, ColorType, Comparison, DepthRange, Setting, Tessellation,

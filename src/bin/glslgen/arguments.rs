@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
+use crate::cache::CacheFlags;
 use crate::settings::Settings;
 use crate::{codes, examples};
 
@@ -136,6 +137,8 @@ pub struct Shared {
     /// How many files to translate at once (default: one for each core)
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub cache: CacheFlags,
     #[command(flatten)]
     pub settings: Settings,
 }

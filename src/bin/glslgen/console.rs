@@ -2,12 +2,13 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
-use glslgen::{Diagnostic, Stage};
+use glslgen::{CacheStatistics, Diagnostic, Stage};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
@@ -19,6 +20,8 @@ pub struct Console {
     flags: Messages,
     start: Instant,
     warnings: AtomicUsize,
+    /// For the summary, if there is a cache.
+    pub cache: OnceLock<CacheStatistics>,
 }
 
 impl Console {
@@ -29,7 +32,7 @@ impl Console {
             clap::ColorChoice::Never => ColorChoice::Never,
         }
         .write_global();
-        Self { flags, start: Instant::now(), warnings: AtomicUsize::new(0) }
+        Self { flags, start: Instant::now(), warnings: AtomicUsize::new(0), cache: OnceLock::new() }
     }
 
     pub fn print(&self, bytes: &[u8]) -> Result<(), Failure> {
@@ -81,8 +84,11 @@ impl Console {
             return;
         }
         if self.flags.message_format == Format::Json {
-            let summary = json!({ "version": FORMAT_VERSION, "type": "summary", "done": done,
+            let mut summary = json!({ "version": FORMAT_VERSION, "type": "summary", "done": done,
                 "refused": refused, "warnings": warnings });
+            if let Some(cache) = self.cache.get() {
+                summary["cache"] = json!({ "hits": cache.hits, "misses": cache.misses });
+            }
             return write_message(summary.to_string());
         }
         let color = if refused > 0 { AnsiColor::Red } else { AnsiColor::Green }.on_default().bold();
@@ -95,8 +101,9 @@ impl Console {
         let notes = [
             (refused > 0).then(|| format!("{refused} refused")),
             (warnings > 0).then(|| counted(warnings, "warning")),
+            self.cache.get().map(|cache| counted(cache.hits as usize, "cache hit")),
         ];
-        for (note, mark) in notes.iter().flatten().zip([": ", ", "]) {
+        for (note, mark) in notes.iter().flatten().zip([": ", ", ", ", "]) {
             text.extend([mark, note]);
         }
         write_message(text);

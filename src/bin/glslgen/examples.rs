@@ -24,6 +24,8 @@ pub const TRANSLATE: &str = examples!(
     glslgen translate - --emit reflection < lit.frag.spv
   Compile a guest's state in, for one driver:
     glslgen translate lit.frag.spv --host opengl-4.5 --state guest.toml -o lit.frag
+  Translate only what has changed since the last run:
+    glslgen translate shaders -o out --cache cache
   Check in a build that a folder loses nothing:
     glslgen translate shaders -o out --strict --message-format json"
 );

@@ -15,14 +15,15 @@ pub fn run(arguments: &Link, console: &Console) -> Result<(), Failure> {
     if files::is_standard(folder) {
         wrong_usage("each stage has a file of its own, so -o needs a folder");
     }
-    let setup = Setup::new(shared, inputs)?;
+    let mut setup = Setup::new(shared, inputs)?;
     let mut translator = setup.translator();
     let modules = read_modules(inputs, &setup, &mut translator)?;
     let stages = Stages::new(inputs, &modules, shared.settings.entry.as_deref())?;
     let input = |shader: &Shader| stages.input(shader.stage());
     let output = |stage: Stage| folder.join([stage.suffix(), shared.emit.suffix()].concat());
 
-    let pipeline = translator.link(stages.entry_points(), &setup.request);
+    setup.cache.open(shared)?;
+    let pipeline = setup.cache.link(&mut translator, stages.entry_points(), &setup.request);
     let pipeline = pipeline.map_err(|error| stages.blame(error))?;
     let shaders = pipeline.shaders();
     for shader in shaders {
@@ -45,6 +46,7 @@ pub fn run(arguments: &Link, console: &Console) -> Result<(), Failure> {
         console.warn(input(shader), shader.stage(), shader.diagnostics());
         files::write(&output(shader.stage()), &bytes)?;
     }
+    setup.cache.report(console);
     console.summarize("linked", "stage", shaders.len(), 0);
     Ok(())
 }

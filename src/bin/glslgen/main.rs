@@ -1,6 +1,7 @@
 //! The `glslgen` command.
 
 mod arguments;
+mod cache;
 mod codes;
 mod completions;
 mod console;

@@ -7,6 +7,7 @@ use glslgen::builder::Helpers;
 use glslgen::{Diagnostic, Host, Options, PipelineState, Request, Shader, Target, Translator};
 
 use crate::arguments::{Emit, Shared, wrong_usage};
+use crate::cache::OptionalCache;
 use crate::failure::{Failure, Losses, in_file};
 use crate::{codes, files, json};
 
@@ -16,6 +17,7 @@ const STACK_BYTES: usize = 16 << 20;
 pub struct Setup {
     /// With the entry point and the state.
     pub request: Request,
+    pub cache: OptionalCache,
     options: Options,
     helpers: Vec<Helpers>,
     /// With `--strict`, the losses that are accepted all the same.
@@ -70,6 +72,7 @@ impl Setup {
         let threads = arguments.jobs.or_else(|| thread::available_parallelism().ok());
         Ok(Self {
             request,
+            cache: OptionalCache::default(),
             options,
             helpers: Result::from_iter(settings.helpers.iter().map(|path| read_helpers(path)))?,
             only_losses: settings.strict.then_some(allowed),
@@ -114,7 +117,8 @@ impl Setup {
     pub fn encode(&self, shader: &Shader) -> Result<Vec<u8>, Failure> {
         #[cfg(feature = "shaderc")]
         if let Some(compiler) = &self.compiler {
-            return Ok(compiler.compile(shader)?.into_iter().flat_map(u32::to_le_bytes).collect());
+            let words = self.cache.compile(compiler, shader)?;
+            return Ok(words.into_iter().flat_map(u32::to_le_bytes).collect());
         }
         Ok(match self.emit {
             Emit::Reflection => format!("{:#}\n", json::reflection(shader)).into(),

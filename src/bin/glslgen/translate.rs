@@ -29,12 +29,13 @@ pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure
         }
     }
     let folder = output_folder(arguments);
-    let setup = Setup::new(shared, &arguments.inputs)?;
+    let mut setup = Setup::new(shared, &arguments.inputs)?;
     let jobs = list_jobs(arguments, folder);
     let is_printed = folder.is_none() && jobs[0].output.is_none();
     if shared.emit == Emit::Spirv && is_printed && io::stdout().is_terminal() {
         wrong_usage("SPIR-V is binary, so it needs a file or a pipe: -o PATH");
     }
+    setup.cache.open(shared)?;
 
     let progress = console.progress(jobs.len());
     let translate = |translator: &mut Translator, job: &Job| {
@@ -55,6 +56,7 @@ pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure
             Err(failure) => console.fail(failure),
         }
     }
+    setup.cache.report(console);
     let refused = outcomes.iter().filter(|outcome| outcome.is_err()).count();
     if folder.is_some() {
         console.summarize("translated", "file", jobs.len() - refused, refused);
@@ -83,7 +85,7 @@ fn translate_one(
         }
         Emit::Ir => (translator.read(&input)?.to_text().into(), None),
         _ => {
-            let shader = translator.translate_with(&input, &setup.request)?;
+            let shader = setup.cache.translate(translator, &input, &setup.request)?;
             setup.check_losses(&shader)?;
             (setup.encode(&shader)?, Some((shader.stage(), shader.diagnostics().to_vec())))
         }

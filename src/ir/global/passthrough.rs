@@ -152,3 +152,8 @@ fn builtins_in(m: &Module, global: &Global, place: Value) -> u8 {
         .filter(|&(index, _)| chosen.is_none_or(|chosen| chosen == index))
         .fold(bit(global.varying.builtin), |bits, (_, member)| bits | bit(member.builtin))
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_fields! {
+    PassthroughFacts { input fits_extension withholds_components mask passed read }
+}

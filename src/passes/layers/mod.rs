@@ -153,3 +153,9 @@ fn builtin_output(m: &mut Module, builtin: Builtin) -> Value {
         m.add_global(Name::NONE, builtin.row().ty, global)
     })
 }
+
+#[cfg(feature = "cache")]
+crate::cache::keyed_fields! {
+    LayerWrites { layer viewport mask }
+    Viewports { possible is_single }
+}
