@@ -94,5 +94,5 @@ set_up_tests() {
     if [[ ${GLSLGEN_TEST_DEVICE:-} == hardware ]]; then
         drivers=()
     fi
-    set_up_build glslang-tools spirv-tools libegl1 libvulkan1 "${drivers[@]}" "$@"
+    set_up_build glslang-tools spirv-tools chromium libegl1 libvulkan1 "${drivers[@]}" "$@"
 }

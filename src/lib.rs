@@ -52,6 +52,7 @@ mod options;
 mod passes;
 mod reflect;
 mod request;
+mod review;
 #[cfg(feature = "serialize")]
 mod settings;
 mod shader;
@@ -59,6 +60,7 @@ mod spelling;
 mod stage;
 mod state;
 mod support_block;
+mod syntax;
 mod text;
 mod texture_type;
 mod translator;
@@ -86,6 +88,7 @@ pub use reflect::{
     SpecializationConstant, Varying,
 };
 pub use request::Request;
+pub use review::Review;
 pub use shader::{GENERATOR_VERSION, Shader};
 pub use stage::Stage;
 pub use state::{

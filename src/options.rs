@@ -24,6 +24,15 @@ pub struct Options {
     /// division by zero, conversions out of range, NaN in `min`, `max` and saturation, and indices
     /// out of range. Only what the shader marks is then `precise`.
     pub unguarded: bool,
+    /// Ends each statement's line with a comment that has its
+    /// [source position](crate::Shader::source_position), and its file and line if SPIR-V gives them.
+    pub source_comments: bool,
+    /// Leaves the source's names out of the text. Reflection still has them, beside the new ones.
+    /// On OpenGL, plain uniforms and atomic counters keep theirs, by which programs find them.
+    pub omit_names: bool,
+    /// Leaves out indentation, blank lines, helpers' comments and the spaces that GLSL does not need.
+    /// Each statement keeps its line, so a driver's messages still lead to the source.
+    pub omit_spacing: bool,
     /// How large a shader may be, and how much it may grow.
     pub limits: ShaderLimits,
     /// A bit for each code.

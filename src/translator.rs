@@ -12,6 +12,7 @@ use crate::glsl::Generator;
 use crate::host::Host;
 use crate::limits::{Allowance, Bound};
 use crate::link::Goal;
+use crate::review::Record;
 use crate::{
     Diagnostic, Error, ErrorKind, Interface, Module, Options, Request, Shader, StateDependencies,
 };
@@ -37,6 +38,8 @@ pub struct Translator {
     generator: Generator,
     /// The last shader was too large for its memory to be kept.
     is_swollen: bool,
+    /// During a review: each shader that has been printed.
+    pub(crate) records: Option<Vec<Record>>,
 }
 
 impl Translator {
@@ -54,6 +57,7 @@ impl Translator {
             passes: passes::Scratch::default(),
             generator: Generator::default(),
             is_swollen: false,
+            records: None,
         }
     }
 
@@ -69,7 +73,7 @@ impl Translator {
 
     /// Reads a shader and emits it as requested.
     pub fn translate_with(&mut self, bytes: &[u8], request: &Request) -> Result<Shader, Error> {
-        let shader = self.load(bytes).and_then(|()| self.generate(request));
+        let shader = self.load(bytes).and_then(|()| self.generate(request, bytes));
         self.conclude(shader, bytes)
     }
 
@@ -82,7 +86,7 @@ impl Translator {
 
     /// Emits a module that has been read.
     pub fn emit(&mut self, module: &Module, request: &Request) -> Result<Shader, Error> {
-        let shader = self.copy(module).and_then(|()| self.generate(request));
+        let shader = self.copy(module).and_then(|()| self.generate(request, &module.source));
         self.conclude(shader, &module.source)
     }
 
@@ -118,7 +122,7 @@ impl Translator {
         self.copy(source)?;
         let shader = self.run_passes(request, goal).and_then(|findings| {
             adjust(&mut self.module, &self.passes.usage, &self.host)?;
-            self.print(findings)
+            self.print(findings, &source.source)
         });
         let shader = shader.map_err(|error| self.explain(error, &source.source))?;
         Ok((shader, take(&mut self.passes.neighbours.interface)))
@@ -210,8 +214,8 @@ impl Translator {
         passes::prepare(&mut self.module, &mut self.nesting, &mut self.passes)
     }
 
-    fn generate(&mut self, request: &Request) -> Result<Shader> {
-        self.run_passes(request, Goal::Text).and_then(|findings| self.print(findings))
+    fn generate(&mut self, request: &Request, source: &[u8]) -> Result<Shader> {
+        self.run_passes(request, Goal::Text).and_then(|findings| self.print(findings, source))
     }
 
     fn run_passes(&mut self, request: &Request, goal: Goal) -> Result<Findings> {
@@ -223,10 +227,16 @@ impl Translator {
         Ok((diagnostics, dependencies))
     }
 
-    fn print(&mut self, (diagnostics, dependencies): Findings) -> Result<Shader> {
-        let Self { module, host, passes, .. } = self;
-        let shader =
-            self.generator.generate(module, host, &passes.usage, diagnostics, dependencies)?;
+    fn print(&mut self, (diagnostics, dependencies): Findings, source: &[u8]) -> Result<Shader> {
+        let Self { module, host, options, passes, generator, .. } = self;
+        generator.omit_names(options.omit_names);
+        let mut shader =
+            generator.generate(module, host, &passes.usage, diagnostics, dependencies)?;
+        shader.restyle(options, source, &module.allowance)?;
+        if let Some(records) = &mut self.records {
+            let trace = generator.trace(module, host, &passes.usage)?;
+            records.push(Record { module: module.clone(), trace });
+        }
         self.is_swollen |= shader.glsl().len() > KEPT_BYTES;
         Ok(shader)
     }
@@ -235,7 +245,8 @@ impl Translator {
     fn explain(&self, error: Error, source: &[u8]) -> Error {
         match self.module.position_unit {
             PositionUnit::Word => {
-                error.in_source_terms(|position| spirv::instruction_name(source, position))
+                let name_at = |position| spirv::instruction_name(source, position);
+                spirv::show_line(error.in_source_terms(name_at), source)
             }
             PositionUnit::Address if dxbc::is_dxbc(source) => dxbc::explain(error, source),
             PositionUnit::Address => error.counted_in(PositionUnit::Address),

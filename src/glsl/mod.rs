@@ -8,6 +8,7 @@ mod print;
 mod reflect;
 mod reserved;
 mod scan;
+mod trace;
 mod types;
 
 use crate::error::Result;
@@ -19,6 +20,8 @@ use names::Names;
 use plan::Planner;
 use print::{Output, Printer};
 use scan::Scan;
+pub(crate) use scan::{Cause, HelperReason};
+pub(crate) use trace::Trace;
 
 /// What the back end keeps between shaders, so as not to allocate.
 #[derive(Debug, Default)]
@@ -33,6 +36,10 @@ pub(crate) struct Generator {
 }
 
 impl Generator {
+    pub fn omit_names(&mut self, omits: bool) {
+        self.names.is_anonymous = omits;
+    }
+
     pub fn generate(
         &mut self,
         m: &Module,
@@ -74,7 +81,9 @@ impl Generator {
         Ok(Shader {
             glsl: self.output.text.clone(),
             target: host.target,
-            positions: self.output.positions.clone(),
+            positions: Vec::from_iter(
+                self.output.lines.iter().map(|&(at, it)| (at, m[it].position)),
+            ),
             position_unit: m.position_unit,
             reflection: self.reflection.clone(),
             diagnostics,

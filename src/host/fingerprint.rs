@@ -68,7 +68,18 @@ impl Host {
 impl Options {
     /// A hash of the options with their host, as stable as [the host's](Host::fingerprint).
     pub fn fingerprint(&self) -> u64 {
-        let Self { target, host, separable, loop_guard, unguarded, limits, allowed: _ } = self;
+        let Self {
+            target,
+            host,
+            separable,
+            loop_guard,
+            unguarded,
+            source_comments,
+            omit_names,
+            omit_spacing,
+            limits,
+            allowed: _,
+        } = self;
         let mut hash = Fingerprint::new();
         hash.add("vulkan", *target == Target::Vulkan);
         hash.add("host", host.as_ref().unwrap_or(&Host::portable(*target)).fingerprint());
@@ -77,7 +88,13 @@ impl Options {
         hash.add("unguarded", *unguarded);
         let allowed = Code::ALL.iter().filter(|row| self.allows(row.1));
         hash.add_set("allowed", allowed.map(|row| row.0));
-        // Only those that were changed, so that a new limit leaves every fingerprint as it is.
+        // Only those that were changed, so that a new one leaves every fingerprint as it is.
+        let styles = [
+            ("source_comments", source_comments),
+            ("omit_names", omit_names),
+            ("omit_spacing", omit_spacing),
+        ];
+        styles.into_iter().filter(|style| *style.1).for_each(|style| hash.add(style.0, true));
         for &(name, bound) in Bound::ALL {
             if limits.get(bound) != ShaderLimits::default().get(bound) {
                 hash.add(name, limits.get(bound));

@@ -5,6 +5,7 @@ mod layout;
 mod linker;
 mod packing;
 mod pipeline;
+mod review;
 mod stages;
 mod uniform_names;
 mod varying_set;

@@ -2,9 +2,11 @@
 
 #[cfg(feature = "serialize")]
 mod bytes;
+mod log;
 mod losses;
 #[cfg(feature = "serialize")]
 pub(crate) mod stored;
+mod style;
 
 use crate::error::PositionUnit;
 use crate::reflect::Data;
@@ -60,11 +62,15 @@ impl Shader {
     }
 
     /// Where the statement on a line of the text, counted from 1, comes from: for SPIR-V, in 32-bit
-    /// words from the start of the file; for text IR, its line; for a builder, the position that its
-    /// caller gave.
+    /// words from the start of the file; for DXBC, in bytes; for text IR, its line; for a builder,
+    /// the position that its caller gave.
     pub fn source_position(&self, line: usize) -> Option<u32> {
         let start: usize =
             self.glsl.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
+        self.position_of_line_at(start)
+    }
+
+    fn position_of_line_at(&self, start: usize) -> Option<u32> {
         let index =
             self.positions.binary_search_by_key(&start, |statement| statement.0 as usize).ok()?;
         self.position_unit.decode(self.positions[index].1)

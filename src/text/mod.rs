@@ -13,8 +13,8 @@ mod write;
 
 pub(crate) use lexer::has_header;
 pub(crate) use read::read;
-pub(crate) use source::show_line;
-pub(crate) use write::write_as;
+pub(crate) use source::{excerpt, lines, show_line};
+pub(crate) use write::{Item, write_as, write_with_places};
 
 /// The version that is printed, and the newest that is read.
 const VERSION: u32 = 1;

@@ -36,7 +36,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<&str> {
     }
 }
 
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split("\r\n").flat_map(|part| part.split(['\n', '\r']))
 }
 
@@ -49,7 +49,12 @@ pub(crate) fn show_line(error: Error, source: &[u8]) -> Error {
     else {
         return error;
     };
-    let column = error.column().map(|column| column as usize - 1);
+    let excerpt = excerpt(number, line, error.column().map(|column| column as usize - 1));
+    error.with_excerpt(excerpt)
+}
+
+/// A line end, and then a line of a source as messages show it. The column counts from 0.
+pub(crate) fn excerpt(number: u32, line: &str, column: Option<usize>) -> String {
     let skipped = column.unwrap_or(0).saturating_sub(CONTEXT);
     let visible =
         |letter: char| if letter.is_control() && letter != '\t' { '\u{fffd}' } else { letter };
@@ -61,5 +66,5 @@ pub(crate) fn show_line(error: Error, source: &[u8]) -> Error {
         let margin = number.to_string().len().max(5);
         excerpt += &format!("\n{:margin$} | {indent}^", "");
     }
-    error.with_excerpt(excerpt)
+    excerpt
 }

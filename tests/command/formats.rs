@@ -16,6 +16,22 @@ fn spirv_is_what_the_library_compiles() {
 }
 
 #[test]
+fn the_flags_for_the_text_are_the_options_of_the_library() {
+    let workspace = Workspace::with(&[("a.spv", "lit.frag")]);
+    for flag in ["--source-comments", "--omit-names", "--omit-spacing"] {
+        let mut options = Options::default();
+        options.source_comments = flag == "--source-comments";
+        options.omit_names = flag == "--omit-names";
+        options.omit_spacing = flag == "--omit-spacing";
+        let shader = Translator::new(options).translate(&example("lit.frag")).unwrap();
+        assert_eq!(
+            workspace.run(&format!("translate a.spv {flag}"), 0).stdout,
+            shader.glsl().as_bytes()
+        );
+    }
+}
+
+#[test]
 fn reflection_is_json() {
     let workspace = Workspace::with(&[("a.spv", "lit.frag")]);
     let printed = workspace.run("translate a.spv --emit reflection", 0);

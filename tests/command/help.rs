@@ -9,7 +9,7 @@ fn printed(arguments: &str) -> String {
 #[cfg(unix)]
 #[test]
 fn the_examples_in_the_help_run() {
-    for command in ["", "translate", "link", "host", "explain"] {
+    for command in ["", "translate", "link", "review", "host", "explain"] {
         let workspace = Workspace::with(&[
             ("lit.frag.spv", "lit.frag"),
             ("skinned.vert.spv", "skinned.vert"),

@@ -6,6 +6,7 @@ mod help;
 mod messages;
 mod outputs;
 mod paths;
+mod review;
 mod settings;
 #[cfg(unix)]
 mod streams;

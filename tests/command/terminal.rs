@@ -55,8 +55,9 @@ fn a_folder_gets_a_progress_bar_that_is_cleared() {
 }
 
 #[test]
-fn spirv_is_not_written_there() {
+fn spirv_and_pages_are_not_written_there() {
     let workspace = Workspace::with(&[("a.spv", "lit.frag")]);
     let line = "glslgen translate a.spv --target vulkan --emit spirv";
     assert!(on_terminal(&workspace, line, 2).contains("is binary"));
+    assert!(on_terminal(&workspace, "glslgen review a.spv", 2).contains("-o PAGE.html"));
 }

@@ -53,12 +53,15 @@ fn every_key_of_a_host_has_a_say() {
 
 #[test]
 fn every_option_has_a_say() {
-    let changes: [fn(&mut Options); 9] = [
+    let changes: [fn(&mut Options); 12] = [
         |_| {},
         |it| it.target = Target::Vulkan,
         |it| it.host = Host::named("llvmpipe").ok(),
         |it| it.separable = true,
         |it| it.unguarded = true,
+        |it| it.source_comments = true,
+        |it| it.omit_names = true,
+        |it| it.omit_spacing = true,
         |it| it.loop_guard = 1.try_into().ok(),
         |it| it.loop_guard = 2.try_into().ok(),
         |it| it.allow("store-dropped").unwrap(),

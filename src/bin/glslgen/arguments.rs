@@ -28,6 +28,9 @@ pub enum Command {
     /// Translates the stages of one pipeline, so that they agree
     #[command(after_help = examples::LINK)]
     Link(Link),
+    /// Writes an HTML page that shows why each line of a shader or a pipeline is there
+    #[command(after_help = examples::REVIEW)]
+    Review(Review),
     /// Lists and prints hosts: what a driver can do
     #[command(subcommand, after_help = examples::HOST)]
     Host(HostAction),
@@ -125,8 +128,20 @@ pub struct Link {
     pub shared: Shared,
 }
 
-/// What `translate` and `link` both take.
 #[derive(Args)]
+pub struct Review {
+    /// One shader, or the stages of a pipeline in any order; one may be - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// The page (default: standard output, unless that is a terminal)
+    #[arg(short, long, value_name = "PAGE.html")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+/// What `translate` and `link` both take.
+#[derive(Args, Default)]
 pub struct Shared {
     /// What to write
     #[arg(long, value_enum, default_value_t = Emit::Glsl, ignore_case = true)]
@@ -158,9 +173,10 @@ impl From<Target> for glslgen::Target {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Emit {
     /// The text
+    #[default]
     Glsl,
     /// The text, compiled by shaderc; needs Vulkan as the target
     Spirv,

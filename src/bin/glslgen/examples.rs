@@ -11,6 +11,7 @@ pub const GENERAL: &str = examples!(
   glslgen translate lit.frag.spv                     Print GLSL for OpenGL
   glslgen translate shaders -o out --target vulkan   Translate a folder
   glslgen link skinned.vert.spv lit.frag.spv -o out  Translate a pipeline
+  glslgen review lit.frag.spv -o lit.html            See why each line is there
   glslgen help translate                             Show more flags and examples
 
 Exit status: 0 done, 1 an input was refused, 2 wrong usage."
@@ -36,6 +37,14 @@ pub const LINK: &str = examples!(
     glslgen link skinned.vert.spv lit.frag.spv -o out
   The same for Vulkan, with a guest's state:
     glslgen link skinned.vert.spv lit.frag.spv -o out --target vulkan --state guest.toml"
+);
+
+pub const REVIEW: &str = examples!(
+    "
+  One shader:
+    glslgen review lit.frag.spv -o lit.html
+  A pipeline, as it is linked for one driver and state:
+    glslgen review skinned.vert.spv lit.frag.spv -o both.html --host opengl-4.5 --state guest.toml"
 );
 
 pub const HOST: &str = examples!(

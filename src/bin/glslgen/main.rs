@@ -14,6 +14,7 @@ mod jobs;
 mod json;
 mod link;
 mod message;
+mod review;
 mod settings;
 mod setup;
 mod stages;
@@ -40,6 +41,7 @@ fn run(command: Command, console: &Console) -> Result<ExitCode, Failure> {
     match command {
         Command::Translate(arguments) => return translate::run(&arguments, console),
         Command::Link(arguments) => link::run(&arguments, console)?,
+        Command::Review(arguments) => review::run(&arguments, console)?,
         Command::Host(action) => host::run(&action, console)?,
         Command::Explain { code } => console.print(codes::explain(code.as_deref()).as_bytes())?,
         Command::Completions { shell } => console.print(&completions::script(shell))?,

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::arguments::Target;
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Settings {
     /// The API that the text is for (default: the host's, or opengl)
     #[arg(long, value_enum, ignore_case = true, help_heading = "Target")]
@@ -34,6 +34,16 @@ pub struct Settings {
     #[arg(long, value_name = "NAME=N", value_delimiter = ',', help_heading = "Input")]
     #[arg(value_parser = named_number)]
     pub limit: Vec<(String, u32)>,
+
+    /// Ends each statement with a comment that says where in the input it comes from
+    #[arg(long, help_heading = "Text")]
+    pub source_comments: bool,
+    /// Leaves the source's names out of the text; reflection still has them
+    #[arg(long, help_heading = "Text")]
+    pub omit_names: bool,
+    /// Leaves out indentation, blank lines and needless spaces
+    #[arg(long, help_heading = "Text")]
+    pub omit_spacing: bool,
 
     /// Refuses a shader that may give other results than its source
     #[arg(long, help_heading = "Losses")]

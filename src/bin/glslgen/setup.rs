@@ -53,6 +53,9 @@ impl Setup {
         options.target = options.host.as_ref().map(Host::target).or(asked).unwrap_or_default();
         options.separable = settings.separable;
         options.unguarded = settings.unguarded;
+        options.source_comments = settings.source_comments;
+        options.omit_names = settings.omit_names;
+        options.omit_spacing = settings.omit_spacing;
         if asked.is_some_and(|asked| asked != options.target) {
             wrong_usage(format_args!(
                 "--target contradicts the host, which is for {}",

@@ -40,6 +40,11 @@ impl<'a> Stages<'a> {
         self.0.iter().map(|it| EntryPoint::new(it.module).stage(it.stage))
     }
 
+    /// What each of the entry points is called.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|it| files::name(it.path))
+    }
+
     /// A generated stage is the doing of the one before it.
     pub fn input(&self, stage: Stage) -> &'a Path {
         self.0.iter().rfind(|it| it.stage <= stage).unwrap_or(&self.0[0]).path

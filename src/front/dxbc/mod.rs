@@ -57,13 +57,17 @@ pub(crate) fn read(bytes: &[u8], options: &Options, parts: Parts) -> Result<Part
     b.finish_parts()
 }
 
+/// The name of the instruction that starts at a byte.
+pub(crate) fn instruction_name(bytes: &[u8], offset: u32) -> Option<&'static str> {
+    let token = bytes.get(offset as usize..)?.first_chunk()?;
+    Opcode::of(u32::from_le_bytes(*token)).map(Opcode::name)
+}
+
 /// Names the instruction at the position of an error, with its chunk.
 pub(crate) fn explain(error: Error, bytes: &[u8]) -> Error {
     error.counted_in(PositionUnit::Address).in_source_terms(|position| {
-        let token = bytes.get(position.checked_sub(1)? as usize..)?.first_chunk()?;
-        let (opcode, chunk) =
-            (Opcode::of(u32::from_le_bytes(*token))?, Container::read(bytes).ok()?.code?);
-        Some(format!("{} in {}", opcode.name(), chunk.name))
+        let name = instruction_name(bytes, position.checked_sub(1)?)?;
+        Some(format!("{name} in {}", Container::read(bytes).ok()?.code?.name))
     })
 }
 

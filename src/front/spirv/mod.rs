@@ -9,6 +9,7 @@ mod arithmetic;
 mod atomics;
 mod bits;
 mod constants;
+mod debug_info;
 mod decorations;
 mod entries;
 mod extended;
@@ -32,6 +33,7 @@ use crate::{Error, ErrorKind};
 use ids::{Def, Ids, InstructionSet};
 use stream::{Instruction, Stream};
 
+pub(crate) use debug_info::{DebugInfo, show_line};
 pub(crate) use stream::{instruction_name, is_spirv};
 
 /// What the reader keeps between modules, so as not to allocate.

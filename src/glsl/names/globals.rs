@@ -9,7 +9,7 @@ use crate::glsl::scan::{Scan, TypeUse};
 use crate::glsl::types;
 use crate::host::Host;
 use crate::ir::{
-    Dialect, Global, ImageKind, Module, Op, Shape, Span, Spelling, Storage, Type, Value, beginning,
+    Dialect, Global, ImageKind, Module, Op, Shape, Span, Spelling, Storage, Type, Value,
 };
 
 impl Names {
@@ -43,14 +43,22 @@ impl Names {
         let is_looked_up = !host.is_vulkan() && m.dialect != Dialect::Vulkan;
         let globals = || scan.globals.iter().map(|&index| &m.globals[index]);
         for global in globals().filter(|global| global.storage.is_resource()) {
+            self.ignores_source = self.is_anonymous && !self.needs_its_name(m, global);
             self.name_global(m, scan, global, is_looked_up);
             self.check_size(m)?;
         }
+        // The name of a plain uniform goes on with those of its members.
+        let needs_types =
+            |it: &Global| m.traits(m.ty(it.value)).has_struct && self.needs_its_name(m, it);
+        self.ignores_source = self.is_anonymous && !globals().any(needs_types);
         self.name_types(m, scan, TypeUse::InResource);
+        self.ignores_source = self.is_anonymous;
         for global in globals().filter(|global| !global.storage.is_resource()) {
             self.name_global(m, scan, global, is_looked_up && global.storage == Storage::Input);
         }
+        self.ignores_source = false;
         self.name_user_helpers(m, scan);
+        self.ignores_source = self.is_anonymous;
         self.name_types(m, scan, TypeUse::Used);
         self.name_constants(m, scan);
         for (number, &function) in (0..).zip(&m.order) {
@@ -66,6 +74,7 @@ impl Names {
                 }
             };
         }
+        self.ignores_source = false;
         for instance in &mut scan.helpers {
             instance.name = match instance.place {
                 Some(place) => {
@@ -85,7 +94,18 @@ impl Names {
                 None => self.fixed(instance.helper.name),
             };
         }
+        self.ignores_source = self.is_anonymous;
         Ok(())
+    }
+
+    /// OpenGL looks it up by name, or links it only to one of the same name in another stage.
+    fn needs_its_name(&self, m: &Module, global: &Global) -> bool {
+        let is_bound_alone = global.binding.is_some()
+            && global.varying.location.is_none()
+            && !m.traits(m.ty(global.value)).has_struct;
+        !self.is_vulkan
+            && (global.storage == Storage::Counter
+                || global.storage == Storage::Uniform && !is_bound_alone)
     }
 
     fn name_constants(&mut self, m: &Module, scan: &Scan) {
@@ -116,7 +136,10 @@ impl Names {
         let source = m.name_of(global.value);
         let is_block = global.storage.is_block();
         let (word, number) = fallback_name(m, global);
-        let suffix = global.needs_stage_suffix.then(|| m.entry().stage.suffix());
+        // Made-up names would meet those of other stages on OpenGL, and not for the same thing.
+        let may_meet = self.ignores_source && !self.is_vulkan && global.storage.is_resource();
+        let needs_suffix = may_meet || global.needs_stage_suffix && !self.ignores_source;
+        let suffix = needs_suffix.then(|| m.entry().stage.suffix());
         if is_block {
             let draft = self.draft(m.text(m.struct_name(inner)));
             if self.is_blank(draft) {
@@ -129,11 +152,14 @@ impl Names {
                 self.claim(Draft { may_hide, ..draft });
             self.first_members[m[global.value].immediate as usize] =
                 m.member_span(inner).start as usize;
-            if global.omits_instance {
+            // Some drivers lose stores through an instance name, which a suffix would need.
+            let is_writable = global.storage == Storage::StorageBuffer;
+            if global.omits_instance || may_meet && is_writable && inner == m.ty(global.value) {
                 return self.name_members_for_instance(m, global, suffix);
             }
             self.name_members(m, inner);
             let can_be_nameless = source.is_empty()
+                && !self.ignores_source
                 && suffix.is_none()
                 && inner == m.ty(global.value)
                 && global.unflattened.is_none();
@@ -189,7 +215,8 @@ impl Names {
             (fallback_name(m, global), m.members_of(m.ty(global.value)));
         for (index, member) in (0..).zip(members) {
             let draft = self.draft_or(m.name_of(global.value), word, number);
-            let letters = beginning(m.text(member.name))
+            let letters = self
+                .usable(m.text(member.name))
                 .split(|letter: char| !letter.is_ascii_alphanumeric());
             let before = self.pool.len();
             letters.filter(|word| !word.is_empty()).for_each(|word| self.append_suffix(word, None));

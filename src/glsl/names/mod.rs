@@ -33,6 +33,10 @@ pub(super) struct Names {
     scoped: Vec<u64>,
     siblings: FxHashSet<u64>,
     is_vulkan: bool,
+    /// The text is to have none of the source's names, where that can be.
+    pub is_anonymous: bool,
+    /// The next drafts start empty.
+    ignores_source: bool,
 }
 
 /// A name that is being built at the end of the pool.
@@ -90,9 +94,14 @@ impl Names {
         m.allowance.check_bytes(self.pool.len(), "bytes of names")
     }
 
+    #[inline]
+    fn usable<'a>(&self, source: &'a str) -> &'a str {
+        if self.ignores_source { "" } else { beginning(source) }
+    }
+
     /// Starts a name with what is legal of the source's. That may be nothing.
     fn draft(&mut self, source: &str) -> Draft {
-        let (start, source) = (self.pool.len(), beginning(source));
+        let (start, source) = (self.pool.len(), self.usable(source));
         let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         let bytes = source.as_bytes();
         if bytes.first().is_some_and(u8::is_ascii_digit)

@@ -14,13 +14,13 @@ use super::names::Names;
 use super::plan::Planner;
 use super::scan::Scan;
 use crate::error::Result;
-use crate::ir::{Length, Module, Type};
+use crate::ir::{Length, Module, Type, Value};
 
 #[derive(Debug, Default)]
 pub(super) struct Output {
     pub text: String,
-    /// For each statement: where its line starts in the text, and its source position.
-    pub positions: Vec<(u32, u32)>,
+    /// For each statement: where its line starts in the text, and its instruction.
+    pub lines: Vec<(u32, Value)>,
     /// For the open case of each switch: it has braces.
     braced_cases: Vec<bool>,
 }
@@ -28,7 +28,7 @@ pub(super) struct Output {
 impl Output {
     pub fn clear(&mut self) {
         self.text.clear();
-        self.positions.clear();
+        self.lines.clear();
         self.braced_cases.clear();
     }
 }
@@ -39,7 +39,7 @@ pub(super) struct Printer<'a> {
     names: &'a Names,
     plan: &'a Planner,
     pub out: &'a mut String,
-    positions: &'a mut Vec<(u32, u32)>,
+    lines: &'a mut Vec<(u32, Value)>,
     braced_cases: &'a mut Vec<bool>,
     indent: usize,
     /// While a helper's place is printed: how many of its indices have become parameters.
@@ -54,8 +54,8 @@ impl<'a> Printer<'a> {
         plan: &'a Planner,
         output: &'a mut Output,
     ) -> Self {
-        let Output { text: out, positions, braced_cases } = output;
-        Self { m, scan, names, plan, out, positions, braced_cases, indent: 0, parameters: None }
+        let Output { text: out, lines, braced_cases } = output;
+        Self { m, scan, names, plan, out, lines, braced_cases, indent: 0, parameters: None }
     }
 
     #[inline]

@@ -63,7 +63,7 @@ impl Printer<'_> {
     }
 
     fn start_line(&mut self, value: Value) {
-        self.positions.push((self.out.len() as u32, self.m[value].position));
+        self.lines.push((self.out.len() as u32, value));
         self.put(&SPACES[..SPACES.len().min(4 * self.indent)]);
     }
 

@@ -3,6 +3,7 @@
 
 mod instructions;
 mod operands;
+mod reasons;
 mod versions;
 
 use std::fmt;
@@ -18,6 +19,7 @@ use crate::ir::{
 };
 use crate::limits::{self, Bound};
 use crate::{Diagnostic, Error, Stage};
+pub(crate) use reasons::{Cause, HelperReason, Reasons};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum TypeUse {

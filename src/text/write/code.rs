@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Writer;
 use super::expressions::lanes_text;
+use super::{Item, Writer};
 use crate::ir::{Effect, Flags, FunctionId, Op, Type, Value};
 use crate::text::reach::may_miss_return;
 use crate::text::words;
@@ -25,20 +25,28 @@ impl Writer<'_> {
         locals.dedup();
         for local in locals {
             let name = self.name_value(local);
-            put!(self.out, "    var {name}: {}\n", self.ty(m.ty(local)));
+            self.put_item(
+                Item::Value(local),
+                &format!("    var {name}: {}\n", self.ty(m.ty(local))),
+            );
         }
         let mut end = code.len();
         while end > 0 {
             end = self.inline_operands(&code[..end], 0, false);
         }
         let (labels, mut depth) = (self.labels(&code), 1);
-        for &value in &code {
-            let op = m[value].op;
+        let mut first_on_line = 0;
+        for (index, &value) in code.iter().enumerate() {
+            let (op, start) = (m[value].op, self.out.len());
             if !self.is_inline[value] {
                 depth -= usize::from(op == Op::End);
                 let indent = depth - usize::from(op.starts_arm());
                 let line = self.statement(value, &labels);
                 put!(self.out, "{}{line}\n", "    ".repeat(indent.min(INDENTS)));
+                code[first_on_line..=index]
+                    .iter()
+                    .for_each(|&it| self.note(Item::Value(it), start));
+                first_on_line = index + 1;
                 depth += usize::from(op.opens_construct());
             }
         }

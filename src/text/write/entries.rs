@@ -1,7 +1,7 @@
 //! Entry points, and the heads of functions.
 
-use super::Writer;
 use super::names::spelled;
+use super::{Item, Writer};
 use crate::OutputSource;
 use crate::ir::{Entry, Flags, FunctionId, Modes, Passing, Storage, Type, Value};
 use crate::text::lexer;
@@ -33,10 +33,12 @@ impl Writer<'_> {
         for &function in &m.order {
             self.paragraph();
             self.in_scope(|writer| {
+                let start = writer.out.len();
                 match joined.filter(|entry| entry.function == function) {
                     Some(entry) => writer.entry(&entry, true),
                     None => writer.function_head(function),
                 }
+                writer.note(Item::Function(function), start);
                 writer.body(function);
             });
         }

@@ -1,7 +1,7 @@
 //! Global variables, registers, and a guest's memory.
 
-use super::Writer;
 use super::names::spelled;
+use super::{Item, Writer};
 use crate::handles::HandlePart;
 use crate::ir::{Bank, Binding, Buffer, Global, Op, Qualifiers, Role, Varying};
 use crate::text::words::{self, LANES, SPACES, STORAGES, word_for};
@@ -143,7 +143,7 @@ impl Writer<'_> {
         ];
         line.extend(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0));
         initializer.inspect(|&value| put!(line, " = {}", self.operand(value, false).0));
-        put!(self.out, "{line}\n");
+        self.put_item(Item::Value(value), &(line + "\n"));
     }
 
     fn role(&self, role: Role) -> Option<String> {

@@ -16,17 +16,34 @@ mod globals;
 mod names;
 mod types;
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::VERSION;
 use super::lexer::{self, VERBATIM};
 use super::words::{DIALECTS, word_for};
-use crate::ir::{Dialect, Flags, LayoutId, Length, Module, Op, Shape, Table, Value};
+use crate::ir::{
+    Dialect, Flags, FunctionId, LayoutId, Length, Module, Op, Shape, Table, Type, Value,
+};
 use names::Names;
+
+/// Something that has lines of its own, in the text IR and in GLSL.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Item {
+    Value(Value),
+    Type(Type),
+    /// Its head.
+    Function(FunctionId),
+}
+
+/// The bytes of the text that each item takes.
+pub(crate) type Places = Vec<(Item, Range<usize>)>;
 
 struct Writer<'a> {
     m: &'a Module,
     out: String,
+    places: Places,
     /// How many operands name each value.
     uses: Table<u32>,
     /// It is written inside the instruction that uses it.
@@ -41,9 +58,14 @@ struct Writer<'a> {
 
 /// `is_prepared`: the module has been through `passes::prepare`, which must not run again.
 pub(crate) fn write_as(m: &Module, is_prepared: bool) -> String {
+    write_with_places(m, is_prepared).0
+}
+
+pub(crate) fn write_with_places(m: &Module, is_prepared: bool) -> (String, Places) {
     let mut writer = Writer {
         m,
         out: format!("glslgen {VERSION}\n"),
+        places: Places::new(),
         uses: Table::default(),
         is_inline: Table::default(),
         names: Names::default(),
@@ -54,7 +76,7 @@ pub(crate) fn write_as(m: &Module, is_prepared: bool) -> String {
     writer.count_uses();
     writer.dialect(is_prepared);
     writer.module();
-    writer.out
+    (writer.out, writer.places)
 }
 
 impl Writer<'_> {
@@ -97,6 +119,16 @@ impl Writer<'_> {
         m.globals.iter().for_each(|global| self.global(global));
         self.registers();
         self.functions();
+    }
+
+    fn put_item(&mut self, item: Item, text: &str) {
+        self.out.push_str(text);
+        self.note(item, self.out.len() - text.len());
+    }
+
+    /// The item is what has been written from `start` on.
+    fn note(&mut self, item: Item, start: usize) {
+        self.places.push((item, start..self.out.len()));
     }
 
     fn paragraph(&mut self) {
@@ -144,6 +176,6 @@ impl Writer<'_> {
         self.declare_types(inst.ty.interned().map_or(0, |index| index + 1));
         let (name, expression) = (self.name_value(value), self.definition(value, false).0);
         let frozen = if inst.flags.contains(Flags::FROZEN) { " frozen" } else { "" };
-        put!(self.out, "const {name} = {expression}{frozen}\n");
+        self.put_item(Item::Value(value), &format!("const {name} = {expression}{frozen}\n"));
     }
 }

@@ -1,7 +1,7 @@
 //! Types, pointees and layouts.
 
-use super::Writer;
 use super::names::Namespace;
+use super::{Item, Writer};
 use crate::ir::{
     Field, Image, Layout, LayoutId, Length, Member, Module, Packing, Pointee, Shape, Type,
 };
@@ -63,12 +63,14 @@ impl Writer<'_> {
     pub(super) fn declare_types(&mut self, count: usize) {
         let m = self.m;
         for ty in (self.types_done..count).map(Type::from_interned) {
+            let start = self.out.len();
             if m.is_address(ty) {
                 let name = self.name_type(ty);
                 put!(self.out, "address {name}\n");
             } else if m.is_struct(ty) {
                 self.declare_struct(ty);
             }
+            self.note(Item::Type(ty), start);
         }
         self.types_done = self.types_done.max(count);
     }

@@ -1,0 +1,63 @@
+//! What each extension gives.
+
+use crate::extension::Extension::{self, *};
+
+pub(super) fn purpose(extension: Extension) -> &'static str {
+    match extension {
+        ArbInt64 | Int64 => "64-bit integers",
+        Int8 => "8-bit integers",
+        Int16 => "16-bit integers",
+        Float16 => "16-bit floats",
+        ScalarLayout => "tighter layouts of buffers",
+        BufferReference => "buffer addresses",
+        BufferReferenceWords => "buffer addresses as pairs of words",
+        NonUniform => {
+            "arrays of descriptors without a size, and indices that differ between invocations"
+        }
+        Samplerless => "fetches and queries without a sampler",
+        ShadowLod => "levels and biases in depth comparisons against arrays and cubes",
+        FormattedLoad => "loads from images that are declared without a format",
+        ImageInt64 => "images of 64-bit integers",
+        Bindless => "textures and images by 64-bit handles",
+        SparseTexture => "the residency of sparse textures",
+        SparseClamp => "samples with a least level",
+        AtomicInt64 | NvAtomicInt64 => "atomics on 64-bit integers",
+        NvGpuShader5 => "the 64-bit types that NVIDIA's atomics take",
+        AtomicFloat | NvAtomicFloat => "atomic addition and exchange of floats",
+        AtomicFloat2 => "atomic minimum and maximum of floats, and atomics on halves",
+        CounterOps => "more operations on atomic counters",
+        SubgroupBasic => "a subgroup's size, lanes, election and barriers",
+        SubgroupVote | ArbVote => "votes across a subgroup",
+        SubgroupBallot | ArbBallot => "ballots and broadcasts across a subgroup",
+        SubgroupShuffle => "reads from any lane of a subgroup",
+        SubgroupRelative => "reads from a lane at some distance",
+        SubgroupArithmetic => "reductions and scans across a subgroup",
+        SubgroupClustered => "reductions across clusters of lanes",
+        SubgroupQuad => "reads from the other lanes of a quad",
+        SubgroupInt8 => "subgroup operations on 8-bit integers",
+        SubgroupInt16 => "subgroup operations on 16-bit integers",
+        SubgroupInt64 => "subgroup operations on 64-bit integers",
+        SubgroupFloat16 => "subgroup operations on 16-bit floats",
+        UniformControlFlow => "reconvergence of a subgroup after uniform control flow",
+        MaximalReconvergence => "reconvergence wherever it is possible",
+        QuadControl => "full quads, and votes across a quad",
+        DrawParameters => "the base vertex, the base instance and the number of the draw",
+        ViewportLayer => "the layer and the viewport as outputs before the geometry stage",
+        ViewportArray2 => "a mask of viewports, and the layer and the viewport as early outputs",
+        Passthrough => "geometry shaders that pass their primitive through",
+        Multiview => "the index of the view",
+        DeviceGroup => "the index of the device",
+        Demote => "a discard after which derivatives still work",
+        Interlock | IntelOrdering => "critical sections among the fragments of a pixel",
+        StencilExport => "the stencil reference as an output",
+        PostDepthCoverage => "a sample mask from after the depth and stencil tests",
+        ShadingRate => "the shading rate",
+        InvocationDensity => "a fragment's size and its number of invocations",
+        FullyCovered => "whether a primitive covers the whole pixel",
+        Barycentric | NvBarycentric => "barycentric coordinates, and inputs for each vertex",
+        ComputeDerivatives => "derivatives in compute shaders",
+        Clock => "a subgroup's clock",
+        RealtimeClock => "the device's clock",
+        DebugPrintf => "debug printing",
+    }
+}
