@@ -97,7 +97,8 @@ fn the_options() {
 
 #[test]
 fn the_host() {
-    let cases: &[Case<fn(Host) -> Host>] = &[
+    type Change = fn(Host) -> Host;
+    let cases: &[Case<Change>] = &[
         ("none", |it| it),
         ("target", |_| Host::portable(Target::Vulkan)),
         ("profile", |it| it.with_profile(Profile::Compatibility)),

@@ -12,7 +12,10 @@ use crate::{
 };
 
 keyed_fields! {
-    Options { target host separable loop_guard unguarded source_comments omit_names omit_spacing limits allowed }
+    Options {
+        target host separable loop_guard unguarded source_comments omit_names omit_spacing limits
+        allowed
+    }
     Host {
         target glsl_version profile vulkan_minor extensions limits subgroup_sizes
         storage_buffer_alignment redeclares_per_vertex subtexel_bits features quirks
