@@ -3,6 +3,18 @@
 use std::fmt;
 
 /// Something that the caller should know about a shader that was translated.
+///
+/// ```
+/// use glslgen::{Host, Options, Target, Translator};
+///
+/// let text = "glslgen 1
+///     storage_buffer data: f64[] binding(0)
+///     entry compute main workgroup(1) { data[0] = data[1] * data[2] }";
+/// let host = Host::portable(Target::OpenGl).with_feature("float64", false)?;
+/// let shader = Translator::new(Options::for_host(host)).translate(text.as_bytes())?;
+/// assert_eq!(shader.diagnostics()[0].code(), "double-narrowed");
+/// # Ok::<(), glslgen::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     code: Code,

@@ -7,9 +7,25 @@ use crate::Stage;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refused shader: the cause and, where there is one, the instruction.
-#[derive(Debug, Clone, thiserror::Error)]
+///
+/// ```
+/// use glslgen::{ErrorKind, Options, Translator};
+///
+/// let text = "glslgen 1\nentry vertex main { gl_Position = nowhere }";
+/// let error = Translator::new(Options::default()).translate(text.as_bytes()).unwrap_err();
+/// assert_eq!((error.kind(), error.position()), (ErrorKind::Invalid, Some(2)));
+/// assert_eq!(format!("{error:?}"), format!("Invalid: {error}"));
+/// ```
+#[derive(Clone, thiserror::Error)]
 #[error(transparent)]
 pub struct Error(Box<Details>);
+
+/// This is what `unwrap` and a failing `main` print, so it has the message as people read it.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind())
+    }
+}
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}{place}{excerpt}")]

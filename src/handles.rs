@@ -18,6 +18,21 @@ pub(crate) struct HandlePart {
 }
 
 /// The words that a handle was traced to: one, two that are ORed, or an array of them.
+///
+/// ```
+/// use glslgen::builder::{Sampling, Source, Type};
+/// use glslgen::{Builder, ConstantWord, Dimension, Stage, TextureType};
+///
+/// let b = Builder::new(Stage::Fragment);
+/// let handle = b.bit_and(b.constant_memory(2, 0x40, Type::UINT), 0xffff);
+/// let texture = b.texture(Source::handle(handle), TextureType::new(Dimension::D2));
+/// b.set(b.output(0, Type::VEC4), b.sample(texture, b.input(0, Type::VEC2), Sampling::new()));
+///
+/// let (source, _kind) = b.finish()?.handles().next().unwrap();
+/// assert_eq!(source.word(), ConstantWord { slot: 2, offset: 0x40 });
+/// assert_eq!(source.resolve(0, |_word| 0x0007_0123), 0x123);
+/// # Ok::<(), glslgen::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct HandleSource {
     pub(crate) first: HandlePart,

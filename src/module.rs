@@ -6,6 +6,18 @@ use std::fmt;
 use crate::{ConstantWord, Error, HandleSource, Outline, Request, ResourceKind, Stage, ir};
 
 /// A shader that has been read or built, and checked. It never changes, and any translator can emit it.
+///
+/// ```
+/// use glslgen::{Options, Stage, Translator};
+///
+/// let mut translator = Translator::new(Options::default());
+/// let module = translator.read(&std::fs::read("examples/shaders/lit.frag.spv")?)?;
+/// assert_eq!(Vec::from_iter(module.entry_points()), [("main", Stage::Fragment)]);
+///
+/// // Text IR is the form in which to keep one.
+/// let again = translator.read(module.to_text().as_bytes())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Module {
     pub(crate) ir: ir::Module,

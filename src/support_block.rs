@@ -51,6 +51,12 @@ macro_rules! block {
         /// [in the block](crate::Setting::InBlock), scales, and what the host has no built-in for.
         /// All shaders and stages share one layout. Bind its [bytes](Self::to_bytes) as a uniform
         /// buffer wherever reflection lists [it](crate::ResourceKind::Support).
+        ///
+        /// ```
+        /// let mut support = glslgen::SupportBlock::default();
+        /// support.y_sign = -1.0;
+        /// assert_eq!(support.to_bytes().as_ref()[..4], (-1.0f32).to_ne_bytes());
+        /// ```
         #[derive(Debug, Clone, PartialEq)]
         #[non_exhaustive]
         pub struct SupportBlock { $($(#[$doc])* $visibility $name: $ty,)* }

@@ -27,6 +27,22 @@ const KEPT_BYTES: usize = 1 << 20;
 
 /// Translates shaders, one at a time. It keeps its memory between them, so keep one for each thread.
 /// What a huge shader needed is given back.
+///
+/// ```
+/// use glslgen::{Options, PipelineState, Request, Target, Translator};
+///
+/// let bytes = std::fs::read("examples/shaders/skinned.vert.spv")?;
+/// let mut translator = Translator::new(Options::new(Target::Vulkan));
+/// let plain = translator.translate(&bytes)?;
+///
+/// // Or read once, and emit for each state that turns up.
+/// let module = translator.read(&bytes)?;
+/// let mut state = PipelineState::default();
+/// state.flip_y = true.into();
+/// let flipped = translator.emit(&module, &Request::new().state(state))?;
+/// assert_ne!(plain.glsl(), flipped.glsl());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Translator {
     host: Host,
     options: Options,

@@ -7,6 +7,17 @@ use crate::Error;
 use crate::ir::{self, HelperFile, Passing};
 
 /// A file of GLSL functions, read once for any number of shaders.
+///
+/// ```
+/// use glslgen::builder::{Builder, Helpers, Type};
+///
+/// let helpers = Helpers::read("mine.glsl", "float twice(float x) { return 2.0 * x; }")?;
+/// let b = Builder::new(glslgen::Stage::Fragment);
+/// b.add_helpers(&helpers);
+/// b.set(b.output(0, Type::FLOAT), b.call_helper("twice", &[b.input(0, Type::FLOAT).into()]));
+/// let module = b.finish()?;
+/// # Ok::<(), glslgen::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Helpers(pub(crate) Arc<HelperFile>);
 

@@ -1,4 +1,4 @@
-//! Making a [`Module`](crate::Module) from a guest's instructions.
+//! Making a [`Module`] from a guest's instructions.
 //!
 //! A front end decodes its instructions one by one and says what each does. It need not know the
 //! types of registers or the shape of the control flow, and declares what it uses as it meets it.

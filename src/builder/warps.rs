@@ -7,6 +7,7 @@ use crate::ir::{Op, Type};
 
 /// Which lanes a mask has, compared with the invocation's own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum LaneMask {
     /// Its own.
     Equal,
@@ -22,6 +23,7 @@ pub enum LaneMask {
 
 /// How a shuffle finds the lane to read from its operand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Shuffle {
     /// It is the lane's number in the segment.
     Index,

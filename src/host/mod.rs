@@ -51,6 +51,16 @@ pub enum Profile {
 }
 
 /// What a driver can do, which decides between a native form, an emulation and an error.
+///
+/// ```
+/// use glslgen::{Host, Options, Translator};
+///
+/// let host = Host::named("opengl-4.5")?.with_feature("geometry_shaders", false)?;
+/// let bytes = std::fs::read("examples/shaders/cascades.geom.spv")?;
+/// let error = Translator::new(Options::for_host(host)).translate(&bytes).unwrap_err();
+/// assert!(error.to_string().contains("geometry_shaders"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Host {
     pub(crate) target: Target,

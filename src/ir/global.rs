@@ -111,7 +111,7 @@ pub(crate) struct Semantic {
 }
 
 /// Where a resource is bound.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Hash)]
 #[non_exhaustive]
 pub struct Binding {
     /// The descriptor set. In text for OpenGL it is 0.

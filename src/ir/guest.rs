@@ -9,6 +9,7 @@ use crate::error::{Result, refuse};
 
 /// Which way a result goes that its type cannot hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
 pub enum Rounding {
     /// To the nearest, and to the even one of two that are as near.
     #[default]

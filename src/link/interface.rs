@@ -9,6 +9,18 @@ use crate::{Primitive, ScalarKind, Stage, StateDependencies, Tessellation};
 
 /// What a stage reads and writes, for its neighbours to be emitted against.
 /// [`Translator::interface`](crate::Translator::interface) gives it.
+///
+/// ```
+/// use glslgen::{Options, Request, Translator};
+///
+/// let mut translator = Translator::new(Options::default());
+/// let vertex = translator.read(&std::fs::read("examples/planet/planet.vert.spv")?)?;
+/// let fragment = translator.read(&std::fs::read("examples/planet/planet.frag.spv")?)?;
+/// let reader = translator.interface(&fragment, &Request::new())?;
+/// let shader = translator.emit(&vertex, &Request::new().next(reader))?;
+/// assert!(!shader.glsl().contains("tangent"), "the fragment shader does not read it");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Interface {
     pub(crate) stage: Stage,
@@ -66,24 +78,14 @@ impl Interface {
         self.stage
     }
 
-    /// The components of its inputs that have a say in what it does.
+    /// The components of its inputs that have a say in what it does. A patch's are left out.
     pub fn reads(&self) -> VaryingSet {
         self.read.of_vertices()
     }
 
-    /// The components of its outputs that get a value other than their default, on some path.
+    /// The same for those of its outputs that get a value other than their default, on some path.
     pub fn writes(&self) -> VaryingSet {
         self.written.of_vertices()
-    }
-
-    /// The same as [`reads`](Self::reads) for a patch, whose locations are counted apart.
-    pub fn patch_reads(&self) -> VaryingSet {
-        self.read.of_patch()
-    }
-
-    /// The same as [`writes`](Self::writes) for a patch.
-    pub fn patch_writes(&self) -> VaryingSet {
-        self.written.of_patch()
     }
 
     /// The inputs that it declares at locations.
@@ -94,16 +96,6 @@ impl Interface {
     /// The outputs that it declares at locations for the next stage.
     pub fn outputs(&self) -> &[VaryingSlot] {
         &self.outputs
-    }
-
-    /// The lengths of the clip and the cull distances that it reads; 0 for an array that it does not.
-    pub fn input_distances(&self) -> [u32; 2] {
-        self.input_distances
-    }
-
-    /// The same for those that it writes.
-    pub fn output_distances(&self) -> [u32; 2] {
-        self.output_distances
     }
 
     /// The modes that a tessellation stage states or has from its neighbour, before the state's.
@@ -149,17 +141,17 @@ impl VaryingSlot {
     }
 
     /// The components of its vectors; 1 for a scalar.
-    pub fn components(&self) -> u32 {
+    pub fn component_count(&self) -> u32 {
         self.ty.rows()
     }
 
     /// What they are.
-    pub fn kind(&self) -> ScalarKind {
+    pub fn scalar_kind(&self) -> ScalarKind {
         kind_of(self.ty)
     }
 
     /// Their width in the source.
-    pub fn bits(&self) -> u32 {
+    pub fn scalar_bits(&self) -> u32 {
         self.ty.bits()
     }
 

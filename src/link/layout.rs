@@ -16,13 +16,20 @@ pub(super) fn vertex_inputs(m: &Module, usage: &Usage) -> Vec<VertexInput> {
         let (Some(first), ty) = (global.varying.location, m.ty(global.value)) else { continue };
         let (inner, locations) =
             (m.innermost(ty), first..first.saturating_add(m.location_count(ty)));
-        let (kind, bits) = (kind_of(inner), inner.bits());
-        let components = global.varying.component / bits.div_ceil(32).max(1) + inner.rows();
+        let (scalar_kind, scalar_bits) = (kind_of(inner), inner.bits());
+        let component_count =
+            global.varying.component / scalar_bits.div_ceil(32).max(1) + inner.rows();
         for location in locations.step_by(m.location_count(inner.with_rows(inner.rows())) as usize)
         {
             match inputs.iter_mut().find(|input| input.location == location) {
-                Some(input) => input.components = input.components.max(components),
-                None => inputs.push(VertexInput { location, kind, bits, components }),
+                Some(input) => input.component_count = input.component_count.max(component_count),
+                None => inputs.push(VertexInput {
+                    name: m.name_of(global.value).into(),
+                    location,
+                    scalar_kind,
+                    scalar_bits,
+                    component_count,
+                }),
             }
         }
     }
@@ -71,6 +78,6 @@ pub(super) fn bindings(shaders: &[Shader]) -> Vec<PipelineBinding> {
             }
         }
     }
-    all.sort_by_key(|it| (it.binding.set, it.binding.slot, it.kind));
+    all.sort_by_key(|it| (it.binding, it.kind));
     all
 }

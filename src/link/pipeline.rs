@@ -1,8 +1,24 @@
 //! The result of linking.
 
-use crate::{Binding, ResourceKind, ScalarKind, Shader, Stage, StateDependencies};
+use crate::{Binding, Resource, ResourceKind, ScalarKind, Shader, Stage, StateDependencies};
 
 /// Shaders that fit together, and what a renderer needs to make a pipeline of them.
+///
+/// ```
+/// use glslgen::{Options, Request, Stage, Target, Translator};
+///
+/// let mut translator = Translator::new(Options::new(Target::Vulkan));
+/// let vertex = translator.read(&std::fs::read("examples/planet/planet.vert.spv")?)?;
+/// let fragment = translator.read(&std::fs::read("examples/planet/planet.frag.spv")?)?;
+/// let pipeline = translator.link([&vertex, &fragment], &Request::new())?;
+///
+/// // The source also has a tangent, which the fragment shader does not need.
+/// let attributes = pipeline.vertex_inputs().iter().map(|input| (input.location, &*input.name));
+/// assert_eq!(Vec::from_iter(attributes), [(0, "position"), (1, "normal"), (3, "uv")]);
+/// assert_eq!(pipeline.bindings()[0].stages, Stage::Vertex.mask());
+/// assert_eq!(pipeline.resources().filter(|it| it.name() == "body").count(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Pipeline {
     pub(crate) shaders: Vec<Shader>,
@@ -33,7 +49,13 @@ impl Pipeline {
         &self.vertex_inputs
     }
 
-    /// The resources of all stages, by set and binding. Each shader's reflection says what to bind.
+    /// What to bind: each shader's resources in turn. One that two stages use comes twice, as each
+    /// of them declares and uses it.
+    pub fn resources(&self) -> impl Iterator<Item = Resource<'_>> {
+        self.shaders.iter().flat_map(|shader| shader.reflection().resources())
+    }
+
+    /// The layout that those need, by set and binding.
     pub fn bindings(&self) -> &[PipelineBinding] {
         &self.bindings
     }
@@ -51,17 +73,19 @@ impl Pipeline {
 }
 
 /// What a vertex shader takes from one location. A matrix or an array has several.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct VertexInput {
+    /// The source's name for the first input that is read from there. It may be empty.
+    pub name: String,
     /// The location.
     pub location: u32,
     /// What the attribute's format must give.
-    pub kind: ScalarKind,
+    pub scalar_kind: ScalarKind,
     /// The width of a component in the text.
-    pub bits: u32,
+    pub scalar_bits: u32,
     /// How many components there are, up to the last that is declared.
-    pub components: u32,
+    pub component_count: u32,
 }
 
 /// A binding of the pipeline's layout.

@@ -6,6 +6,20 @@ use crate::error::{Result, refuse};
 use crate::{Diagnostic, Module, Request, Stage};
 
 /// One stage of a pipeline: an entry point of a module. A `&Module` converts to its first.
+///
+/// ```
+/// use glslgen::{EntryPoint, Options, Request, Translator};
+///
+/// let text = "glslgen 1
+///     output color: f32x4 location(0)
+///     entry vertex corner interface(gl_Position) { gl_Position = f32x4(0.0, 0.0, 0.0, 1.0) }
+///     entry fragment red interface(color) { color = f32x4(1.0, 0.0, 0.0, 1.0) }";
+/// let mut translator = Translator::new(Options::default());
+/// let module = translator.read(text.as_bytes())?;
+/// let stages = ["corner", "red"].map(|name| EntryPoint::new(&module).entry(name));
+/// assert_eq!(translator.link(stages, &Request::new())?.shaders().len(), 2);
+/// # Ok::<(), glslgen::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct EntryPoint<'a> {
     module: &'a Module,

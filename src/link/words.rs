@@ -83,15 +83,14 @@ impl Words {
 
     /// Those of the vertices, with the built-ins.
     pub fn of_vertices(self) -> VaryingSet {
-        let mut set = self.of_locations(0);
+        let mut set = VaryingSet::default();
+        for location in 0..LINKED_LOCATIONS {
+            set.insert(OutputSource::Location(location), self.bits(4 * location, 4));
+        }
         for (first, source) in builtins() {
             set.insert(source, self.bits(first, source.width()));
         }
         set
-    }
-
-    pub fn of_patch(self) -> VaryingSet {
-        self.of_locations(FIRST_OF_PATCH)
     }
 
     /// Those of the vertices for which `components` has a bit.
@@ -104,14 +103,6 @@ impl Words {
             }
         }
         self & allowed
-    }
-
-    fn of_locations(self, first: u32) -> VaryingSet {
-        let mut set = VaryingSet::default();
-        for location in 0..LINKED_LOCATIONS {
-            set.insert(OutputSource::Location(location), self.bits(first + 4 * location, 4));
-        }
-        set
     }
 
     fn bits(&self, first: u32, count: u32) -> u8 {

@@ -1,6 +1,6 @@
 //! Makes the records from the IR. What only the text has, its names and types, is left empty.
 
-use super::records::{ConstantData, MemberData, ResourceData, SamplerData, VaryingData};
+use super::records::{ConstantData, ResourceData, SamplerData, VaryingData};
 use super::uses::type_of_one_vertex;
 use super::{Data, Uses};
 use crate::ir::{Global, Modes, Module, Role, Span, Storage, Usage, Value};
@@ -48,16 +48,8 @@ impl Data {
     ) -> ResourceData {
         let (ty, counts) = (m.ty(global.value), usage[global.value]);
         let (inner, is_block) = (m.innermost(ty), global.storage.is_block());
-        let ((block, layout), first) =
-            (global.unflattened.unwrap_or((inner, global.layout)), self.members.len());
-        for (member, field) in m.members_of(block).iter().zip(m.fields_of(layout)) {
-            let (name, size) =
-                (self.add_text(m.text(member.name)), m.byte_size(member.ty, field.layout));
-            let (count, inner) = (m.element_count(member.ty), m.innermost(member.ty));
-            let (offset, scalar) = (field.offset, inner.scalar());
-            let (rows, columns) = scalar.map_or((0, 0), |_| (inner.rows(), inner.columns()));
-            self.members.push(MemberData { name, offset, size, count, scalar, rows, columns });
-        }
+        let (block, layout) = global.unflattened.unwrap_or((inner, global.layout));
+        let members = self.add_members(m, block, layout);
         let (source, sampler) = match global.role {
             Role::Pair { texture, sampler, element } => (texture, sampler.map(|it| (it, element))),
             _ => (global.value, None),
@@ -82,7 +74,7 @@ impl Data {
             count: m.element_count(ty),
             size,
             bytes_used: size.and_then(|size| uses.bytes(m, usage, global, size)),
-            members: Span::new(first, self.members.len()),
+            members,
             image,
             is_shadow: image.is_some_and(|image| image.shadow) || uses.is_compared(global),
             tag: m.tag_of(global),

@@ -1,6 +1,7 @@
 //! What a renderer needs to know to feed a shader.
 
 mod describe;
+mod members;
 mod outline;
 pub(crate) mod records;
 mod resource;
@@ -46,6 +47,20 @@ use view;
 
 view! {
     /// The interface of a translated shader. Only what the text declares is listed.
+    ///
+    /// ```
+    /// use glslgen::{Binding, Options, ResourceKind, Translator};
+    ///
+    /// let bytes = std::fs::read("examples/planet/planet.frag.spv")?;
+    /// let shader = Translator::new(Options::default()).translate(&bytes)?;
+    ///
+    /// // The source has a texture in set 1 and a sampler beside it. OpenGL has one unit for both.
+    /// let palette = shader.reflection().resources().find(|it| it.name() == "palette").unwrap();
+    /// assert_eq!(palette.kind(), ResourceKind::CombinedTexture);
+    /// assert_eq!(palette.binding(), Some(Binding::new(0, 16)));
+    /// assert_eq!(palette.sampler().unwrap().name(), "blending");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     Reflection of Data, |data, _same| {
         /// The source's name for the entry point. In the text it is `main`.
         entry_point -> &'a str = data.text(data.entry);

@@ -42,6 +42,18 @@ impl Need {
 
 /// An entry point as the source has it, on no host and under no state. So it has no GLSL names or
 /// types and no bindings, and nothing that a translation adds or combines.
+///
+/// ```
+/// use glslgen::builder::Type;
+/// use glslgen::{Builder, Need, Request, Stage};
+///
+/// let b = Builder::new(Stage::Compute);
+/// b.set(b.storage_memory(3, 0, Type::UINT), 1);
+/// let outline = b.finish()?.outline(&Request::new())?;
+/// assert!(outline.resources().all(|buffer| buffer.is_written()));
+/// assert_eq!(Vec::from_iter(outline.needs()), [Need::WorkgroupSize]);
+/// # Ok::<(), glslgen::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Outline {
     data: Data,

@@ -1,5 +1,6 @@
 //! The reflection as a shader stores it: plain records over one pool of text.
 
+use super::BlockMember;
 use crate::error::Result;
 use crate::extension::Extensions;
 use crate::ir::{self, Image, Modes, Scalar, Span};
@@ -45,6 +46,10 @@ impl Data {
     pub fn check_size(&self, allowance: &Allowance) -> Result<()> {
         allowance.check_parts(self.members.len(), "members of structs and blocks")?;
         allowance.check_bytes(self.text.len(), "bytes of names")
+    }
+
+    pub fn members(&self, span: Span) -> impl Iterator<Item = BlockMember<'_>> {
+        self.members.get(span.range()).unwrap_or_default().iter().map(|it| BlockMember(self, it))
     }
 
     /// Spans may come from a file.
@@ -102,6 +107,10 @@ pub(crate) struct MemberData {
     pub scalar: Option<Scalar>,
     pub rows: u32,
     pub columns: u32,
+    pub array_stride: Option<u32>,
+    pub matrix_stride: Option<u32>,
+    pub is_row_major: bool,
+    pub members: Span,
 }
 
 #[derive(Debug, Clone)]

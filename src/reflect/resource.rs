@@ -99,7 +99,7 @@ view! {
         /// can read. A run-time index reaches its whole array, unless a mask or a clamp bounds it.
         bytes_used -> Option<u32> = it.bytes_used;
         /// A block's members, at the source's offsets.
-        members -> impl Iterator<Item = BlockMember<'a>> = data.members.get(it.members.range()).unwrap_or_default().iter().map(move |it| BlockMember(data, it));
+        members -> impl Iterator<Item = BlockMember<'a>> = data.members(it.members);
         /// The shape of a texture or image.
         dimension -> Option<Dimension> = it.image.map(|image| image.dim);
         /// It is a texture or image with layers.
@@ -137,11 +137,23 @@ view! {
 }
 
 view! {
-    /// A member of a buffer or of the push constants.
+    /// A member of a buffer, of the push constants, or of a struct in them.
+    ///
+    /// ```
+    /// let bytes = std::fs::read("examples/planet/planet.frag.spv")?;
+    /// let shader = glslgen::Translator::new(Default::default()).translate(&bytes)?;
+    /// let sky = shader.reflection().resources().find(|it| it.name() == "sky").unwrap();
+    ///
+    /// // Where `lights[1].color` is:
+    /// let lights = sky.members().find(|it| it.name() == "lights").unwrap();
+    /// let color = lights.members().find(|it| it.name() == "color").unwrap();
+    /// assert_eq!(lights.offset() + lights.array_stride().unwrap() + color.offset(), 64);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     BlockMember of MemberData, |data, it| {
         /// The source's name for it. It may be empty.
         name -> &'a str = data.text(it.name);
-        /// Its byte offset in the block.
+        /// Its byte offset in the block or the struct that has it.
         offset -> u32 = it.offset;
         /// The bytes up to its end; 0 for a runtime array.
         size -> u32 = it.size;
@@ -155,6 +167,16 @@ view! {
         component_count -> u32 = it.rows;
         /// The columns of one element: 1 unless it is a matrix, and 0 for a struct.
         column_count -> u32 = it.columns;
+        /// For an array: the bytes from one element to the next. An array of arrays counts as one
+        /// row of its innermost elements, and has no stride if those are not evenly spaced.
+        array_stride -> Option<u32> = it.array_stride;
+        /// For a matrix: the bytes from one column to the next, or from row to row if it
+        /// [is stored so](Self::is_row_major).
+        matrix_stride -> Option<u32> = it.matrix_stride;
+        /// It is a matrix whose rows, not its columns, lie together.
+        is_row_major -> bool = it.is_row_major;
+        /// The members of a struct, or of each struct of an array.
+        members -> impl Iterator<Item = BlockMember<'a>> = data.members(it.members);
     }
 }
 

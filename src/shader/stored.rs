@@ -115,7 +115,9 @@ records! {
         has_atomics handle located_by is_handle_table
     }
     SamplerData { name binding handle tag element count }
-    MemberData { name offset size count scalar rows columns }
+    MemberData {
+        name offset size count scalar rows columns array_stride matrix_stride is_row_major members
+    }
     VaryingData {
         name glsl_name ty count is_output is_used scalar rows locations used_components varying
         semantic

@@ -28,6 +28,19 @@ fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 /// The parts of the state that a shader's text follows from, with the values that they had.
+///
+/// ```
+/// use glslgen::{Options, PipelineState, Translator};
+///
+/// let bytes = std::fs::read("examples/shaders/lit.frag.spv")?;
+/// let shader = Translator::new(Options::default()).translate(&bytes)?;
+/// let mut state = PipelineState::default();
+/// state.point_size = Some(4.0.into());
+/// assert!(shader.state_dependencies().matches(&state), "a fragment shader has no use for it");
+/// state.early_z = true;
+/// assert!(!shader.state_dependencies().matches(&state));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct StateDependencies {
     asked: Asked,

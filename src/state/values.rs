@@ -6,6 +6,7 @@ use crate::{Primitive, Spacing, Winding};
 
 /// A value that is compiled in, or that can change between draws without a new shader.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Setting<T> {
     /// The text holds it.
     Fixed(T),

@@ -13,6 +13,16 @@ const FILE_NAME: &str = "shader";
 ///
 /// The first compilation in a process takes over 100 ms, and that is paid again whenever the last
 /// compiler has been dropped. So keep one; all threads can share it.
+///
+/// ```
+/// use glslgen::{Options, SpirvCompiler, Target, Translator};
+///
+/// let bytes = std::fs::read("examples/shaders/lit.frag.spv")?;
+/// let shader = Translator::new(Options::new(Target::Vulkan)).translate(&bytes)?;
+/// let words = SpirvCompiler::new()?.compile(&shader)?;
+/// assert_eq!(words[0], 0x0723_0203);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct SpirvCompiler(shaderc::Compiler);
 
 impl SpirvCompiler {

@@ -1,7 +1,9 @@
 //! What reflection tells about shaders whose interface is known.
 
+use glslgen::builder::{Block, Builder, Layout, Member, Type};
 use glslgen::{
-    Primitive, Request, Resource, ResourceKind, Shader, Spacing, Target, Varying, Winding,
+    BlockMember, ErrorKind, Primitive, Request, Resource, ResourceClass, ResourceKind, Shader,
+    Spacing, Target, Translator, Varying, Winding,
 };
 
 use crate::harness::Stage::{Compute, Fragment, Geometry, TessControl, TessEvaluation, Vertex};
@@ -93,6 +95,70 @@ fn blocks_list_their_members_even_when_declared_as_words() {
         assert_eq!(resource(&shader, "tight").size(), Some(16));
         assert_eq!(resource(&shader, "tight").glsl_name(), "Packed");
     }
+}
+
+/// Each member by its path, with its offset, its two strides and its order.
+fn placements(member: BlockMember<'_>, outer: &str, all: &mut Vec<String>) {
+    let path = format!("{outer}{}", member.name());
+    let order = if member.is_row_major() { " by row" } else { "" };
+    let (array, matrix) = (member.array_stride().unwrap_or(0), member.matrix_stride().unwrap_or(0));
+    all.push(format!("{path} {} {array} {matrix}{order}", member.offset()));
+    member.members().for_each(|inner| placements(inner, &format!("{path}."), all));
+}
+
+#[test]
+fn members_have_strides_and_members_of_their_own() {
+    let source = "#extension GL_EXT_scalar_block_layout : require
+        struct Inner { float x; vec2 y[3]; };
+        struct Outer { mat2 m; Inner inner[2]; };
+        #define MEMBERS { float a[2][3]; Outer b; layout(row_major) mat2x3 c[2]; vec3 d[]; }
+        layout(binding = 0, std140) buffer Wide MEMBERS wide;
+        layout(binding = 1, scalar) buffer Tight MEMBERS tight;
+        void main() { tight.d[0] = wide.d[0]; }";
+    let wide = "a 0 16 0, b 96 0 0, b.m 0 0 16, b.inner 32 64 0, b.inner.x 0 0 0, \
+        b.inner.y 16 16 0, c 256 48 16 by row, d 352 16 0";
+    let tight = "a 0 4 0, b 24 0 0, b.m 0 0 8, b.inner 16 28 0, b.inner.x 0 0 0, \
+        b.inner.y 4 8 0, c 96 24 8 by row, d 144 12 0";
+    let spirv = Spirv::glsl(Compute, source);
+    for made in TARGETS.map(|target| spirv.translate(target)) {
+        for shader in [Shader::from_bytes(&made.to_bytes()).unwrap(), made] {
+            for (block, expected) in [("wide", wide), ("tight", tight)] {
+                let mut all = Vec::new();
+                resource(&shader, block).members().for_each(|it| placements(it, "", &mut all));
+                assert_eq!(all.join(", "), expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_name_that_nesting_repeats_without_end_is_refused() {
+    let doubled = (1..15).map(|n| format!("struct S{n} {{ a: S{0}, b: S{0} }}\n", n - 1));
+    let outcome = |name: &str| {
+        let text = format!(
+            "glslgen 1\nstruct S0 {{ {name}: u32 }}\n{}storage_buffer data: {{ n: u32, s: S14 }} binding(0)
+            entry compute main workgroup(1) {{ data.n = 1 }}",
+            String::from_iter(doubled.clone())
+        );
+        let shader = Translator::new(Default::default()).translate(text.as_bytes());
+        shader.map(drop).map_err(|error| error.kind())
+    };
+    assert_eq!([outcome("x"), outcome(&"x".repeat(500_000))], [Ok(()), Err(ErrorKind::Limit)]);
+}
+
+#[test]
+fn arrays_of_arrays_with_gaps_have_no_stride() {
+    let array =
+        |element, stride| Layout::Array { element: Box::new(element), length: Some(2), stride };
+    let strides = [8, 16].map(|outer| {
+        let b = Builder::new(glslgen::Stage::Compute);
+        let members = [Member::new("rows", 0, array(array(Layout::Plain(Type::UINT), 4), outer))];
+        let block = b.block(Block::new(ResourceClass::StorageBuffer, (0, 0), "table", &members));
+        b.set(b.element(b.element(b.element(block, 0), 1), 1), 7);
+        let outline = b.finish().unwrap().outline(&Request::new()).unwrap();
+        outline.resources().next().unwrap().members().next().unwrap().array_stride()
+    });
+    assert_eq!(strides, [Some(4), None]);
 }
 
 #[test]

@@ -73,10 +73,10 @@ fn disagreement(modules: &[Module]) -> Option<&'static str> {
                 .find(|it| (it.locations().start, it.component()) == place)
             {
                 None => Some("an input has no output"),
-                Some(it) if it.components() != input.components() => {
+                Some(it) if it.component_count() != input.component_count() => {
                     Some("an input's length is not its output's")
                 }
-                Some(it) if it.kind() != input.kind() => {
+                Some(it) if it.scalar_kind() != input.scalar_kind() => {
                     Some("an input's kind of number is not its output's")
                 }
                 Some(_) => None,

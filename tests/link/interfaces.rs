@@ -28,9 +28,9 @@ fn an_interface_tells_components_and_declarations() {
     let taken = translator.interface(&reader, &Request::new()).unwrap();
     assert_eq!(taken.reads(), VaryingSet::default().with(Location(3), 2..3));
     let [slot] = taken.inputs() else { panic!() };
-    assert_eq!((slot.locations(), slot.component(), slot.components()), (2..4, 1, 3));
+    assert_eq!((slot.locations(), slot.component(), slot.component_count()), (2..4, 1, 3));
     assert_eq!(
-        (slot.kind(), slot.bits(), Vec::from_iter(slot.interpolation())),
+        (slot.scalar_kind(), slot.scalar_bits(), Vec::from_iter(slot.interpolation())),
         (ScalarKind::Int, 32, vec!["flat"])
     );
 

@@ -69,12 +69,15 @@ fn vertex_inputs_are_listed_by_location() {
         "gl_Position.xyz += frame * vec2(ids) + low + high; unread = dead;",
     );
     let linked = link(Target::Vulkan, &[writer], &Request::new());
-    let inputs = linked.vertex_inputs().iter().map(|it| (it.location, it.kind, it.components));
+    let inputs =
+        linked.vertex_inputs().iter().map(|it| (it.location, it.scalar_kind, it.component_count));
     use ScalarKind::*;
     assert_eq!(
         Vec::from_iter(inputs),
         [(0, Float, 4), (1, Float, 3), (2, Float, 3), (3, Uint, 2), (5, Int, 3)]
     );
+    let names = linked.vertex_inputs().iter().map(|it| &*it.name);
+    assert_eq!(Vec::from_iter(names)[1..], ["frame", "frame", "ids", "low"]);
 }
 
 #[test]

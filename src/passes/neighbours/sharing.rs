@@ -31,7 +31,7 @@ pub(super) fn merge_inputs(context: &mut Context<'_>, previous: &Interface) -> R
         let is_shared = group.len() > 1 || passed.clone().count() > 1;
         if is_shared && group[0].value == input.value && group.iter().all(fits) {
             let own = group.iter().map(|it| it.varying.component + vertex_type(m, it).rows());
-            let ends = own.chain(passed.map(|it| it.component() + it.components()));
+            let ends = own.chain(passed.map(|it| it.component() + it.component_count()));
             merge(context, &group, ends.max().unwrap_or(1))?;
         }
     }

@@ -55,8 +55,8 @@ pub(super) fn run(context: &mut Context<'_>, next: &Interface) -> Result<()> {
 }
 
 fn meets(own: &VaryingWords, slot: &VaryingSlot) -> bool {
-    let components =
-        slot.component()..slot.component() + slot.components() * slot.bits().div_ceil(32);
+    let components = slot.component()
+        ..slot.component() + slot.component_count() * slot.scalar_bits().div_ceil(32);
     slot.locations().any(|location| {
         components.clone().any(|at| own.find(OutputSource::Location(location), at % 4).is_some())
     })

@@ -5,7 +5,7 @@ use crate::{Pipeline, PipelineBinding, PushConstantRange, ScalarKind, VertexInpu
 
 records! {
     Pipeline { shaders vertex_inputs bindings push_constants dependencies }
-    VertexInput { location kind bits components }
+    VertexInput { name location scalar_kind scalar_bits component_count }
     PipelineBinding { binding kind count stages }
     PushConstantRange { offset size stages }
 }
