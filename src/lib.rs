@@ -1,5 +1,5 @@
-//! A shader back end: it takes a shader from its [`Builder`], its text IR or SPIR-V, and prints GLSL
-//! for OpenGL or for Vulkan.
+//! A shader back end: it takes a shader from its [`Builder`], its text IR, SPIR-V or DXBC, and
+//! prints GLSL for OpenGL or for Vulkan.
 //!
 //! The text is right, or there is an [`Error`] or a [`Diagnostic`] that says why not.
 //!
@@ -15,6 +15,19 @@
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | to | start at |
+//! |---|---|
+//! | translate a shader | [`Translator`], [`Options`], [`Request`], [`Shader`] |
+//! | make the stages of a pipeline agree | [`Translator::link`], [`Pipeline`] |
+//! | feed a shader | [`Reflection`], [`Resource`], [`SupportBlock`] |
+//! | choose the bindings | [`BindingMap`] |
+//! | say what the driver can do | [`Host`] |
+//! | compile fixed-function state in | [`PipelineState`], [`StateDependencies`] |
+//! | write a front end | [`builder`], [`Module::outline`] |
+//!
+//! A *guest* is the machine or API that a shader was made for, and the *host* is the driver that
+//! gets the text.
 
 #![cfg_attr(not(test), forbid(unsafe_code))]
 #![warn(missing_docs, missing_debug_implementations)]
@@ -113,6 +126,10 @@ mod oracle;
 #[cfg(all(test, feature = "shaderc"))]
 #[path = "../tests/support/mod.rs"]
 mod support;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/getting-started.md")]
+struct GettingStarted;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/front-ends.md")]
