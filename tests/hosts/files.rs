@@ -2,7 +2,44 @@
 
 use glslgen::{ErrorKind, Host, Profile, Target};
 
-use crate::{host, switched_on};
+use crate::{accepted, host, ir, switched_on, table};
+
+/// What a user of version 1 may have stored.
+const VERSION_1: [&str; 2] =
+    [include_str!("version1-opengl.toml"), include_str!("version1-vulkan.toml")];
+
+#[test]
+fn version_1_keeps_every_key_and_value() {
+    for file in VERSION_1 {
+        let read = Host::from_toml(file).unwrap();
+        let mut known = Vec::from_iter(read.to_toml().lines().map(String::from));
+        for line in file.lines().skip(1).filter(|line| !line.is_empty()) {
+            if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+                known =
+                    table(&read, name).iter().map(|it| format!("{} = {}", it.0, it.1)).collect();
+            } else {
+                assert!(known.iter().any(|it| it == line), "{line} is lost");
+            }
+        }
+    }
+}
+
+#[test]
+fn version_1_has_its_meaning() {
+    let [opengl, vulkan] = VERSION_1.map(|file| Host::from_toml(file).unwrap());
+    assert_eq!((opengl.target(), vulkan.target()), (Target::OpenGl, Target::Vulkan));
+    assert_eq!(opengl.clone().with_profile(Profile::Compatibility), opengl);
+    assert_eq!(
+        opengl.clone().with_subgroup_sizes(32, 32).with_storage_buffer_alignment(16),
+        opengl
+    );
+    assert_eq!(opengl.clone().with_quirk("keeps_stale_distances", true).unwrap(), opengl);
+    assert_eq!(opengl.clone().without_extension("GL_ARB_shader_stencil_export"), opengl);
+    assert_eq!(vulkan.clone().with_feature("four_offset_gather", false).unwrap(), vulkan);
+    assert_eq!((opengl.limits().capture_components, opengl.limits().min_texel_offset), (127, -8));
+    let shader = accepted(&opengl, &ir("entry compute main workgroup(1) {}"));
+    assert!(shader.glsl().starts_with("#version 460"));
+}
 
 #[test]
 fn every_host_reads_back() {
