@@ -50,6 +50,28 @@ fn only_primitives_that_fit_all_buffers_are_written() {
 }
 
 #[test]
+fn each_topology_stops_at_its_last_whole_primitive() {
+    let source = "layout(location = 0) out float a;
+        void main() { a = gl_VertexIndex; gl_PointSize = 1.0; }";
+    let stages = &[glsl(Vertex, source)];
+    for (name, topology, written) in [
+        ("points", Topology::Points, [0., 1., 2., 3., 4.]),
+        ("lines", Topology::Lines, [0., 1., 2., 3., GAP]),
+        ("triangles", Topology::Triangles, [0., 1., 2., GAP, GAP]),
+    ] {
+        let state = state(&format!(
+            "topology = '{name}'
+            transform_feedback.0.outputs = [{{ location = 0, count = 1 }}]"
+        ));
+        let (job, mut block) = (Job::draw(topology, 0..6), SupportBlock::default());
+        block.capture_vertex_count = 6;
+        let capture = Capture { stages, state, job, block, expected: &[&written] };
+        capture.check_native();
+        capture.check_in_storage();
+    }
+}
+
+#[test]
 fn records_start_at_the_offsets_in_the_block() {
     let expected: &[&[f32]] = &[&[GAP, GAP, 2., 3., 4.], &[GAP, -2., GAP, -3., GAP, -4., GAP]];
     with_draw((2..8, 0..1), expected, |capture| {

@@ -5,6 +5,7 @@ mod arithmetic;
 mod flow;
 mod guest;
 mod kit;
+mod near_misses;
 mod programs;
 #[path = "../compute/random.rs"]
 mod random;

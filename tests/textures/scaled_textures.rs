@@ -44,6 +44,23 @@ fn fetches_and_sizes_are_the_guests_in_each_kind_of_stage() {
 }
 
 #[test]
+fn a_side_of_a_level_is_never_less_than_one() {
+    let rows: &[Row<'_>] = &[
+        ("textureSize(plane, 2), textureSize(plane, zero + 3)", &[2., 1., 1., 1.]),
+        ("textureSize(planes, 2)", &[1., 2., 3.]),
+        ("textureSize(planes, zero + 3)", &[1., 1., 3.]),
+    ];
+    let table = Table::glsl(Stage::Compute, PLANES, rows);
+    // The guest's textures are 8 by 2, and 2 by 8.
+    for scale in [1, 2, 3] {
+        let scene = Scene::new()
+            .bind(0, nearest(numbered(Shape::D2, [8 * scale, 2 * scale, 1], 4)))
+            .bind(1, nearest(numbered(Shape::D2Array, [2 * scale, 8 * scale, 3], 4)));
+        scene.scaled(0, &[scale as f32]).scaled(1, &[scale as f32]).check(&table);
+    }
+}
+
+#[test]
 fn offsets_count_the_guests_texels() {
     let exact: &[Row<'_>] = &[
         ("textureLodOffset(plane, vec2(2.5 / 8, 0.4), 0.0, ivec2(3, -1))", &[5., 0., 0., 0.]),

@@ -22,6 +22,9 @@ pub enum Domain {
     /// Random numbers that are hard to round: runs of bits, near ties, cancellation, underflow.
     Hard,
     HardHalfPairs,
+    /// For `a * b + c` of halves: so near a tie that the sum as a float is the tie itself.
+    HalfTies,
+    HalfTiePairs,
 }
 
 pub fn hash(seed: u64) -> u64 {
@@ -62,6 +65,8 @@ impl Domain {
             Self::HalfPairs => pair(Self::Edges),
             Self::Hard => hard(kind, position, (row * 16 + lane) as u64),
             Self::HardHalfPairs => pair(Self::Hard),
+            Self::HalfTies => near_half_tie(position, (row * 16 + lane) as u64),
+            Self::HalfTiePairs => pair(Self::HalfTies),
         }
     }
 }
@@ -109,6 +114,18 @@ fn limits(kind: Scalar) -> Vec<Number> {
     values.extend(edges(kind));
     assert!(values.len() <= 128);
     values
+}
+
+/// From 2,048 up, each odd number is midway between two halves.
+fn near_half_tie(position: usize, seed: u64) -> Number {
+    let (shared, step) = (hash(seed), 2f64.powi(-10));
+    let even = (shared / 2 % 256 * 2) as f64;
+    let sizes = match shared % 2 {
+        0 => [3.0, 683.0 + even, 2f64.powi(-24 + (shared / 512 % 14) as i32)],
+        _ => [1.0 + step, 1.0 - step, 2050.0 + even],
+    };
+    let number = Number::float(Scalar::F16, sizes[position % 3]);
+    if shared >> (32 + position) & 1 == 0 { number } else { number.negated() }
 }
 
 /// `GLSLGEN_TEST_FIRST_SEED` picks other numbers.

@@ -1,6 +1,6 @@
 //! Sums, products and halves with a rounding mode, which must be right to the bit.
 
-use super::domain::Domain::{self, Edges, HalfPairs, Hard, HardHalfPairs, Limits};
+use super::domain::Domain::{self, Edges, HalfPairs, HalfTiePairs, Hard, HardHalfPairs, Limits};
 use super::expected::Expected;
 use super::number::Number;
 use super::sheet::Sheet;
@@ -49,7 +49,7 @@ pub fn arithmetic(kind: Scalar, domain: Domain) -> Sheet {
 
 pub fn packed_halves() -> Sheet {
     let mut sheet = Sheet::new("packed halves", 1024);
-    for domain in [HalfPairs, HardHalfPairs] {
+    for domain in [HalfPairs, HardHalfPairs, HalfTiePairs] {
         sheet.scalar_op(Op::FmaHalves, &[(U32, domain); 3], |x| {
             let [a, b, c] = [0, 1, 2].map(|index| halves(x[index]));
             Expected::Halves(
