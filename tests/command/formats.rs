@@ -45,6 +45,8 @@ fn reflection_is_json() {
         "scalar_kind": "int", "scalar_bits": 32, "component_count": 1, "column_count": 1 });
     assert_eq!(named("resources", "scene")["source_class"], "uniform_buffer");
     assert_eq!(named("resources", "scene")["members"][1], light_count);
+    let lights = &named("resources", "scene")["members"][2];
+    assert_eq!([&lights["array_stride"], &lights["members"][1]["offset"]], [32, 12]);
     assert_eq!(named("resources", "albedoMap")["binding"], json!({ "set": 0, "slot": 1 }));
     assert_eq!(named("resources", "albedoMap")["sampler"]["name"], "linearSampler");
     assert_eq!(named("inputs", "uv")["location"], 2);

@@ -102,6 +102,10 @@ fn member(member: BlockMember<'_>) -> Value {
         "scalar_bits": scalar.map(|_| member.scalar_bits()),
         "component_count": scalar.map(|_| member.component_count()),
         "column_count": scalar.map(|_| member.column_count()),
+        "array_stride": member.array_stride(),
+        "matrix_stride": member.matrix_stride(),
+        "row_major": member.is_row_major().then_some(true),
+        "members": scalar.is_none().then(|| Value::from_iter(member.members().map(self::member))),
     }))
 }
 
