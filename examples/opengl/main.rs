@@ -73,7 +73,7 @@ fn use_program(gl: &Context, pipeline: &Pipeline) -> Result<()> {
             gl.shader_source(object, shader.glsl());
             gl.compile_shader(object);
             if !gl.get_shader_compile_status(object) {
-                return Err(gl.get_shader_info_log(object).into());
+                return Err(shader.annotate_log(&gl.get_shader_info_log(object)).into());
             }
             gl.attach_shader(program, object);
         }
