@@ -13,5 +13,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let stage = careless::STAGES[usize::from(stage) % careless::STAGES.len()];
     let seeds =
         calls.as_chunks().0.iter().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]).into());
-    glslgen_fuzz::check_module(&careless::build(stage, seeds.take(120)), input);
+    let module = careless::build(stage, seeds.take(120));
+    glslgen_fuzz::check_module(&mut glslgen_fuzz::translator_for(input), &module, input);
 });

@@ -1,31 +1,24 @@
 //! What every fuzz target demands: no panic, and text that compiles wherever there is no error.
 
+mod circumstances;
 pub mod mutate;
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{LazyLock, Mutex};
 
-use glslgen::{Host, Module, Options, Request, Shader, SpirvCompiler, Stage, Target, Translator};
+use glslgen::{Module, Shader, SpirvCompiler, Stage, Target, Translator};
 
-/// The portable hosts are the likeliest, and the others take the fallbacks.
-const HOSTS: [&str; 8] = [
-    "portable-opengl",
-    "portable-vulkan",
-    "portable-opengl",
-    "portable-vulkan",
-    "opengl-4.5",
-    "vulkan-1.1",
-    "llvmpipe",
-    "lavapipe",
-];
+pub use circumstances::translator_for;
+use circumstances::{neighbours_for, request_for};
 
 /// Debian's glslang does not know these, or not for SPIR-V, which is all that shaderc makes.
-const NOT_COMPILED: [&str; 4] = [
+const NOT_COMPILED: [&str; 5] = [
     "GL_ARB_bindless_texture",
     "GL_EXT_shader_quad_control",
     "GL_EXT_texture_shadow_lod : require",
     "GL_INTEL_fragment_shader_ordering",
+    "GL_NV_shader_atomic_float",
 ];
 
 /// A limit of Debian's glslang that `docs/targets.md` tells of.
@@ -37,21 +30,25 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// The input chooses the host as a whole, so that plain shaders serve as seeds.
-pub fn translator_for(input: &[u8]) -> Translator {
-    let name = HOSTS[hash(input) as usize % HOSTS.len()];
-    Translator::new(Options::for_host(Host::named(name).expect("a built-in host")))
-}
-
 pub fn check_file(input: &[u8]) {
-    if let Ok(shader) = translator_for(input).translate(input) {
-        check_compiles(&shader);
+    let mut translator = translator_for(input);
+    if let Ok(module) = translator.read(input) {
+        check_module(&mut translator, &module, input);
     }
 }
 
-pub fn check_module(module: &Module, input: &[u8]) {
-    if let Ok(shader) = translator_for(input).emit(module, &Request::new()) {
-        check_compiles(&shader);
+pub fn check_module(translator: &mut Translator, module: &Module, input: &[u8]) {
+    let request = request_for(input);
+    let Ok(shader) = translator.emit(module, &request) else { return };
+    check_compiles(&shader);
+    let stages = match (neighbours_for(input), shader.stage()) {
+        (None, _) | (_, Stage::Compute) => return,
+        (Some([_, fragment]), Stage::Vertex) => vec![module, fragment],
+        (Some([vertex, _]), Stage::Fragment) => vec![vertex, module],
+        (Some([vertex, fragment]), _) => vec![vertex, module, fragment],
+    };
+    if let Ok(pipeline) = translator.link(stages, &request) {
+        pipeline.shaders().iter().for_each(check_compiles);
     }
 }
 
