@@ -64,3 +64,60 @@ fn only_a_compute_shader_has_shared_memory() {
         assert_refused(target, text.as_bytes(), "a vertex shader does not have");
     }
 }
+
+#[test]
+fn so_must_a_uniforms_location_and_an_attachments_index() {
+    let uniform = |location: u32| {
+        format!(
+            "glslgen 1\nuniform scale: f32 location({location})
+            entry vertex main {{ gl_Position = f32x4(scale) }}"
+        )
+    };
+    assert_eq!(outcome(Target::OpenGl, uniform(1023).as_bytes()), Ok(()));
+    assert_refused(Target::OpenGl, uniform(65536).as_bytes(), "location 65536, past GLSL's");
+
+    let source = "#version 450
+        layout(input_attachment_index = 7, binding = 0) uniform subpassInput before;
+        layout(location = 0) out vec4 color;
+        void main() { color = subpassLoad(before); }";
+    let spirv = Spirv::glsl(Stage::Fragment, source);
+    let at = |index| redecorated(&spirv, spirv::Decoration::InputAttachmentIndex, 7, index);
+    assert_eq!(outcome(Target::Vulkan, &at(254)), Ok(()));
+    assert_refused(Target::Vulkan, &at(255), "input attachment 255, past GLSL's");
+}
+
+#[test]
+fn plain_uniforms_may_not_share_a_location() {
+    let second_at = |location: u32| {
+        let text = format!(
+            "glslgen 1
+            struct Light {{ turn: f32x4x4, color: f32x4 }}
+            uniform lights: Light[2] location(1)
+            uniform scale: f32 location({location})
+            entry vertex main {{ gl_Position = lights[1].color * scale }}"
+        );
+        text.into_bytes()
+    };
+    assert_eq!([0, 5].map(|it| outcome(Target::OpenGl, &second_at(it))), [Ok(()), Ok(())]);
+    assert_refused(Target::OpenGl, &second_at(4), "at location 4");
+}
+
+#[test]
+fn a_counter_has_a_word_of_its_own() {
+    let second_at = |offset: u32| {
+        let text = format!(
+            "glslgen 1
+            counter pair: u32[2] binding(0) offset(4)
+            counter other: u32 binding(0) offset({offset})
+            entry compute main workgroup(1) {{
+                counter_increment(pair[1])
+                counter_increment(other)
+            }}"
+        );
+        text.into_bytes()
+    };
+    assert_eq!([0, 12].map(|it| outcome(Target::OpenGl, &second_at(it))), [Ok(()), Ok(())]);
+    assert_refused(Target::OpenGl, &second_at(8), "overlaps");
+    assert_refused(Target::OpenGl, &second_at(13), "not a word's");
+    assert_refused(Target::OpenGl, &second_at(u32::MAX), "past GLSL's");
+}

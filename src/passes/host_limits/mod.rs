@@ -3,6 +3,7 @@
 
 mod features;
 mod overlap;
+mod qualifiers;
 mod resources;
 mod shared_memory;
 mod shorten;
@@ -82,7 +83,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         Stage::Compute => shared_memory::run(context)?,
         _ => varyings::run(context)?,
     }
-    resources::check(context)
+    resources::check(context)?;
+    qualifiers::check(context)
 }
 
 fn modes(context: &Context<'_>) -> Result<()> {
