@@ -21,6 +21,31 @@ genVector multiplyHigh(genVector a, genVector b) {
     return a;
 }
 
+// The same number. Mesa 22's mulExtended goes wrong with constants, and this hides them from it.
+uint unfolded(uint x) {
+    uint same = 0u;
+    do {
+        same = x;
+    } while (false);
+    return same;
+}
+
+// The same number. Mesa 22's mulExtended goes wrong with constants, and this hides them from it.
+int unfolded(int x) {
+    int same = 0;
+    do {
+        same = x;
+    } while (false);
+    return same;
+}
+
+genVector unfolded(genVector x) {
+    for (int i = 0; i < x.length(); i++) {
+        x[i] = unfolded(x[i]);
+    }
+    return x;
+}
+
 // Whether the sum carries out of bit 31.
 bool addCarries(uint a, uint b) {
     return a + b < a;

@@ -11,7 +11,7 @@ uvec2 negate64(uvec2 x) {
 
 uvec2 multiplyWords(uint a, uint b) {
     uvec2 product;
-    umulExtended(a, b, product.y, product.x);
+    umulExtended(unfolded(a), unfolded(b), product.y, product.x);
     return product;
 }
 

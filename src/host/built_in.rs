@@ -25,10 +25,12 @@ const MESA_ONLY: &[Quirk] = &[
     Quirk::IgnoresCaptureOfBuiltins,
     Quirk::MovesLoadsPastBarriers,
     Quirk::DropsStoresBeforeDiscard,
+    Quirk::DropsStoresBeforeAtomics,
     Quirk::LosesValuesOfLastPass,
     Quirk::TakesNextIndex,
     Quirk::MiscompilesDeepNesting,
     Quirk::ComparesUnsizedDistances,
+    Quirk::MisfoldsWideProducts,
 ];
 const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::LosesStoresThroughInstances,

@@ -10,10 +10,14 @@ flags! {
         MovesLoadsPastBarriers "moves_loads_past_barriers",
         /// A store is dropped for a later one, though a `discard` lies between (Mesa 22.3's OpenGL).
         DropsStoresBeforeDiscard "drops_stores_before_discard",
+        /// The same, though an atomic on the place lies between (Mesa 22.3's OpenGL).
+        DropsStoresBeforeAtomics "drops_stores_before_atomics",
         /// Lanes that leave a loop early get values of the others' later passes (Mesa 22.3's llvmpipe).
         LosesValuesOfLastPass "loses_values_of_last_pass",
         /// An array's index is replaced by its next value, once that is computed (Mesa 22.3's llvmpipe).
         TakesNextIndex "takes_next_index",
+        /// `umulExtended` and `imulExtended` go wrong with some constant factors (Mesa 22.3's OpenGL).
+        MisfoldsWideProducts "misfolds_wide_products",
         /// Results go wrong from about 80 levels of nested statements (Mesa 22.3's llvmpipe).
         MiscompilesDeepNesting "miscompiles_deep_nesting",
         /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
@@ -80,12 +84,14 @@ impl Quirks {
             IgnoresCaptureOfBuiltins,
             MovesLoadsPastBarriers,
             DropsStoresBeforeDiscard,
+            DropsStoresBeforeAtomics,
             LosesStoresThroughInstances,
             VotesOnBitsOfFloats,
             DropsUnwrittenOutputs,
             RejectsPassthrough,
             RejectsIndexedOutputsThatAreRead,
             ComparesUnsizedDistances,
+            MisfoldsWideProducts,
         ];
         let opengl = opengl.into_iter().filter(|_| target == super::Target::OpenGl);
         let both =

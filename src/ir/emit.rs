@@ -285,6 +285,14 @@ impl Module {
         }
     }
 
+    /// In SPIR-V it is `OpUConvert`, which constants may use only from version 1.4.
+    pub fn resizes_unsigned(&self, value: Value) -> bool {
+        self[value].op == Op::Convert && {
+            let (from, to) = (self.ty(self.arg(value, 0)), self.ty(value));
+            from.is_integer() && !from.is_signed() && to.is_integer() && from.bits() != to.bits()
+        }
+    }
+
     /// Whatever can add more than a few instructions for one of the source calls this as it goes.
     #[inline]
     pub fn check_size(&self) -> Result<()> {

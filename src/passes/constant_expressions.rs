@@ -3,6 +3,7 @@
 //! - glslang computes with doubles, from the digits as they are written: its `int(0.29 * 100.0)` is
 //!   28, where floats give 29.
 //! - A constant index that is out of range does not compile, even in code that never runs.
+//! - To resize an unsigned specialisation constant, glslang uses what needs SPIR-V 1.4.
 
 use rustc_hash::FxHashSet;
 
@@ -17,12 +18,14 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     // Without one of these the compiler has nothing to start from.
-    let has_specializations = has_indices && m.may_use(Op::Specialization);
+    let has_specializations = m.may_use(Op::Specialization);
     if !has_specializations && !m.all_code().any(|value| computes_on_constants(m, value)) {
         return Ok(());
     }
     // What the compiler will fold, and the instructions and positions of the operands to hide.
     let (mut folded, mut hidden) = (FxHashSet::default(), FxHashSet::default());
+    // What it will leave to the pipeline, to compute from specialisation constants.
+    let mut open = FxHashSet::default();
     for value in m.all_code() {
         let is_known = |arg: &Value| {
             m[*arg].is_literal() || !is_vulkan && m[*arg].is_constant() || folded.contains(arg)
@@ -45,6 +48,17 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             } else {
                 folded.insert(value);
             }
+        } else if is_vulkan
+            && has_specializations
+            && m.args(value)
+                .iter()
+                .all(|it| m[*it].is_constant() || is_known(it) || open.contains(it))
+            && can_fold(m, value)
+        {
+            match m.resizes_unsigned(value) {
+                true => hidden.insert((value, 0)),
+                false => open.insert(value),
+            };
         }
     }
     if hidden.is_empty() {

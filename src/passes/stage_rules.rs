@@ -6,7 +6,7 @@ use crate::diagnostic::Code;
 use crate::error::{Result, error};
 use crate::extension::Extension;
 use crate::host::Quirk;
-use crate::ir::{Edit, Global, Module, Op, Storage};
+use crate::ir::{Edit, Module, Op, Storage};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let (stage, m) = (context.stage(), &*context.m);
@@ -42,19 +42,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             }
             Ok(Edit::Keep)
         })?;
-    }
-    if context.host.suffers(Quirk::DropsStoresBeforeDiscard) && context.m.may_use(Op::Discard) {
-        let usage = &context.scratch.usage;
-        let is_overwritten = |global: &Global| {
-            let uses = usage[global.value];
-            global.storage == Storage::StorageBuffer && uses.writes > uses.atomics
-        };
-        if context.m.globals.iter().any(is_overwritten) {
-            context.rewrite(|m, value| match m[value].op {
-                Op::Discard => m.op(Op::BufferBarrier, &[]).map(|_| Edit::Keep),
-                _ => Ok(Edit::Keep),
-            })?;
-        }
     }
     if !context.host.has(Extension::DebugPrintf) && context.uses_any(&[Op::Print]) {
         context.report(

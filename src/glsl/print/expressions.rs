@@ -1,6 +1,7 @@
 //! Expressions, with the parentheses that a reader needs.
 
 use super::Printer;
+use super::literals::is_lone_row;
 use super::literals::is_negative;
 use crate::glsl::helpers::for_each_index;
 use crate::glsl::plan::Form;
@@ -142,6 +143,12 @@ impl Printer<'_> {
             }
             Op::Construct | Op::Convert if self.is_full() => {}
             Op::Construct if args.is_empty() => self.zero(inst.ty),
+            Op::Construct if !inst.ty.is_numeric() && is_lone_row(self.m, inst.ty) => {
+                self.ty(inst.ty);
+                self.put("((0, ");
+                self.value(args[0]);
+                self.put("))");
+            }
             Op::Construct | Op::Convert => {
                 self.ty(inst.ty);
                 self.call("", args);

@@ -36,8 +36,24 @@ pub(in crate::glsl) fn is_constant_expression(
         |&part: &Value| declared(part).unwrap_or_else(|| is_constant_expression(m, part, declared));
     match (m[constant].op, m.ty(constant).scalar()) {
         (Op::Literal, Some(scalar)) => !needs_bits(scalar, m[constant].immediate),
+        (Op::Zero | Op::Construct, None) if has_lone_row(m, m.ty(constant)) => false,
         (Op::Construct, _) if m[constant].is_literal() => m.args(constant).iter().all(is_so),
         _ => m[constant].is_literal() || m.ty(constant).is_scalar_or_vector(),
+    }
+}
+
+/// An array whose one element is an array of matrices. glslang 12 folds its constructor as if it
+/// made one matrix, and leaves the others undefined. It does not fold a comma's operand.
+pub(super) fn is_lone_row(m: &Module, ty: Type) -> bool {
+    m.as_array(ty).is_some_and(|(row, length)| {
+        length.count() == Some(1) && m.as_array(row).is_some() && m.innermost(row).is_matrix()
+    })
+}
+
+fn has_lone_row(m: &Module, ty: Type) -> bool {
+    match m.as_array(ty) {
+        Some((element, _)) => is_lone_row(m, ty) || has_lone_row(m, element),
+        None => m.members_of(ty).iter().any(|member| has_lone_row(m, member.ty)),
     }
 }
 
@@ -147,6 +163,11 @@ impl Printer<'_> {
         self.ty(ty);
         self.out.push('(');
         match self.m.shape(ty) {
+            Shape::Array { element, .. } if is_lone_row(self.m, ty) => {
+                self.put("(0, ");
+                self.zero(element);
+                self.put(")");
+            }
             Shape::Array { element, length } => {
                 self.list(0..length.count().unwrap_or(1), |printer, _| printer.zero(element))
             }

@@ -4,17 +4,14 @@ use super::Scan;
 use crate::error::{Result, error};
 use crate::extension::Extension;
 use crate::host::Host;
-use crate::ir::{Module, Op, Value};
+use crate::ir::Module;
 
 /// Vulkan 1.2 has these as features, where 1.1 needs extensions that the source did not name.
 const CORE_IN_1_2: [Extension; 4] =
     [Extension::BufferReference, Extension::NonUniform, Extension::ViewportLayer, Extension::Int8];
 
 pub(super) fn vulkan_minor(m: &Module, host: &Host, scan: &Scan) -> Result<u32> {
-    let resizes_unsigned = |&&constant: &&Value| {
-        m[constant].op == Op::Convert && m.ty(constant).is_integer() && !m.ty(constant).is_signed()
-    };
-    match scan.constants.iter().find(resizes_unsigned) {
+    match scan.constants.iter().find(|&&constant| m.resizes_unsigned(constant)) {
         Some(&constant) if host.vulkan_minor == 1 => {
             let error = error!(
                 Unsupported,

@@ -31,6 +31,7 @@ fn number(op: Op, scalar: Scalar, args: &[Cell]) -> Option<i128> {
         Op::Min => a.min(b),
         Op::Max => a.max(b),
         Op::Clamp => (b <= c).then(|| a.clamp(b, c))?,
+        Op::Unfolded => a,
         Op::MultiplyHigh => (a * b) >> 32,
         Op::AddCarries | Op::AddOverflows => (!fits(a + b)).into(),
         Op::BitReverse => word.reverse_bits().into(),

@@ -300,6 +300,8 @@ operations! {
 
     // A guest's arithmetic, which is defined where GLSL's is not. Passes rely on the order.
     MultiplyHigh = row("multiply_high", INTS32, TWO, Same).helper("multiplyHigh");
+    /// Its operand, which a GLSL compiler does not take for a constant.
+    Unfolded = row("unfolded", INTS32, ONE, Same).helper("unfolded");
     /// Whether the unsigned sum carries out of bit 31.
     AddCarries = fixed("add_carries", &[UINT, UINT], BOOL).helper("addCarries");
     /// Whether the signed sum does not fit.

@@ -5,6 +5,7 @@ mod barriers;
 mod constant_buffers;
 mod distances;
 mod expressions;
+mod overwritten_stores;
 mod precision;
 mod stepped_indices;
 mod vector_indices;
@@ -17,6 +18,8 @@ use crate::host::Quirk;
 /// One that leaves a form which another avoids comes before it.
 const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::HangsOnDivergentBarriers], barriers::drop_divergent),
+    (&[Quirk::DropsStoresBeforeDiscard], overwritten_stores::fence_discards),
+    (&[Quirk::DropsStoresBeforeAtomics], overwritten_stores::fence_atomics),
     (&[Quirk::RunsPreciseSlowly, Quirk::RejectsPreciseWithShadowSamples], precision::drop_precise),
     (&[Quirk::ReadsPastConstantBuffers], constant_buffers::check_bounds),
     (&[Quirk::MiscastsConstantFloats, Quirk::MisloadsRowMajorMatrices], constant_buffers::as_words),
@@ -24,6 +27,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::MisindexesSubgroupMasks], vector_indices::of_masks),
     (&[Quirk::KeepsStaleDistances], distances::spell_out_indices),
     (&[Quirk::TakesNextIndex], stepped_indices::clamp),
+    (&[Quirk::MisfoldsWideProducts], expressions::wide_products),
     (&[Quirk::FlipsFrontFacing], expressions::front_facing),
     (&[Quirk::MiscompilesNegation], expressions::negation),
     (&[Quirk::MiscompilesFloatClamp], expressions::float_clamp),

@@ -95,6 +95,7 @@ fn words(sheet: &mut Sheet, kind: Scalar) {
     let (x, any, number) = ((kind, Edges), (kind, Limits), move |value| Number::new(kind, value));
     let int = |value: u32| Number::new(I32, value.into());
     sheet.op(Op::MultiplyHigh, &[x, x], move |x| number((x[0].i() * x[1].i()) >> 32));
+    sheet.op(Op::Unfolded, &[any], move |x| number(x[0].i()));
     sheet.op(Op::BitReverse, &[any], move |x| number((x[0].bits as u32).reverse_bits().into()));
     sheet.op(Op::BitCount, &[any], move |x| int(x[0].bits.count_ones()));
     sheet.op(Op::FindLsb, &[any], move |x| match x[0].bits {

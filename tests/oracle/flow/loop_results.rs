@@ -6,7 +6,7 @@ use crate::oracle::kit::Case;
 const TABLE: [u32; 16] = [3, 1, 4, 15, 9, 26, 5, 35, 8, 97, 93, 23, 84, 62, 64, 33];
 
 /// Lane `id` runs `body` for `i` from 0 to `id`, and its result is `x`.
-fn check(functions: &str, body: &str, needs_counter: bool, meaning: fn(usize) -> u32) {
+fn check(functions: &str, body: &str, needs_counter: bool, meaning: impl Fn(usize) -> u32) {
     let module = guest(&format!(
         "storage_buffer o: u32[] binding(0)
         storage_buffer table: u32[] binding(1)
@@ -50,7 +50,14 @@ fn a_result_that_is_returned_from_the_only_exit() {
 }
 
 #[test]
-fn sums_and_loops_that_test_first_stay_as_they_are() {
-    check("", &in_do_while("x = x + table[i]"), false, |id| TABLE[..=id].iter().sum());
+fn a_running_value_whose_next_step_can_begin_early() {
+    let body = format!("x = 1\n{}", in_do_while("x = x * 31 + table[i]"));
+    let step = |x: u32, entry: &u32| x.wrapping_mul(31).wrapping_add(*entry);
+    check("", &body, true, |id| TABLE[..=id].iter().fold(1, step));
+}
+
+#[test]
+fn loops_that_test_first_or_that_all_leave_together_stay_as_they_are() {
+    check("", "top:\nx = table[i]\ni = i + 1\ngoto top if i < table[0]", false, |_| TABLE[2]);
     check("", "loop { if i > id { break }; x = table[i]; i = i + 1 }", false, |id| TABLE[id]);
 }

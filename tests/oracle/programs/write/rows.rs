@@ -18,6 +18,8 @@ const LEFT_OUT: &[RangeInclusive<Op>] = &[
     Op::Dx..=Op::WidthCoarse, Op::IsResident..=Op::IsResident, Op::CounterLoad..=Op::CounterCompareSwap,
     // OpenGL's alone, which the passes choose by themselves.
     Op::ArbVoteAll..=Op::ArbBroadcastFirst, Op::ReadLaneInTurn..=Op::HostShuffle,
+    // A workaround, which random hosts ask for.
+    Op::Unfolded..=Op::Unfolded,
     // Mesa's subgroups are narrower than a warp.
     Op::WarpLane..=Op::SwizzleAdd,
     // The options, the state or the time decide their results.
