@@ -7,5 +7,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
-    glslgen_fuzz::mutate::word(data, size, room, seed)
+    glslgen_fuzz::mutate::instruction(data, size, room, seed)
 });

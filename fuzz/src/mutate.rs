@@ -37,6 +37,26 @@ pub fn word(data: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
     size
 }
 
+/// Now and then repeats a SPIR-V instruction with one word changed. That
+/// adds decorations and modes, which changes of words almost never do.
+pub fn instruction(data: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
+    let mut below = numbers(!seed);
+    let length = |at: usize| data[..size].get(at + 2).map(|&words| 4 * usize::from(words));
+    let next = |&at: &usize| length(at).filter(|&bytes| bytes > 0).map(|bytes| at + bytes);
+    let starts = Vec::from_iter(std::iter::successors(Some(20), next).take_while(|&at| at <= size));
+    if starts.len() < 2 || below(6) > 0 {
+        return word(data, size, room, seed);
+    }
+    let index = below(starts.len() - 1);
+    let (start, end) = (starts[index], starts[index + 1]);
+    if size + end - start > room {
+        return word(data, size, room, seed);
+    }
+    data.copy_within(start..size, end);
+    word(&mut data[start..end], end - start, end - start, seed);
+    size + end - start
+}
+
 /// Puts a copy of a word or a line in place of another, or before it.
 pub fn piece(data: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
     let mut below = numbers(seed);

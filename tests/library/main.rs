@@ -6,6 +6,7 @@ mod harness;
 mod support;
 
 mod bindings;
+mod decorated;
 mod deep_inputs;
 mod diagnostics;
 mod errors;

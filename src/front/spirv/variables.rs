@@ -53,6 +53,10 @@ impl Reader<'_> {
             source_binding: own.binding.map(|slot| Binding { set: own.set.unwrap_or(0), slot }),
             ..Global::default()
         };
+        // It never changes, and as an index it has to stay in place.
+        if own.varying.builtin == Some(Builtin::InvocationId) {
+            global.memory = Memory::empty();
+        }
         match storage {
             Storage::Counter => global.counter_offset = own.offset.unwrap_or(0),
             _ => global.varying.capture_offset = own.offset,
@@ -124,6 +128,10 @@ impl Reader<'_> {
         ensure!(
             global.storage.is_varying() || global.varying.builtin.is_none(),
             "a built-in in this storage class"
+        );
+        ensure!(
+            !self.m.is_struct(inner) || global.varying.builtin.is_none(),
+            "a struct cannot be one built-in"
         );
         Ok(())
     }

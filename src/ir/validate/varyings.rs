@@ -1,4 +1,4 @@
-//! The rules for a guest's inputs and outputs, which no compiler has checked before.
+//! The rules for inputs and outputs. Most are for a guest's, which no compiler has checked before.
 
 use crate::Stage;
 use crate::error::{Result, ensure};
@@ -87,11 +87,26 @@ impl Module {
         Ok(())
     }
 
-    /// Checks a varying at a location against its stage and the others.
-    pub fn check_generic_varying(&self, varying: Value, stage: Stage) -> Result<()> {
-        let Some(global) = self.as_global(varying) else { return Ok(()) };
-        let (own, inner) = (global.varying, self.innermost(self.ty(varying)));
-        let is_input = global.storage == Storage::Input;
+    /// Checks what a varying says of itself against its stage. This holds for every source.
+    pub fn check_varying_qualifiers(&self, global: &Global, stage: Stage) -> Result<()> {
+        let (own, inner) = (&global.varying, self.innermost(self.ty(global.value)));
+        let (is_input, has) = (global.storage == Storage::Input, |it| own.qualifiers.contains(it));
+        ensure!(
+            own.stream == 0 || own.stream < 4 && stage == Stage::Geometry && !is_input,
+            "only a geometry shader's outputs have streams, from 0 to 3"
+        );
+        ensure!(
+            !has(Qualifiers::PASSTHROUGH) || stage == Stage::Geometry && is_input,
+            "only a geometry shader's inputs can be passed through"
+        );
+        if let Some(builtin) = own.builtin {
+            ensure!(
+                !builtin.is_per_vertex() || !has(Qualifiers::PATCH),
+                "{} is a vertex's, and cannot be a patch's",
+                builtin.row().name
+            );
+            return Ok(());
+        }
         let is_color = stage == Stage::Fragment && !is_input;
         let patches =
             if is_input { Stage::TessellationEvaluation } else { Stage::TessellationControl };
@@ -102,14 +117,36 @@ impl Module {
             self.describe(inner)
         );
         ensure!(
-            !own.qualifiers.contains(Qualifiers::PATCH) || stage == patches,
+            !has(Qualifiers::PATCH) || stage == patches,
             "only a control shader's outputs and an evaluation shader's inputs can be a patch's"
         );
         ensure!(own.index == 0 || is_color, "only a colour can be a second source");
+        ensure!(own.index < 2, "a colour has two sources, and none with the index {}", own.index);
         ensure!(
-            own.stream == 0 || own.stream < 4 && stage == Stage::Geometry && !is_input,
-            "only a geometry shader's outputs have streams, from 0 to 3"
+            !has(Qualifiers::PER_VERTEX) || stage == Stage::Fragment && is_input,
+            "only a fragment shader's inputs can have a value for each vertex"
         );
+        ensure!(
+            !has(Qualifiers::PER_VERTEX) || self.as_array(self.ty(global.value)).is_some(),
+            "an input with a value for each vertex has to be an array"
+        );
+        let words = inner.rows() * inner.bits().div_ceil(32);
+        ensure!(
+            own.component == 0
+                || inner.is_scalar_or_vector()
+                    && own.component.saturating_add(words) <= 4
+                    && (inner.bits() != 64 || own.component == 2),
+            "{} does not fit a location from component {}",
+            self.describe(inner),
+            own.component
+        );
+        Ok(())
+    }
+
+    /// Checks a guest's varying at a location against its stage and the others.
+    pub fn check_generic_varying(&self, varying: Value, stage: Stage) -> Result<()> {
+        let Some(global) = self.as_global(varying) else { return Ok(()) };
+        self.check_varying_qualifiers(global, stage)?;
         let span = |global: &Global| {
             let (ty, first) = (self.own_type(global, stage), global.varying.component);
             let (inner, location) = (self.innermost(ty), global.varying.location?);
@@ -121,17 +158,11 @@ impl Module {
             ])
         };
         let Some([locations, components]) = span(global) else { return Ok(()) };
-        ensure!(
-            own.component == 0 || components.end <= 4 && (inner.bits() != 64 || own.component == 2),
-            "{} does not fit a location from component {}",
-            self.describe(inner),
-            own.component
-        );
         let is_rival = |other: &&Global| {
             other.value != varying
                 && other.storage.is_varying()
                 && other.attribute_space() == global.attribute_space()
-                && other.varying.index == own.index
+                && other.varying.index == global.varying.index
         };
         for other in self.globals.iter().filter(is_rival) {
             let meets = |a: &std::ops::Range<u32>, b: &std::ops::Range<u32>| {

@@ -113,6 +113,7 @@ impl Layout {
     /// Returns whether any output is captured.
     fn read_decorations(&mut self, m: &mut Module, is_native: bool) -> Result<bool> {
         let (mut ends, mut alignments) = ([0; CAPTURE_BUFFERS], [4; CAPTURE_BUFFERS]);
+        let mut taken: Vec<(u32, std::ops::Range<u32>)> = Vec::new();
         for (index, Output { words, .. }) in self.outputs.iter().enumerate() {
             let (varying, name) = (words.global.varying, || m.describe_global(&words.global));
             let Some(first) = varying.capture_offset else { continue };
@@ -125,6 +126,23 @@ impl Layout {
             }
             let end = first + if bits < 32 { words.count * bits / 8 } else { words.count * 4 };
             let at = buffer as usize;
+            ensure!(
+                taken.iter().all(|it| it.0 != buffer || it.1.end <= first || end <= it.1.start),
+                "{} is captured at {first}, where buffer {buffer} has another output",
+                name()
+            );
+            ensure!(
+                ends[at] == 0 || self.streams[at] == varying.stream,
+                "{} is captured in buffer {buffer}, which takes another stream",
+                name()
+            );
+            ensure!(
+                first % (bits / 8).max(1) == 0,
+                "{} is captured at {first}, which is no multiple of {}",
+                name(),
+                bits / 8
+            );
+            taken.push((buffer, first..end));
             (ends[at], alignments[at]) = (end.max(ends[at]), alignments[at].max(bits / 8));
             self.streams[at] = varying.stream;
             if is_native && varying.builtin.is_none() {
@@ -137,7 +155,6 @@ impl Layout {
                     name()
                 );
             }
-            ensure!(first % 4 == 0, "{} is captured at {first}, which is no multiple of 4", name());
             self.words.extend(words.indices().map(|word| Word {
                 buffer,
                 offset: first + 4 * word,

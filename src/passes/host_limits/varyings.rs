@@ -92,6 +92,7 @@ fn check(context: &Context<'_>) -> Result<()> {
     let (mut for_patch, mut for_all, mut taken) = (0, 0u64, Components::default());
     for global in m.globals.iter().filter(|it| it.storage.is_varying() && takes_room(context, it)) {
         let (varying, is_output) = (&global.varying, global.storage == Storage::Output);
+        m.check_varying_qualifiers(global, stage).map_err(|error| m.blame(global.value, error))?;
         if let Some(first) = varying.location.filter(|_| varying.builtin.is_none()) {
             let (limit, each) = location_limit(context, global, is_dual);
             let end = u64::from(first) + u64::from(location_count(context, global));
