@@ -29,7 +29,10 @@ float addToOdd(float a, float b) {
 uint fmaHalves(uint a, uint b, uint c) {
     precise vec2 product = unpackHalves(a) * unpackHalves(b);
     vec2 addend = unpackHalves(c);
-    return packHalves(vec2(addToOdd(product.x, addend.x), addToOdd(product.y, addend.y)), 0u);
+    vec2 sum = vec2(addToOdd(product.x, addend.x), addToOdd(product.y, addend.y));
+    // Drivers do not keep the sign of a zero, which is negative only if both terms are.
+    uint zeros = (sum.x == 0.0 ? 0x8000u : 0u) | (sum.y == 0.0 ? 0x80000000u : 0u);
+    return (packHalves(sum, 0u) & ~zeros) | ((a ^ b) & c & zeros);
 }
 
 // The lesser or the greater of two halves in each word. NaN loses to the other operand.

@@ -69,7 +69,9 @@ uint nonFiniteFma(uvec3 words, uint infinity) {
     if (max(larger, size.z) > infinity || (larger == infinity && isInvalid)) {
         return 0x7fffffffu;
     }
-    return larger == infinity ? product : size.z == infinity ? words.z : 0u;
+    // Not the word itself: Mesa makes -0 of a choice between 0 and a word that is -1 as a float.
+    uint addend = (words.z & 0x80000000u) | infinity;
+    return larger == infinity ? product : size.z == infinity ? addend : 0u;
 }
 
 // a * b + c, rounded once. The modes are 0: to the nearest even, 1: down, 2: up, 3: towards zero.

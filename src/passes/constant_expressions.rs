@@ -2,6 +2,7 @@
 //!
 //! - glslang computes with doubles, from the digits as they are written: its `int(0.29 * 100.0)` is
 //!   28, where floats give 29.
+//! - It folds `abs` and `sign` wrongly for integers of other than 32 bits.
 //! - A constant index that is out of range does not compile, even in code that never runs.
 //! - To resize an unsigned specialisation constant, glslang uses what needs SPIR-V 1.4.
 
@@ -43,7 +44,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             }
         }
         if m.args(value).iter().all(is_known) && can_fold(m, value) {
-            if is_vulkan && may_round(m, value) {
+            if is_vulkan && (may_round(m, value) || is_misfolded(m, value)) {
                 hidden.insert((value, 0));
             } else {
                 folded.insert(value);
@@ -65,6 +66,11 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     context.rewrite(|m, value| {
+        // lavapipe would see through the variable, and lose the high half.
+        if m[value].op == Op::UnpackHalf2x16 && hidden.contains(&(value, 0)) {
+            m.set_op(value, Op::UnpackHalves);
+            return Ok(Edit::Keep);
+        }
         for position in (0..m.args(value).len()).filter(|&at| hidden.contains(&(value, at))) {
             let operand = m.arg(value, position);
             let variable = m.add_local(Name::NONE, m.ty(operand));
@@ -110,6 +116,12 @@ fn may_round(m: &Module, value: Value) -> bool {
     let first = m.arg(value, 0);
     let is_exact = m[value].op == Convert && is_small_integer(m, first);
     !is_safe && !is_exact && (is_narrow(m.ty(value)) || is_narrow(m.ty(first)))
+}
+
+fn is_misfolded(m: &Module, value: Value) -> bool {
+    matches!(m[value].op, Op::Abs | Op::Sign)
+        && m.ty(value).is_integer()
+        && m.ty(value).bits() != 32
 }
 
 /// Even a half holds it, or each of its components.

@@ -1,7 +1,7 @@
 //! What the clean-up makes of register code.
 
 use glslgen::builder::{Builder, FloatMode, Register, Type, Variable};
-use glslgen::{Options, Request, Stage, Translator};
+use glslgen::{Host, Options, Request, Stage, Target, Translator};
 
 struct Machine {
     r: [Register; 4],
@@ -30,9 +30,9 @@ fn reads(code: impl FnOnce(&Builder, &Machine), wanted: &str) {
     let [x, n, f, k] = varyings;
     code(&b, &Machine { r: [(); 4].map(|()| b.register()), p: b.predicate(), x, n, f, k });
     let module = b.finish().unwrap();
-    let shader = Translator::new(Options::new(glslgen::Target::Vulkan))
-        .emit(&module, &Request::new())
-        .unwrap();
+    let host = Host::portable(Target::Vulkan).with_quirk("loses_values_of_last_pass", false);
+    let shader =
+        Translator::new(Options::for_host(host.unwrap())).emit(&module, &Request::new()).unwrap();
     let body =
         shader.glsl().split_once("void main() {").unwrap().1.trim_end().strip_suffix('}').unwrap();
     let body = Vec::from_iter(body.split_whitespace()).join(" ");
@@ -114,7 +114,7 @@ fn nor_on_their_way_out_of_a_loop() {
             b.place(goes_on);
             b.jump(again);
         },
-        "int v0 = n; for (uint pass = 0u; (pass >> 31) == 0u; pass++) { if (x < 0.0) { v0 = floatBitsToInt(sqrt(x)); } if (!(intBitsToFloat(v0) < x)) { break; } } k = v0;",
+        "int v0 = n; do { if (x < 0.0) { v0 = floatBitsToInt(sqrt(x)); } } while (intBitsToFloat(v0) < x); k = v0;",
     );
 }
 

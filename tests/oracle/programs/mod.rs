@@ -171,7 +171,8 @@ fn every_row_and_type_is_drawn() {
     let mut scalars = 0;
     for seed in 0..20 * rows.len() {
         // Each seed features one row, so later rounds need only those of the missing ones.
-        if seed < rows.len() || missing.contains(&rows[seed % rows.len()]) {
+        let lacks_others = without_signature.iter().any(|row| missing.contains(row));
+        if seed < rows.len() || lacks_others || missing.contains(&rows[seed % rows.len()]) {
             let m = as_written(&program::generate(seed as u64)).unwrap();
             missing = &missing - &live_rows(&m);
             scalars |= m.scalars_seen;
