@@ -332,6 +332,8 @@ impl Module {
 
     pub fn array_type(&mut self, element: Type, length: Length) -> Result<Type> {
         ensure!(element != Type::VOID, "an array of void");
+        let is_open = self.as_array(element).is_some_and(|inner| inner.1 == Length::Runtime);
+        ensure!(!is_open, "an array of arrays that have no length");
         let in_range = length.count().is_none_or(|count| count as i32 > 0);
         ensure!(in_range, "an array length that is not positive");
         let mut traits = Traits {

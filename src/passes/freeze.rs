@@ -1,5 +1,6 @@
 //! On Vulkan, GLSL cannot treat an array as a value if a specialisation constant gives its length.
-//! A plain copy becomes a loop. For anything else the constant is fixed, with a diagnostic.
+//! A plain copy becomes a loop. For anything else the constant is fixed, with a diagnostic. So is one
+//! that gives an inner length to a varying, a resource or a block's member.
 
 use super::Context;
 use crate::diagnostic::Code;
@@ -35,6 +36,17 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         lengths(m, m.ty(value), &mut pending);
     }
     fix(context, pending, "sizes an array that is used as a whole");
+
+    let (m, mut pending) = (&*context.m, Vec::new());
+    for global in context.declared_globals() {
+        let ty = m.ty(global.value);
+        let members = if global.storage.is_block() { m.members_of(m.innermost(ty)) } else { &[] };
+        if global.storage.is_varying() || global.storage.is_resource() {
+            let types = members.iter().map(|member| member.ty).chain([ty]);
+            pending.extend(types.flat_map(|ty| m.dimensions(ty).skip(1)).filter_map(constant_of));
+        }
+    }
+    fix(context, pending, "sizes an array inside another");
     Ok(())
 }
 
@@ -59,10 +71,14 @@ pub(super) fn fix(context: &mut Context<'_>, mut pending: Vec<Value>, reason: &s
 
 fn lengths(m: &Module, ty: Type, found: &mut Vec<Value>) {
     if m.traits(ty).specialized {
-        found.extend(m.dimensions(ty).filter_map(|length| match length {
-            Length::Specialized { constant, .. } => Some(constant),
-            _ => None,
-        }));
+        found.extend(m.dimensions(ty).filter_map(constant_of));
         m.members_of(m.innermost(ty)).iter().for_each(|member| lengths(m, member.ty, found));
+    }
+}
+
+fn constant_of(length: Length) -> Option<Value> {
+    match length {
+        Length::Specialized { constant, .. } => Some(constant),
+        _ => None,
     }
 }

@@ -234,6 +234,11 @@ impl Context<'_> {
         self.m.globals.iter().filter(|global| self.is_used(global))
     }
 
+    /// The globals that the text declares.
+    fn declared_globals(&self) -> impl Iterator<Item = &Global> {
+        self.m.globals.iter().filter(|global| global.is_interface || self.is_used(global))
+    }
+
     /// Some reachable instruction has one of these operations.
     fn uses_any(&self, ops: &[Op]) -> bool {
         self.m.may_use_any(ops) && self.m.all_code().any(|value| ops.contains(&self.m[value].op))

@@ -121,3 +121,50 @@ fn a_counter_has_a_word_of_its_own() {
     assert_refused(Target::OpenGl, &second_at(13), "not a word's");
     assert_refused(Target::OpenGl, &second_at(u32::MAX), "past GLSL's");
 }
+
+#[test]
+fn a_colour_has_one_type_of_at_most_32_bits() {
+    let sources = |first: &str, second: &str| {
+        let text = format!(
+            "glslgen 1
+            output color: {first} location(0)
+            output weight: {second} location(0) index(1)
+            entry fragment main {{ color = 1; weight = 1 }}"
+        );
+        text.into_bytes()
+    };
+    for target in TARGETS {
+        assert_eq!(outcome(target, &sources("f32", "f32x2")), Ok(()));
+        assert_refused(target, &sources("f32", "i32"), "an output of another type");
+        assert_refused(target, &sources("f64", "f64"), "cannot be passed at a location");
+    }
+}
+
+#[test]
+fn only_an_outer_length_stays_open() {
+    let storing = |ty: &str, place: &str| {
+        let text = format!(
+            "glslgen 1
+            const n: u32 = specialization(0, 4)
+            struct Inner {{ cells: u32[2][n] }}
+            struct Data {{ rows: {ty} }}
+            storage_buffer data: Data binding(0)
+            entry compute main workgroup(1) {{ data.rows{place} = 3 }}"
+        );
+        text.into_bytes()
+    };
+    assert_refused(Target::Vulkan, &storing("u32[2][]", "[1][1]"), "arrays that have no length");
+    let varying = "glslgen 1
+        const n: u32 = specialization(0, 4)
+        input rows: f32[2][n] location(0)
+        output color: f32 location(0)
+        entry fragment main { color = rows[1][2] }";
+    let is_frozen = |input: &[u8]| {
+        let shader = Translator::new(Options::new(Target::Vulkan)).translate(input).unwrap();
+        compile(&shader);
+        shader.diagnostics().iter().any(|it| it.code() == "specialization-frozen")
+    };
+    assert!(is_frozen(&storing("u32[2][n]", "[1][1]")) && is_frozen(varying.as_bytes()));
+    assert!(!is_frozen(&storing("u32[n][2]", "[1][1]")));
+    assert!(!is_frozen(&storing("Inner", ".cells[1][1]")));
+}

@@ -113,11 +113,6 @@ fn modes(context: &Context<'_>) -> Result<()> {
 }
 
 impl Context<'_> {
-    /// The globals that the text declares.
-    fn declared_globals(&self) -> impl Iterator<Item = &Global> {
-        self.m.globals.iter().filter(|global| global.is_interface || self.is_used(global))
-    }
-
     /// Like `lose`, for what does not fit a limit.
     fn exceed(&mut self, code: Code, excess: String, loss: &str) -> Result<()> {
         if !self.options.allows(code) {
