@@ -33,7 +33,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         };
         if has_specializations || !folded.is_empty() {
             let mut check = |position: usize, (holder, index): (Type, Value)| {
-                if is_known(&index) && is_out_of_range(m, holder, index) {
+                if is_known(&index) && may_be_out_of_range(m, holder, index) {
                     hidden.insert((value, position));
                 }
             };
@@ -87,10 +87,10 @@ fn computes_on_constants(m: &Module, value: Value) -> bool {
     m.args(value).iter().all(|&arg| m[arg].is_constant()) && can_fold(m, value)
 }
 
-/// Where a length is open, glslang goes by its default.
-fn is_out_of_range(m: &Module, holder: Type, index: Value) -> bool {
+/// Where a length is open, glslang goes by its default. It has values for what is undefined, too.
+fn may_be_out_of_range(m: &Module, holder: Type, index: Value) -> bool {
     let count = m.part_count(holder).unwrap_or(1 << 31);
-    m.evaluate_code(index).is_some_and(|bits| bits >= count.into())
+    m.evaluate_code(index).is_none_or(|bits| bits >= count.into())
 }
 
 fn can_fold(m: &Module, value: Value) -> bool {

@@ -168,3 +168,15 @@ fn only_an_outer_length_stays_open() {
     assert!(!is_frozen(&storing("u32[n][2]", "[1][1]")));
     assert!(!is_frozen(&storing("Inner", ".cells[1][1]")));
 }
+
+#[test]
+fn an_index_that_only_glslang_can_work_out_is_kept_from_it() {
+    for index in ["1:i32 / 0", "convert(floor(7.5)):i32"] {
+        let text = format!(
+            "glslgen 1
+            input pair: f32x2 location(0)
+            entry vertex main {{ gl_Position = f32x4(pair[{index}]) }}"
+        );
+        assert_eq!(outcome(Target::Vulkan, text.as_bytes()), Ok(()));
+    }
+}
