@@ -8,8 +8,14 @@ use crate::error::Result;
 use crate::ir::{Edit, Flags, Length, Module, Op, Type, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    if !context.host.is_vulkan() || !context.m.may_use(Op::Specialization) {
+        return Ok(());
+    }
     let m = &*context.m;
-    if !context.host.is_vulkan() || !m.types.values().any(|traits| traits.specialized) {
+    let has_huge_id = |&it: &Value| m[it].op == Op::Specialization && m[it].immediate >= 1 << 31;
+    let unspellable = Vec::from_iter((0..m.insts.len() as u32).map(Value).filter(has_huge_id));
+    fix(context, unspellable, "has an id that GLSL cannot spell");
+    if !context.m.types.values().any(|traits| traits.specialized) {
         return Ok(());
     }
     context.rewrite(|m, store| {

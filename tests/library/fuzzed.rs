@@ -180,3 +180,14 @@ fn an_index_that_only_glslang_can_work_out_is_kept_from_it() {
         assert_eq!(outcome(Target::Vulkan, text.as_bytes()), Ok(()));
     }
 }
+
+#[test]
+fn a_constant_with_a_huge_id_keeps_its_value() {
+    let text = "glslgen 1
+        const size: u32 = specialization(0x80000000, 4)
+        storage_buffer data: u32[] binding(0)
+        entry compute main workgroup(size) { data[0] = size }";
+    let shader = Translator::new(Options::new(Target::Vulkan)).translate(text.as_bytes()).unwrap();
+    compile(&shader);
+    assert_eq!(shader.diagnostics()[0].code(), "specialization-frozen");
+}
