@@ -14,12 +14,12 @@ use crate::ir::{Edit, Effect, Module, Name, Op, Scalar, Spelling, Type, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let (m, is_vulkan) = (&*context.m, context.host.is_vulkan());
-    let has_indices = m.has_computed_indices || m.may_use(Op::Index);
-    if !has_indices && !is_vulkan {
+    // With one of these, even a literal can be past an array's end.
+    let has_specializations = m.may_use(Op::Specialization);
+    if !(is_vulkan || has_specializations || m.has_computed_indices || m.may_use(Op::Index)) {
         return Ok(());
     }
     // Without one of these the compiler has nothing to start from.
-    let has_specializations = m.may_use(Op::Specialization);
     if !has_specializations && !m.all_code().any(|value| computes_on_constants(m, value)) {
         return Ok(());
     }

@@ -1,20 +1,38 @@
 //! Declares textures and images again, as types that the target has.
 
 use super::{Context, global_index, texture_state};
+use crate::Stage;
 use crate::diagnostic::Code;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::ir::{
-    Builtin, Edit, Global, Image, ImageFormat, ImageKind, Module, Op, Scalar, TextureArgs, Value,
+    Builtin, Edit, Global, Image, ImageFormat, ImageKind, Module, Op, Scalar, Storage, TextureArgs,
+    Value,
 };
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if context.m.may_use(Op::Texel) {
         give_formats(context)?;
     }
-    if context.m.may_use(Op::ImageLoad) && !context.host.is_vulkan() {
+    if context.stage() != Stage::Fragment {
+        refuse_subpass_inputs(context)?;
+    } else if context.m.may_use(Op::ImageLoad) && !context.host.is_vulkan() {
         fetch_subpass_inputs(context)?;
     }
     Ok(())
+}
+
+fn refuse_subpass_inputs(context: &Context<'_>) -> Result<()> {
+    let (m, stage) = (&*context.m, context.stage());
+    let is_attachment = |global: &&Global| {
+        global.storage == Storage::Uniform
+            && m.as_image(m.innermost(m.ty(global.value)))
+                .is_some_and(|it| it.kind == ImageKind::Subpass)
+    };
+    let Some(global) = context.used_globals().find(is_attachment) else { return Ok(()) };
+    let name = m.describe_global(global);
+    let error =
+        error!(Invalid, "{name} is an input attachment, which a {stage} shader does not have");
+    Err(m.blame(global.value, error))
 }
 
 /// Declares again, with another image type, each used global that `change` has one for.

@@ -191,3 +191,29 @@ fn a_constant_with_a_huge_id_keeps_its_value() {
     compile(&shader);
     assert_eq!(shader.diagnostics()[0].code(), "specialization-frozen");
 }
+
+#[test]
+fn a_literal_index_may_be_past_a_specialised_length() {
+    let text = "glslgen 1
+        const count: u32 = specialization(0, 4)
+        uniform_buffer scene: { lights: f32x4[count] } binding(0)
+        entry vertex main { gl_Position = scene.lights[5] }";
+    for target in TARGETS {
+        let shader = Translator::new(Options::new(target)).translate(text.as_bytes()).unwrap();
+        assert!(!shader.glsl().contains("[5]"), "{}", shader.glsl());
+    }
+}
+
+#[test]
+fn only_a_fragment_shader_has_input_attachments() {
+    let source = "#version 450
+        layout(input_attachment_index = 0, binding = 0) uniform subpassInput before;
+        layout(location = 0) out vec4 color;
+        void main() { color = subpassLoad(before); }";
+    let mut words = Spirv::glsl(Stage::Fragment, source).words;
+    let entry = positions_of(&words, spirv::Op::EntryPoint)[0] as usize;
+    words[entry + 1] = spirv::ExecutionModel::Vertex as u32;
+    for target in TARGETS {
+        assert_refused(target, &bytes(&words), "an input attachment, which a vertex shader");
+    }
+}
