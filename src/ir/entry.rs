@@ -134,3 +134,14 @@ impl Primitive {
         }
     }
 }
+
+impl Entry {
+    /// How many vertices its inputs or outputs have in GLSL, where its modes say that.
+    pub fn fixed_vertices(&self, is_input: bool) -> Option<u32> {
+        match (is_input, self.stage) {
+            (true, Stage::Geometry) => self.modes.input.and_then(Primitive::vertex_count),
+            (false, Stage::TessellationControl) => self.modes.vertices,
+            _ => None,
+        }
+    }
+}

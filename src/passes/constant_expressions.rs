@@ -9,18 +9,23 @@
 use rustc_hash::FxHashSet;
 
 use super::Context;
+use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Edit, Effect, Module, Name, Op, Scalar, Spelling, Type, Value};
+use crate::ir::{
+    Edit, Effect, Module, Name, Op, Qualifiers, Scalar, Spelling, Storage, Type, Value,
+};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let (m, is_vulkan) = (&*context.m, context.host.is_vulkan());
-    // With one of these, even a literal can be past an array's end.
     let has_specializations = m.may_use(Op::Specialization);
-    if !(is_vulkan || has_specializations || m.has_computed_indices || m.may_use(Op::Index)) {
+    // With such a length, even a literal can be past an array's end.
+    let has_late_lengths = has_specializations
+        || matches!(context.stage(), Stage::Geometry | Stage::TessellationControl);
+    if !(is_vulkan || has_late_lengths || m.has_computed_indices || m.may_use(Op::Index)) {
         return Ok(());
     }
     // Without one of these the compiler has nothing to start from.
-    if !has_specializations && !m.all_code().any(|value| computes_on_constants(m, value)) {
+    if !has_late_lengths && !m.all_code().any(|value| computes_on_constants(m, value)) {
         return Ok(());
     }
     // What the compiler will fold, and the instructions and positions of the operands to hide.
@@ -31,9 +36,12 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         let is_known = |arg: &Value| {
             m[*arg].is_literal() || !is_vulkan && m[*arg].is_constant() || folded.contains(arg)
         };
-        if has_specializations || !folded.is_empty() {
+        if has_late_lengths || !folded.is_empty() {
             let mut check = |position: usize, (holder, index): (Type, Value)| {
-                if is_known(&index) && may_be_out_of_range(m, holder, index) {
+                let vertices = (position == 1).then(|| vertex_count(m, value)).flatten();
+                if is_known(&index)
+                    && may_be_out_of_range(m, vertices.or(m.part_count(holder)), index)
+                {
                     hidden.insert((value, position));
                 }
             };
@@ -88,9 +96,16 @@ fn computes_on_constants(m: &Module, value: Value) -> bool {
 }
 
 /// Where a length is open, glslang goes by its default. It has values for what is undefined, too.
-fn may_be_out_of_range(m: &Module, holder: Type, index: Value) -> bool {
-    let count = m.part_count(holder).unwrap_or(1 << 31);
+fn may_be_out_of_range(m: &Module, count: Option<u32>, index: Value) -> bool {
+    let count = count.unwrap_or(1 << 31);
     m.evaluate_code(index).is_none_or(|bits| bits >= count.into())
+}
+
+/// For a place in a varying with vertices, whose type may have more than the stage does.
+fn vertex_count(m: &Module, place: Value) -> Option<u32> {
+    let global = (m[place].op == Op::Access).then(|| m.global_of(place))??;
+    let count = m.entry().fixed_vertices(global.storage == Storage::Input);
+    count.filter(|_| global.varying.qualifiers.contains(Qualifiers::ARRAYED))
 }
 
 fn can_fold(m: &Module, value: Value) -> bool {

@@ -217,3 +217,27 @@ fn only_a_fragment_shader_has_input_attachments() {
         assert_refused(target, &bytes(&words), "an input attachment, which a vertex shader");
     }
 }
+
+#[test]
+fn a_members_offset_must_be_one_that_glsl_can_spell() {
+    let source = "#version 450
+        layout(binding = 0) buffer B { layout(offset = 64) uint words[]; };
+        void main() { words[0] = 1; }";
+    let mut words = Spirv::glsl(Stage::Compute, source).words;
+    let at = words.windows(2).position(|it| it == [spirv::Decoration::Offset as u32, 64]);
+    words[at.unwrap() + 1] = 1 << 31;
+    assert_refused(Target::Vulkan, &bytes(&words), "offset 2147483648, past GLSL's");
+}
+
+#[test]
+fn a_copy_of_all_vertices_may_have_more_than_the_primitive() {
+    let text = "glslgen 1
+        input sizes: f32[32] location(0)
+        output size: f32 location(0)
+        entry geometry main input(triangles) output(points) vertices(1) {
+            let all: f32[32] = sizes
+            size = all[gl_PrimitiveID]
+            emit_vertex()
+        }";
+    assert_eq!(outcome(Target::Vulkan, text.as_bytes()), Ok(()));
+}

@@ -95,12 +95,7 @@ fn keep_to_vertices(m: &mut Module, place: Value) -> Edit {
 
 /// GLSL refuses a constant index past the last vertex, which only dead code can have.
 fn vertex_in_range(m: &mut Module, is_input: bool, vertex: Value) -> Value {
-    let modes = &m.entry().modes;
-    let count = match (is_input, m.entry().stage) {
-        (true, Stage::Geometry) => modes.input.and_then(Primitive::vertex_count),
-        (false, Stage::TessellationControl) => modes.vertices,
-        _ => None,
-    };
+    let count = m.entry().fixed_vertices(is_input);
     match count.filter(|&count| m.literal_bits(vertex).is_some_and(|it| it >= count.into())) {
         Some(count) => m.literal(m.ty(vertex), count.saturating_sub(1).into()),
         None => vertex,

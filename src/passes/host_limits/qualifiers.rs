@@ -1,4 +1,4 @@
-//! The numbers that place a plain uniform, a counter or an input attachment.
+//! The numbers that place a plain uniform, a counter, an input attachment or a block's member.
 
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ pub(super) fn check(context: &Context<'_>) -> Result<()> {
             true => Ok(u64::from(number)),
             false => {
                 let name = m.describe_global(global);
-                let error = error!(Limit, "{name} is at {what} {number}, past GLSL's {end}");
+                let error = error!(Limit, "{name} has {what} {number}, past GLSL's {end}");
                 Err(m.blame(global.value, error))
             }
         };
@@ -50,6 +50,10 @@ pub(super) fn check(context: &Context<'_>) -> Result<()> {
                 let buffer = Some(global.binding.map_or(0, |binding| binding.slot));
                 let range = start..start + 4 * locations(m, m.ty(global.value));
                 claims.push(Claim { buffer, range, global });
+            }
+            (storage, _) if storage.is_block() => {
+                let last = m.fields_of(global.layout).iter().map(|field| field.offset).max();
+                below("a member at offset", last.unwrap_or(0), 1 << 31)?;
             }
             _ => {}
         }
