@@ -113,7 +113,7 @@ shader_limits! {
     type_nesting, TypeNesting: TYPE_DEPTH, up to TYPE_DEPTH;
     /// Members of a type, with those of the types inside it.
     type_members, TypeMembers: TYPE_PARTS, up to TYPE_PARTS;
-    /// Scalars in a variable or value. Arrays in buffers, and of resources, are the host's matter.
+    /// Scalars in a variable or value, and resources in an array. Buffers are the host's matter.
     array_length, ArrayLength: 1 << 22, up to u32::MAX;
     /// Statements within each other in one function of the GLSL.
     nesting, Nesting: 1024, up to 1 << 14;

@@ -39,6 +39,12 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::RejectsPassthrough,
     Quirk::RejectsIndexedOutputsThatAreRead,
     Quirk::KeepsStaleDistances,
+    Quirk::MeasuresUnusedBuffersAsEmpty,
+    Quirk::SkipsFirstPass,
+    Quirk::MisindexesWideArrays,
+    Quirk::ConfusesRowsAndColumns,
+    Quirk::RejectsCoherentArguments,
+    Quirk::MisindexesSingleElements,
 ];
 
 #[cfg(feature = "serialize")]

@@ -37,6 +37,20 @@ flags! {
         /// A store to a clip distance with a run-time index does not replace an earlier one with a
         /// constant index (NVIDIA 580).
         KeepsStaleDistances "keeps_stale_distances",
+        /// `length()` is that of an empty buffer if nothing else uses the block (NVIDIA 580's OpenGL).
+        MeasuresUnusedBuffersAsEmpty "measures_unused_buffers_as_empty",
+        /// `do … while (i < 4 && c)` tests `c` before the first pass too (NVIDIA 580's OpenGL).
+        SkipsFirstPass "skips_first_pass",
+        /// A run-time index into a variable or a constant of 64-bit numbers loses words, or does
+        /// not compile (NVIDIA 580's OpenGL).
+        MisindexesWideArrays "misindexes_wide_arrays",
+        /// A row-major matrix is transposed in some copies, and a store to one of its columns
+        /// goes astray (NVIDIA 580's OpenGL).
+        ConfusesRowsAndColumns "confuses_rows_and_columns",
+        /// A struct from a coherent buffer does not compile as an argument (NVIDIA 580's OpenGL).
+        RejectsCoherentArguments "rejects_coherent_arguments",
+        /// A run-time index into a copy of an array of one element goes astray (NVIDIA 580's Vulkan).
+        MisindexesSingleElements "misindexes_single_elements",
         /// At the boundary between texels, a gather takes another one than sampling does.
         GathersOtherTexelAtBoundaries "gathers_other_texel_at_boundaries",
         /// Built-ins do not get from the control shader to the evaluation shader.
@@ -92,10 +106,18 @@ impl Quirks {
             RejectsIndexedOutputsThatAreRead,
             ComparesUnsizedDistances,
             MisfoldsWideProducts,
+            MeasuresUnusedBuffersAsEmpty,
+            SkipsFirstPass,
+            MisindexesWideArrays,
+            ConfusesRowsAndColumns,
+            RejectsCoherentArguments,
         ];
-        let opengl = opengl.into_iter().filter(|_| target == super::Target::OpenGl);
+        let own = match target {
+            super::Target::OpenGl => &opengl[..],
+            super::Target::Vulkan => &[MisindexesSingleElements],
+        };
         let both =
             [LosesValuesOfLastPass, TakesNextIndex, MiscompilesDeepNesting, KeepsStaleDistances];
-        opengl.chain(both).collect()
+        own.iter().copied().chain(both).collect()
     }
 }

@@ -277,6 +277,16 @@ impl Module {
         }
     }
 
+    /// The part at a run-time index, chosen among all of them.
+    pub fn select_part(&mut self, composite: Value, index: Value) -> Result<Value> {
+        let last = self.expandable_parts(self.ty(composite))?.saturating_sub(1);
+        (0..last).rev().try_fold(self.extract(composite, last)?, |chosen, at| {
+            let matches = self.op_with(Op::Equal, index, at.into())?;
+            let part = self.extract(composite, at)?;
+            self.select(matches, part, chosen)
+        })
+    }
+
     /// A copy of a composite with the part at the end of a path replaced.
     pub fn insert(&mut self, composite: Value, path: &[u32], part: Value) -> Result<Value> {
         let Some((&index, rest)) = path.split_first() else { return Ok(part) };

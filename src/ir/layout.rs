@@ -100,6 +100,18 @@ impl Module {
         }
     }
 
+    /// The depth of types bounds the recursion.
+    pub fn has_row_major(&self, id: LayoutId) -> bool {
+        match self.layout(id) {
+            Layout::Plain => false,
+            Layout::Matrix { row_major, .. } => row_major,
+            Layout::Array { element, .. } => self.has_row_major(element),
+            Layout::Struct { .. } => {
+                self.fields_of(id).iter().any(|it| self.has_row_major(it.layout))
+            }
+        }
+    }
+
     /// The offset just past a type's last byte. A runtime array counts as empty.
     pub fn byte_size(&self, ty: Type, layout: LayoutId) -> u32 {
         let strided = |count: u32, stride: u32, last: u32| {

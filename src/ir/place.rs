@@ -53,6 +53,12 @@ impl Module {
         self.global_of(place).map(|global| global.storage)
     }
 
+    /// A local, a parameter or a private global.
+    pub fn is_variable_of_invocation(&self, root: Value) -> bool {
+        matches!(self[root].op, Op::Local | Op::Param)
+            || self.storage_of(root) == Some(Storage::Private)
+    }
+
     /// The memory qualifiers of the global or the addressed block that a place is part of.
     pub fn memory_of(&self, place: Value) -> Memory {
         let root = self.root(place);
@@ -111,10 +117,7 @@ impl Module {
             let mut index = self.word(index)?;
             let step = self.step_type(ty, index)?;
             if let Some(bits) = self.literal_bits(index) {
-                let last = match self.as_array(ty) {
-                    Some((_, Length::Runtime | Length::Specialized { .. })) => i32::MAX as u32,
-                    _ => self.part_count(ty).unwrap_or(1) - 1,
-                };
+                let last = self.last_part(ty);
                 if bits > last.into() {
                     index = self.int(if (bits as i32) < 0 { 0 } else { last as i32 });
                 }
@@ -129,6 +132,15 @@ impl Module {
         let inherited = self[base].flags & Flags::NON_UNIFORM;
         self[place].flags |= inherited;
         Ok(place)
+    }
+
+    /// The greatest index into a type that can be in range.
+    #[inline]
+    pub fn last_part(&self, ty: Type) -> u32 {
+        match self.as_array(ty) {
+            Some((_, Length::Runtime | Length::Specialized { .. })) => i32::MAX as u32,
+            _ => self.part_count(ty).unwrap_or(1) - 1,
+        }
     }
 
     pub fn part(&mut self, base: Value, index: u32) -> Result<Value> {

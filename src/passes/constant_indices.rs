@@ -1,4 +1,4 @@
-//! Where an array of varyings takes constant indices only, any other is compared with each of those.
+//! Where an array takes constant indices only, any other is compared with each of those.
 
 use super::Context;
 use crate::Stage;
@@ -9,6 +9,10 @@ use crate::stage::Stages;
 
 /// Says whether an array in a global needs a constant index.
 type Rule<'a> = &'a dyn Fn(&Module, &Global, Type) -> bool;
+
+/// For an operation on a place: the first step that needs a literal and has none, and how many
+/// parts there are to choose from.
+type Finder<'a> = &'a dyn Fn(&Module, Op, Value) -> Option<(usize, u32)>;
 
 /// Arrays of structs and blocks are about to be split into their elements.
 pub(super) fn for_structs(context: &mut Context<'_>) -> Result<()> {
@@ -61,20 +65,24 @@ pub(super) fn for_distances(context: &mut Context<'_>) -> Result<()> {
 }
 
 pub(super) fn run(context: &mut Context<'_>, rule: Rule<'_>) -> Result<()> {
+    spell_out_steps(context, &|m, _, place| varying_step(m, place, rule))
+}
+
+pub(super) fn spell_out_steps(context: &mut Context<'_>, find: Finder<'_>) -> Result<()> {
     let applies = |m: &Module, value: Value| {
-        !m[value].op.is_place()
-            && m.args(value).first().is_some_and(|&place| varying_step(m, place, rule).is_some())
+        let op = m[value].op;
+        let place = m.args(value).first().filter(|&&place| m[place].op == Op::Access);
+        !op.is_place() && place.is_some_and(|&place| find(m, op, place).is_some())
     };
     if !context.m.all_code().any(|value| applies(context.m, value)) {
         return Ok(());
     }
     context.rewrite(|m, value| match applies(m, value) {
-        true => Ok(spell_out(m, value, m.arg(value, 0), rule)?.map_or(Edit::Drop, Edit::Replace)),
+        true => Ok(spell_out(m, value, m.arg(value, 0), find)?.map_or(Edit::Drop, Edit::Replace)),
         false => Ok(Edit::Keep),
     })
 }
 
-/// The first step of a place that needs a literal and has none, with the length of its array.
 fn varying_step(m: &Module, place: Value, rule: Rule<'_>) -> Option<(usize, u32)> {
     let global = m.global_of(place).filter(|global| global.storage.is_varying())?;
     let vertex = usize::from(global.varying.qualifiers.contains(Qualifiers::ARRAYED));
@@ -85,9 +93,14 @@ fn varying_step(m: &Module, place: Value, rule: Rule<'_>) -> Option<(usize, u32)
 }
 
 /// Emits the instruction for each element that `place` could be. Returns its result, if it has one.
-fn spell_out(m: &mut Module, value: Value, place: Value, rule: Rule<'_>) -> Result<Option<Value>> {
+fn spell_out(
+    m: &mut Module,
+    value: Value,
+    place: Value,
+    find: Finder<'_>,
+) -> Result<Option<Value>> {
     m.check_size()?;
-    let Some((step, count)) = varying_step(m, place, rule) else {
+    let Some((step, count)) = find(m, m[value].op, place) else {
         let copy = m.copy_with_first(value, place);
         return Ok((m.ty(copy) != Type::VOID).then_some(copy));
     };
@@ -98,8 +111,8 @@ fn spell_out(m: &mut Module, value: Value, place: Value, rule: Rule<'_>) -> Resu
         let (element, matches) =
             (m.access(m.root(place), &path)?, m.op_with(Op::Equal, index, candidate.into())?);
         if m[value].op.is_store() {
-            m.when(matches, false, |m| spell_out(m, value, element, rule))?;
-        } else if let Some(loaded) = spell_out(m, value, element, rule)? {
+            m.when(matches, false, |m| spell_out(m, value, element, find))?;
+        } else if let Some(loaded) = spell_out(m, value, element, find)? {
             result = Some(result.map_or(Ok(loaded), |other| m.select(matches, loaded, other))?);
         }
     }

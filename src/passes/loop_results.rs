@@ -101,8 +101,7 @@ fn starts_with_exit(m: &Module, code: &[Value]) -> bool {
 
 /// The driver makes values of it, as it does of a local.
 pub(super) fn is_private(m: &Module, root: Value) -> bool {
-    matches!(m[root].op, Op::Local | Op::Param)
-        || matches!(m.storage_of(root), Some(Storage::Private | Storage::Output))
+    m.is_variable_of_invocation(root) || m.storage_of(root) == Some(Storage::Output)
 }
 
 impl Scratch {

@@ -154,6 +154,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("call_depth", call_depth::run),
     ("exits", exits::run),
     ("loop_results", loop_results::run),
+    ("last_workarounds", workarounds::last),
     ("bindings", bindings::run),
     ("host_limits", host_limits::run),
 ];

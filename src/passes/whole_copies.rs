@@ -6,21 +6,26 @@ use crate::error::Result;
 use crate::ir::{Edit, Module, Op, Qualifiers, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    split(context, &|m, _, place| is_no_value(m, place))
+}
+
+/// Splits the loads and stores of arrays and structs that `is_split` holds for, and so their parts.
+#[inline]
+pub(super) fn split(
+    context: &mut Context<'_>,
+    is_split: &impl Fn(&Module, Op, Value) -> bool,
+) -> Result<()> {
     let m = &*context.m;
-    let is_whole = |value: Value| {
-        matches!(m[value].op, Op::Load | Op::Store) && is_no_value(m, m.arg(value, 0))
+    let applies = |m: &Module, value: Value| {
+        matches!(m[value].op, Op::Load | Op::Store) && is_split(m, m[value].op, m.arg(value, 0))
     };
-    if !m.all_code().any(is_whole) {
+    if !m.all_code().any(|value| applies(m, value)) {
         return Ok(());
     }
     context.rewrite(|m, value| match *m.args(value) {
-        [place] if m[value].op == Op::Load && is_no_value(m, place) => {
-            load(m, place).map(Edit::Replace)
-        }
-        [place, stored] if m[value].op == Op::Store && is_no_value(m, place) => {
-            store(m, place, stored).map(|()| Edit::Drop)
-        }
-        _ => Ok(Edit::Keep),
+        _ if !applies(m, value) => Ok(Edit::Keep),
+        [place, stored] => store(m, place, stored, is_split).map(|()| Edit::Drop),
+        _ => load(m, m.arg(value, 0), is_split).map(Edit::Replace),
     })
 }
 
@@ -47,19 +52,23 @@ fn is_no_value(m: &Module, place: Value) -> bool {
     }
 }
 
-fn load(m: &mut Module, place: Value) -> Result<Value> {
-    if !is_no_value(m, place) {
+type Rule<'a> = &'a dyn Fn(&Module, Op, Value) -> bool;
+
+fn load(m: &mut Module, place: Value, is_split: Rule<'_>) -> Result<Value> {
+    if !is_split(m, Op::Load, place) {
         return m.load(place);
     }
-    m.composite_from(m.ty(place), |m, index| m.part(place, index).and_then(|part| load(m, part)))
+    m.composite_from(m.ty(place), |m, index| {
+        m.part(place, index).and_then(|part| load(m, part, is_split))
+    })
 }
 
-fn store(m: &mut Module, place: Value, value: Value) -> Result<()> {
-    if !is_no_value(m, place) {
+fn store(m: &mut Module, place: Value, value: Value, is_split: Rule<'_>) -> Result<()> {
+    if !is_split(m, Op::Store, place) {
         return m.store(place, value).map(drop);
     }
     (0..m.expandable_parts(m.ty(place))?).try_for_each(|index| {
         let (part, piece) = (m.part(place, index)?, m.extract(value, index)?);
-        store(m, part, piece)
+        store(m, part, piece, is_split)
     })
 }

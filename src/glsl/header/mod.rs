@@ -115,7 +115,8 @@ impl Initializers {
             printer.definition(constant, Precedence::Conditional);
             self.spans.push((constant, Span::new(start, printer.out.len())));
             printer.check_length()?;
-            let is_const = is_constant_expression(m, constant, &|part| self.is_const(part));
+            let is_const =
+                is_constant_expression(m, printer.plan, constant, &|part| self.is_const(part));
             self.constness.push((constant, is_const));
         }
         for global in scan.globals.iter().map(|&index| &m.globals[index]) {

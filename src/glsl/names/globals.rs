@@ -60,6 +60,9 @@ impl Names {
         self.name_user_helpers(m, scan);
         self.ignores_source = self.is_anonymous;
         self.name_types(m, scan, TypeUse::Used);
+        if !self.is_vulkan {
+            self.rename_hidden_types(m);
+        }
         self.name_constants(m, scan);
         for (number, &function) in (0..).zip(&m.order) {
             self.functions[function.index()] = match function == m.entry().function {
@@ -147,7 +150,10 @@ impl Names {
                 self.pool[draft.start..=draft.start].make_ascii_uppercase();
             }
             suffix.inspect(|suffix| self.append_suffix(suffix, None));
-            let may_hide = is_looked_up && self.may_hide(m, scan, draft);
+            // NVIDIA's OpenGL takes no `sampler` or `subpassInput` here.
+            let may_hide = is_looked_up
+                && self.may_hide(m, scan, draft)
+                && reserved::lookup(self.hash(draft), true) != Reserved::Keyword;
             self.blocks[m[global.value].immediate as usize] =
                 self.claim(Draft { may_hide, ..draft });
             self.first_members[m[global.value].immediate as usize] =
@@ -166,6 +172,9 @@ impl Names {
             if can_be_nameless && self.claim_members(m, scan, inner, is_looked_up) {
                 return;
             }
+            if !self.is_vulkan {
+                self.reserve_placed_members(m, global, inner);
+            }
         }
         let draft = self.draft_or(source, word, number);
         suffix.filter(|_| !is_block).inspect(|suffix| self.append_suffix(suffix, None));
@@ -174,6 +183,15 @@ impl Names {
         while is_block && !self.is_vulkan && self.is_taken_for_member(m, global.value, inner) {
             let draft = self.draft_or(source, word, number);
             self.values[global.value] = self.claim(draft);
+        }
+    }
+
+    /// NVIDIA's OpenGL loses the `offset` of a member that is named as a global is.
+    fn reserve_placed_members(&mut self, m: &Module, global: &Global, block: Type) {
+        for (slot, field) in m.member_span(block).range().zip(m.fields_of(global.layout)) {
+            if field.needs_offset {
+                self.taken.entry(hash_more(EMPTY_HASH, self.member(slot).as_bytes())).or_insert(1);
+            }
         }
     }
 
@@ -247,6 +265,33 @@ impl Names {
                 hash = self.hash(draft);
             }
             self.members[slot] = Span::new(draft.start, self.pool.len());
+        }
+    }
+
+    /// On NVIDIA's OpenGL a member hides a type of its name from the members after it.
+    fn rename_hidden_types(&mut self, m: &Module) {
+        let hash = |name: &str| hash_more(EMPTY_HASH, name.as_bytes());
+        let struct_in =
+            |slot: usize| Some(m.innermost(m.members[slot].ty)).filter(|&it| m.is_struct(it));
+        for shape in m.types.keys() {
+            let Shape::Struct { members, .. } = *shape else { continue };
+            let is_at_risk = members.range().skip(1).any(|slot| struct_in(slot).is_some());
+            if !is_at_risk || self.members[members.start as usize].is_empty() {
+                continue;
+            }
+            self.siblings.clear();
+            for slot in members.range() {
+                while let Some(index) = struct_in(slot).and_then(Type::interned)
+                    && let old = self.types[index]
+                    && self.siblings.contains(&hash(self.text(old)))
+                {
+                    let draft = Draft { start: self.pool.len(), may_hide: false };
+                    self.pool.extend_from_within(old.range());
+                    let new = self.claim(draft);
+                    self.types.iter_mut().filter(|it| **it == old).for_each(|it| *it = new);
+                }
+                self.siblings.insert(hash(self.member(slot)));
+            }
         }
     }
 

@@ -315,7 +315,9 @@ impl Planner {
         }
         for &arg in m.args(value) {
             let operand = &mut self.slots[arg];
-            operand.last = operand.last.max(last);
+            // NVIDIA's OpenGL computes the index of an `out` argument again after the call.
+            let is_needed_after = inst.op == Op::Call && m[arg].op == Op::Access;
+            operand.last = operand.last.max(last + u32::from(is_needed_after));
             operand.users += 1;
             operand.copies = operand.copies.saturating_add(copies);
             operand.context |= context;

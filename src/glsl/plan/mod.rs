@@ -11,7 +11,7 @@ pub(super) use declarations::LARGEST_ZEROED;
 use super::names::Names;
 use crate::error::Result;
 use crate::host::{Host, Quirk};
-use crate::ir::{FunctionId, Module, Table, Usage, Value};
+use crate::ir::{FunctionId, Length, Module, Table, Type, Usage, Value};
 
 /// How a value appears where it is used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -76,6 +76,7 @@ pub(super) struct Planner {
     /// A Boolean is not copied as `a = b`, but as `a = b ? true : false`. Only the plan knows which
     /// values become copies.
     pub selects_copied_booleans: bool,
+    is_for_glslang: bool,
     slots: Table<folding::Slot>,
     open_loops: Vec<(u32, u32)>,
     declarations: declarations::Scratch,
@@ -85,6 +86,16 @@ pub(super) struct Planner {
 impl Planner {
     pub fn adapt_to(&mut self, host: &Host) {
         self.selects_copied_booleans = host.suffers(Quirk::MiscompilesBooleanCopies);
+        self.is_for_glslang = host.is_vulkan();
+    }
+
+    /// The type's constructor takes its one element as `(0, row)`, which is not folded. glslang 12
+    /// folds that of an array of matrices as if it made one matrix.
+    pub fn hides_row(&self, m: &Module, ty: Type) -> bool {
+        let is_lone_row = |(row, length): (Type, Length)| {
+            length.count() == Some(1) && m.as_array(row).is_some() && m.innermost(row).is_matrix()
+        };
+        self.is_for_glslang && m.as_array(ty).is_some_and(is_lone_row)
     }
 
     pub fn reset(&mut self, m: &Module) {

@@ -1,7 +1,6 @@
 //! Expressions, with the parentheses that a reader needs.
 
 use super::Printer;
-use super::literals::is_lone_row;
 use super::literals::is_negative;
 use crate::glsl::helpers::for_each_index;
 use crate::glsl::plan::Form;
@@ -143,7 +142,7 @@ impl Printer<'_> {
             }
             Op::Construct | Op::Convert if self.is_full() => {}
             Op::Construct if args.is_empty() => self.zero(inst.ty),
-            Op::Construct if !inst.ty.is_numeric() && is_lone_row(self.m, inst.ty) => {
+            Op::Construct if !inst.ty.is_numeric() && self.plan.hides_row(m, inst.ty) => {
                 self.ty(inst.ty);
                 self.put("((0, ");
                 self.value(args[0]);

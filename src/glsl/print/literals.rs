@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::Printer;
+use crate::glsl::plan::Planner;
 use crate::ir::{Module, Op, Scalar, Shape, Type, Value, half_to_f32, sign_extend};
 
 /// The one float whose shortest decimal form becomes its neighbour when it is read as a double
@@ -29,31 +30,25 @@ pub(super) fn is_negative(ty: Type, bits: u64) -> bool {
 /// `declared` has the answers for the constants that are declared before it.
 pub(in crate::glsl) fn is_constant_expression(
     m: &Module,
+    plan: &Planner,
     constant: Value,
     declared: &dyn Fn(Value) -> Option<bool>,
 ) -> bool {
-    let is_so =
-        |&part: &Value| declared(part).unwrap_or_else(|| is_constant_expression(m, part, declared));
+    let is_so = |&part: &Value| {
+        declared(part).unwrap_or_else(|| is_constant_expression(m, plan, part, declared))
+    };
     match (m[constant].op, m.ty(constant).scalar()) {
         (Op::Literal, Some(scalar)) => !needs_bits(scalar, m[constant].immediate),
-        (Op::Zero | Op::Construct, None) if has_lone_row(m, m.ty(constant)) => false,
+        (Op::Zero | Op::Construct, None) if has_lone_row(m, plan, m.ty(constant)) => false,
         (Op::Construct, _) if m[constant].is_literal() => m.args(constant).iter().all(is_so),
         _ => m[constant].is_literal() || m.ty(constant).is_scalar_or_vector(),
     }
 }
 
-/// An array whose one element is an array of matrices. glslang 12 folds its constructor as if it
-/// made one matrix, and leaves the others undefined. It does not fold a comma's operand.
-pub(super) fn is_lone_row(m: &Module, ty: Type) -> bool {
-    m.as_array(ty).is_some_and(|(row, length)| {
-        length.count() == Some(1) && m.as_array(row).is_some() && m.innermost(row).is_matrix()
-    })
-}
-
-fn has_lone_row(m: &Module, ty: Type) -> bool {
+fn has_lone_row(m: &Module, plan: &Planner, ty: Type) -> bool {
     match m.as_array(ty) {
-        Some((element, _)) => is_lone_row(m, ty) || has_lone_row(m, element),
-        None => m.members_of(ty).iter().any(|member| has_lone_row(m, member.ty)),
+        Some((element, _)) => plan.hides_row(m, ty) || has_lone_row(m, plan, element),
+        None => m.members_of(ty).iter().any(|member| has_lone_row(m, plan, member.ty)),
     }
 }
 
@@ -163,7 +158,7 @@ impl Printer<'_> {
         self.ty(ty);
         self.out.push('(');
         match self.m.shape(ty) {
-            Shape::Array { element, .. } if is_lone_row(self.m, ty) => {
+            Shape::Array { element, .. } if self.plan.hides_row(self.m, ty) => {
                 self.put("(0, ");
                 self.zero(element);
                 self.put(")");

@@ -37,7 +37,7 @@ pub(super) struct Printer<'a> {
     pub m: &'a Module,
     pub scan: &'a Scan,
     names: &'a Names,
-    plan: &'a Planner,
+    pub plan: &'a Planner,
     pub out: &'a mut String,
     lines: &'a mut Vec<(u32, Value)>,
     braced_cases: &'a mut Vec<bool>,

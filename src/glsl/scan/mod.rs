@@ -252,8 +252,12 @@ impl Scanner<'_> {
 
     fn resource(&mut self, global: &Global) -> Result<()> {
         let (m, ty) = (self.m, self.m.ty(global.value));
-        if m.element_count(ty).is_none() {
-            self.need(Extension::NonUniform)?;
+        match m.element_count(ty) {
+            None => self.need(Extension::NonUniform)?,
+            Some(count) => {
+                let what = format_args!("an array has {count} resources");
+                m.allowance.limits.check(Bound::ArrayLength, count as usize, what)?;
+            }
         }
         if global.packing == Packing::Scalar
             || global.packing == Packing::Std430 && global.storage == Storage::UniformBuffer

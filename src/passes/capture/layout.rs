@@ -112,7 +112,7 @@ impl Layout {
 
     /// Returns whether any output is captured.
     fn read_decorations(&mut self, m: &mut Module, is_native: bool) -> Result<bool> {
-        let (mut ends, mut alignments) = ([0; CAPTURE_BUFFERS], [4; CAPTURE_BUFFERS]);
+        let (mut ends, mut alignments) = ([0; CAPTURE_BUFFERS], [1; CAPTURE_BUFFERS]);
         let mut taken: Vec<(u32, std::ops::Range<u32>)> = Vec::new();
         for (index, Output { words, .. }) in self.outputs.iter().enumerate() {
             let (varying, name) = (words.global.varying, || m.describe_global(&words.global));
@@ -167,9 +167,9 @@ impl Layout {
             let given = declared
                 .filter(|varying| varying.capture_buffer.unwrap_or(0) as usize == buffer)
                 .find_map(|varying| varying.capture_stride);
-            let stride = given.unwrap_or(end.next_multiple_of(alignments[buffer]));
+            let stride = given.unwrap_or(end.next_multiple_of(alignments[buffer].max(4)));
             ensure!(
-                end <= stride && (is_native || stride % 4 == 0),
+                end <= stride && stride % if is_native { alignments[buffer] } else { 4 } == 0,
                 "a stride of {stride} does not fit the {end} bytes that buffer {buffer} captures"
             );
             self.strides[buffer] = stride;

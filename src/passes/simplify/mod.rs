@@ -10,7 +10,7 @@ pub(super) use fold::fold;
 pub(super) use ranges::decide_guard;
 
 use crate::error::Result;
-use crate::ir::{Effect, Few, Flags, Module, Op, Value};
+use crate::ir::{Effect, Few, Flags, Module, Op, Type, Value};
 
 /// What to use in place of an instruction whose operands are as simple as they get.
 #[inline]
@@ -50,13 +50,14 @@ pub(super) fn make(m: &mut Module, op: Op, args: &[Value]) -> Result<Value> {
 }
 
 /// GLSL refuses an index that has turned out to be a constant out of range.
-fn bring_into_range(m: &mut Module, place: Value) -> Result<Option<Value>> {
-    let is_outside = |(holder, index)| {
-        m.literal_bits(index)
-            .is_some_and(|bits| bits >= m.part_count(holder).unwrap_or(1 << 31).into())
-    };
-    let needs_clamp = m.steps(place).any(is_outside);
+pub(super) fn bring_into_range(m: &mut Module, place: Value) -> Result<Option<Value>> {
+    let needs_clamp = m.steps(place).any(|step| is_outside(m, step));
     needs_clamp.then(|| m.reroot(place, 0, m.root(place))).transpose()
+}
+
+/// The index is a literal past the end, whatever a pipeline specialises.
+pub(super) fn is_outside(m: &Module, (holder, index): (Type, Value)) -> bool {
+    m.literal_bits(index).is_some_and(|bits| bits > m.last_part(holder).into())
 }
 
 fn composite(m: &mut Module, value: Value) -> Result<Option<Value>> {
@@ -84,7 +85,7 @@ fn composite(m: &mut Module, value: Value) -> Result<Option<Value>> {
 }
 
 /// A `Construct`, `Extract` or `Swizzle` of other operands.
-fn rebuild(m: &mut Module, value: Value, ty: crate::ir::Type, args: &[Value]) -> Result<Value> {
+fn rebuild(m: &mut Module, value: Value, ty: Type, args: &[Value]) -> Result<Value> {
     match m[value].op {
         Op::Construct => m.construct(ty, args),
         Op::Extract => m.extract(args[0], m[value].immediate as u32),

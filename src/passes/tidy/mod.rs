@@ -44,6 +44,8 @@ struct Tidy<'a> {
     loops_begun: u32,
     /// The `If` whose present arm cannot run.
     skipping: Option<Value>,
+    /// After an exit, nothing runs until its arm ends: the constructs that have opened since.
+    unreachable_depth: Option<u32>,
     owns_outputs: bool,
 }
 
@@ -53,12 +55,20 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     scratch.scopes.reset();
     scratch.facts.reset(context.m.insts.len());
     scratch.open.clear();
-    let mut tidy = Tidy { scratch, usage, loops_begun: 0, skipping: None, owns_outputs };
+    let mut tidy = Tidy {
+        scratch,
+        usage,
+        loops_begun: 0,
+        skipping: None,
+        unreachable_depth: None,
+        owns_outputs,
+    };
     let mut current = None;
     let has_calls = context.m.order.len() > 1;
     rewriter.run_in_functions(context.m, |m, function, value| {
         if current.replace(function) != Some(function) {
             tidy.scratch.scopes.begin_function(m);
+            tidy.unreachable_depth = None;
         }
         tidy.visit(m, value)
     })?;
@@ -77,8 +87,15 @@ impl Tidy<'_> {
             }
             return Ok(Edit::Drop);
         }
+        if self.unreachable_depth.is_some() && self.passes_unreachable(op) {
+            return Ok(Edit::Drop);
+        }
         let replacement = match op {
             Op::Load => self.forward(m, value)?,
+            Op::Access if m.has_computed_indices => simplify::bring_into_range(m, value)?,
+            Op::Index if simplify::is_outside(m, (m.ty(m.arg(value, 0)), m.arg(value, 1))) => {
+                Some(m.zero(m.ty(value))?)
+            }
             Op::Extract | Op::Index => narrow_load(m, value)?,
             Op::Construct | Op::Product => vectorize::simplify(m, self.usage, value)?,
             _ if op.row().effect == Effect::Structure => return self.visit_structure(m, value),
@@ -90,6 +107,10 @@ impl Tidy<'_> {
                     && m.args(value).iter().all(|&arg| m[arg].is_literal());
                 if is_constant { simplify::fold(m, value)? } else { None }
             }
+            _ if op.row().effect == Effect::Leaves => {
+                self.unreachable_depth = Some(0);
+                None
+            }
             _ => {
                 self.note_writes(m, value);
                 let may_join = op == Op::Store && m[m.arg(value, 1)].op == Op::Extract;
@@ -98,6 +119,23 @@ impl Tidy<'_> {
             }
         };
         Ok(replacement.map_or(Edit::Keep, Edit::Replace))
+    }
+
+    /// False for what ends the arm. NVIDIA's OpenGL can run a statement that follows a `return`.
+    fn passes_unreachable(&mut self, op: Op) -> bool {
+        let Some(depth) = &mut self.unreachable_depth else { return false };
+        if op.opens_construct() {
+            *depth += 1;
+        } else if *depth > 0 {
+            *depth -= u32::from(op == Op::End);
+        } else if op.row().effect == Effect::Structure {
+            // The arm of a decided `If` goes on with what follows it.
+            if !matches!(self.scratch.open.last(), Some(Open::Decided)) {
+                self.unreachable_depth = None;
+            }
+            return false;
+        }
+        true
     }
 
     fn visit_structure(&mut self, m: &mut Module, value: Value) -> Result<Edit> {

@@ -3,9 +3,7 @@
 use super::Context;
 use crate::error::Result;
 use crate::host::Quirk;
-use crate::ir::{
-    Cursor, Distance, Edit, Global, Layout, LayoutId, Module, Name, Op, Scalar, Storage, Value,
-};
+use crate::ir::{Cursor, Distance, Edit, Global, Module, Name, Op, Scalar, Storage, Value};
 use crate::passes::flatten;
 
 /// A guest's constant buffer ends here at the latest.
@@ -24,7 +22,7 @@ pub(super) fn as_words(context: &mut Context<'_>) -> Result<()> {
     let is_at_risk = |global: &Global| {
         let has_floats = m.traits(m.ty(global.value)).kinds & Scalar::F32.bit() != 0;
         host.suffers(Quirk::MiscastsConstantFloats) && has_floats
-            || host.suffers(Quirk::MisloadsRowMajorMatrices) && has_rows(m, global.layout)
+            || host.suffers(Quirk::MisloadsRowMajorMatrices) && m.has_row_major(global.layout)
     };
     let blocks = Vec::from_iter((0..m.globals.len()).filter(|&index| {
         let global = &m.globals[index];
@@ -33,16 +31,6 @@ pub(super) fn as_words(context: &mut Context<'_>) -> Result<()> {
             && is_at_risk(global)
     }));
     if blocks.is_empty() { Ok(()) } else { flatten::run(context, &blocks, &[]) }
-}
-
-/// The depth of types bounds the recursion.
-fn has_rows(m: &Module, layout: LayoutId) -> bool {
-    match m.layout(layout) {
-        Layout::Plain => false,
-        Layout::Matrix { row_major, .. } => row_major,
-        Layout::Array { element, .. } => has_rows(m, element),
-        Layout::Struct { .. } => m.fields_of(layout).iter().any(|it| has_rows(m, it.layout)),
-    }
 }
 
 /// A load at a run-time offset gives 0 if it starts past byte 0xFFFF, or past a larger block's end.

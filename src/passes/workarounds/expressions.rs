@@ -78,11 +78,27 @@ pub(super) fn aggregate_selections(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-/// Where Mesa's OpenGL finds both operands constant, it reads a vector of counts as 64-bit ones.
-pub(super) fn wide_vector_shifts(context: &mut Context<'_>) -> Result<()> {
+pub(super) fn wide_integers(context: &mut Context<'_>) -> Result<()> {
     if context.m.scalars_seen & Scalar::mask(&[Scalar::I64, Scalar::U64]) == 0 {
         return Ok(());
     }
+    wide_extensions(context)?;
+    wide_vector_shifts(context)
+}
+
+/// NVIDIA's OpenGL takes `int64_t(x)` and `int64_t(int(x))` of an unsigned `x` for one value. It
+/// tells them apart if each keeps its sign while it grows.
+fn wide_extensions(context: &mut Context<'_>) -> Result<()> {
+    replace(context, Op::Convert, |m, value| {
+        let (from, to) = (m.ty(m.arg(value, 0)), m.ty(value));
+        let grows = from.is_integer() && from.bits() < 64 && to.is_integer() && to.bits() == 64;
+        let scalar = to.scalar().filter(|_| grows && from.is_signed() != to.is_signed());
+        scalar.map(|scalar| m.convert(m.arg(value, 0), scalar)).transpose()
+    })
+}
+
+/// Where Mesa's OpenGL finds both operands constant, it reads a vector of counts as 64-bit ones.
+fn wide_vector_shifts(context: &mut Context<'_>) -> Result<()> {
     [Op::ShiftLeft, Op::ShiftRight].into_iter().try_for_each(|op| {
         replace(context, op, |m, value| {
             let (ty, operands) = (m.ty(value), [m.arg(value, 0), m.arg(value, 1)]);

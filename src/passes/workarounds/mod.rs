@@ -2,14 +2,19 @@
 //! none puts a faulty form back.
 
 mod barriers;
+mod buffer_lengths;
+mod coherent_structs;
 mod constant_buffers;
 mod distances;
+mod do_loops;
 mod expressions;
 mod overwritten_stores;
 mod precision;
+mod row_major;
+mod single_elements;
 mod stepped_indices;
 mod vector_indices;
-mod wide_tables;
+mod wide_arrays;
 
 use super::Context;
 use crate::error::Result;
@@ -23,6 +28,11 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::RunsPreciseSlowly, Quirk::RejectsPreciseWithShadowSamples], precision::drop_precise),
     (&[Quirk::ReadsPastConstantBuffers], constant_buffers::check_bounds),
     (&[Quirk::MiscastsConstantFloats, Quirk::MisloadsRowMajorMatrices], constant_buffers::as_words),
+    (&[Quirk::MeasuresUnusedBuffersAsEmpty], buffer_lengths::use_their_blocks),
+    (&[Quirk::RejectsCoherentArguments], coherent_structs::load_by_members),
+    (&[Quirk::ConfusesRowsAndColumns], row_major::avoid),
+    (&[Quirk::MisindexesWideArrays], wide_arrays::avoid_indices),
+    (&[Quirk::MisindexesSingleElements], single_elements::drop_indices),
     (&[Quirk::MisindexesConstantVectors], vector_indices::of_constants),
     (&[Quirk::MisindexesSubgroupMasks], vector_indices::of_masks),
     (&[Quirk::KeepsStaleDistances], distances::spell_out_indices),
@@ -35,7 +45,6 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
 ];
 
 pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
-    wide_tables::as_words(context)?;
     for (quirks, workaround) in WORKAROUNDS {
         if quirks.iter().any(|&quirk| context.host.suffers(quirk)) {
             context.prune()?;
@@ -44,6 +53,16 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
     }
     match context.host.is_vulkan() {
         true => expressions::aggregate_selections(context),
-        false => expressions::wide_vector_shifts(context),
+        false => {
+            single_elements::store_rows(context).and_then(|()| expressions::wide_integers(context))
+        }
     }
+}
+
+/// The loops have their last form only after `exits` and `loop_results`.
+pub(super) fn last(context: &mut Context<'_>) -> Result<()> {
+    if context.host.suffers(Quirk::SkipsFirstPass) {
+        do_loops::name_conjunctions(context.m);
+    }
+    Ok(())
 }

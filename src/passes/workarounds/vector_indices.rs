@@ -47,13 +47,7 @@ fn select_components(
             return Ok(Edit::Keep);
         }
         let vector = if m[value].op == Op::Load { load_holder(m, source)? } else { source };
-        let mut chosen = m.extract(vector, holder.rows() - 1)?;
-        for lane in (0..holder.rows() - 1).rev() {
-            let (matches, component) =
-                (m.op_with(Op::Equal, index, lane.into())?, m.extract(vector, lane)?);
-            chosen = m.select(matches, component, chosen)?;
-        }
-        Ok(Edit::Replace(chosen))
+        m.select_part(vector, index).map(Edit::Replace)
     })
 }
 
