@@ -69,6 +69,10 @@ impl Stages {
         Self(self.0 & other.0)
     }
 
+    pub const fn is_all(self) -> bool {
+        self.0 == Self::ALL.0
+    }
+
     pub fn has(self, stage: Stage) -> bool {
         self.0 & 1 << stage as u8 != 0
     }

@@ -7,7 +7,7 @@ use super::plan::{Form, Kind, Planner};
 use super::scan::{Reasons, TypeUse};
 use crate::error::Result;
 use crate::host::Host;
-use crate::ir::{Effect, Module, Op, Type, Usage, Value};
+use crate::ir::{Module, Op, Type, Usage, Value};
 use crate::text::Item;
 
 #[derive(Debug)]
@@ -95,7 +95,7 @@ fn shown_with(m: &Module, plan: &Planner, parts: &Parts, own: Value) -> Vec<Valu
         }
         shown.push(value);
         let is_folded = |&&operand: &&Value| match plan.form(operand) {
-            _ if m[operand].floats() || m[operand].op.row().effect == Effect::Structure => false,
+            _ if m[operand].floats() || m[operand].op.is_structure() => false,
             Form::Folded => true,
             Form::Stored(_) => plan.is_first_store(value),
             Form::Stated => false,

@@ -98,22 +98,24 @@ impl Module {
     }
 
     pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Result<Value> {
-        self.result_type(Op::Construct, ty, parts, 0)?;
+        self.check_parts(ty, parts)?;
         if !ty.is_vector() {
             return Ok(match self.whole_of(ty, parts) {
                 Some(whole) => whole,
                 None => self.add_composite(ty, parts),
             });
         }
-        let mut sources = [Source::default(); 4];
-        let mut count = 0;
-        for &part in parts.iter().cycle().take(if parts.len() == 1 { 4 } else { parts.len() }) {
-            for lane in 0..self.ty(part).rows().min(ty.rows() - count) {
-                sources[count as usize] = self.trace(part, lane);
+        let (mut sources, mut count) = ([Source::default(); 4], 0);
+        for &part in parts {
+            for lane in 0..self.ty(part).rows() {
+                sources[count] = self.trace(part, lane);
                 count += 1;
             }
         }
-        Ok(self.gather(ty, &sources[..count as usize], parts))
+        if count == 1 {
+            sources = [sources[0]; 4];
+        }
+        Ok(self.gather(ty, &sources[..ty.rows() as usize], parts))
     }
 
     /// The value that these are all the parts of, in order.
@@ -139,10 +141,13 @@ impl Module {
         let mut count = 0;
         let mut rest = sources;
         while let Some(&(source, _)) = rest.first() {
-            let is_vector = self.ty(source).is_vector();
-            let run = if is_vector { rest.iter().take_while(|s| s.0 == source).count() } else { 1 };
-            let lanes = rest[..run].iter().fold(Lanes::default(), |lanes, s| lanes.and(s.1));
-            pieces[count] = self.piece(source, lanes, made);
+            let mut run = 1;
+            pieces[count] = source;
+            if self.ty(source).is_vector() {
+                run = rest.iter().take_while(|s| s.0 == source).count();
+                let lanes = rest[..run].iter().fold(Lanes::default(), |lanes, s| lanes.and(s.1));
+                pieces[count] = self.piece(source, lanes, made);
+            }
             count += 1;
             rest = &rest[run..];
         }
@@ -259,7 +264,7 @@ impl Module {
     }
 
     pub fn extract(&mut self, composite: Value, index: u32) -> Result<Value> {
-        let ty = self.result_type(Op::Extract, Type::VOID, &[composite], index.into())?;
+        let ty = self.extract_result(composite, index.into())?;
         let inst = &self[composite];
         if inst.ty.is_vector() {
             let (source, lane) = self.trace(composite, index);

@@ -16,8 +16,9 @@ impl Module {
 
     /// Emits an operation whose operands give its type.
     pub fn op(&mut self, op: Op, args: &[Value]) -> Result<Value> {
-        let value = self.emit(op, Type::VOID, args, 0)?;
-        if self.ty(value).is_vector() {
+        let ty = self.result_type(op, Type::VOID, args, 0)?;
+        let value = self.push(op, ty, args, 0);
+        if ty.is_vector() && args.iter().any(|&arg| self[arg].op == Op::Construct) {
             self.narrow_splats(value);
         }
         Ok(value)
@@ -160,12 +161,14 @@ impl Module {
 
     #[inline]
     pub fn load(&mut self, place: Value) -> Result<Value> {
-        self.emit(Op::Load, Type::VOID, &[place], 0)
+        let ty = self.load_result(place)?;
+        Ok(self.push(Op::Load, ty, &[place], 0))
     }
 
     #[inline]
     pub fn store(&mut self, place: Value, value: Value) -> Result<Value> {
-        self.emit(Op::Store, Type::VOID, &[place, value], 0)
+        self.check_store(place, value)?;
+        Ok(self.push(Op::Store, Type::VOID, &[place, value], 0))
     }
 
     pub fn call(&mut self, function: FunctionId, args: &[Value]) -> Result<Value> {
@@ -277,6 +280,8 @@ impl Module {
     pub fn writes_arg(&self, value: Value, index: usize) -> bool {
         match self[value].op {
             _ if !self[self.arg(value, index)].op.is_place() => false,
+            Op::Load => false,
+            Op::Store => true,
             Op::Call => self[self.params(self.callee(value))[index]].passing() != Passing::In,
             Op::CallHelper => true,
             Op::ImageStore => index == 0,

@@ -167,6 +167,8 @@ module! {
         flags_seen: Flags,
         /// The same for a place with an index that is no literal.
         has_computed_indices: bool,
+        /// The same for a load or a store of an array or a struct.
+        has_aggregate_copies: bool,
     }
 }
 
@@ -245,15 +247,26 @@ impl Module {
     }
 
     /// The same for the rows of the table from one to another.
+    #[inline]
     pub fn may_use_between(&self, first: Op, last: Op) -> bool {
-        (first as usize..=last as usize).any(|row| self.ops_seen[row / 64] >> (row % 64) & 1 != 0)
+        let (first, last) = (first as usize, last as usize);
+        (first / 64..=last / 64).any(|word| {
+            let from_first = u64::MAX << first.saturating_sub(64 * word);
+            let up_to_last = u64::MAX >> (64 * word + 63).saturating_sub(last);
+            self.ops_seen[word] & from_first & up_to_last != 0
+        })
     }
 
     /// Adds an instruction that stands in no function, unchecked.
     #[inline]
     pub fn add(&mut self, op: Op, ty: Type, args: &[Value], immediate: u64) -> Value {
         self.note_op(op);
-        self.scalars_seen |= ty.scalar().map_or(0, super::Scalar::bit);
+        self.scalars_seen |= ty.kind();
+        self.has_aggregate_copies |= match (op, args) {
+            (Op::Load, _) => !ty.is_numeric(),
+            (Op::Store, &[place, _]) => !self.ty(place).is_numeric(),
+            _ => false,
+        };
         self.insts.push(Inst {
             op,
             flags: Flags::empty(),
@@ -264,9 +277,11 @@ impl Module {
             position: self.position,
             immediate,
         });
-        // Operands are few: a loop beats the call that a slice copy would make.
-        for &arg in args {
-            self.operands.push(arg);
+        // A copy of a known length needs no call.
+        match *args {
+            [first] => self.operands.push(first),
+            [first, second] => self.operands.extend_from_slice(&[first, second]),
+            _ => args.iter().for_each(|&arg| self.operands.push(arg)),
         }
         Value(self.insts.len() as u32 - 1)
     }

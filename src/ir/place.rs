@@ -24,11 +24,12 @@ impl Module {
     }
 
     /// Each index of a place's path, with the type that it goes into.
+    #[inline]
     pub fn steps(&self, place: Value) -> impl Iterator<Item = (Type, Value)> {
         let mut ty = self.ty(self.root(place));
         self.path(place).iter().map(move |&index| {
-            let part = self.part_type(ty, self.literal_bits(index).unwrap_or(0) as u32);
-            (std::mem::replace(&mut ty, part.unwrap_or_default()), index)
+            let part = self.part_or_void(ty, self.literal_bits(index).unwrap_or(0) as u32);
+            (std::mem::replace(&mut ty, part), index)
         })
     }
 
@@ -60,6 +61,7 @@ impl Module {
     }
 
     /// The memory qualifiers of the global or the addressed block that a place is part of.
+    #[inline]
     pub fn memory_of(&self, place: Value) -> Memory {
         let root = self.root(place);
         match self[root].op {
@@ -77,6 +79,7 @@ impl Module {
     }
 
     /// The place is in an element of an array of resources that differs between invocations.
+    #[inline]
     pub fn is_non_uniform(&self, place: Value) -> bool {
         self[place].flags.contains(Flags::NON_UNIFORM)
             && self.global_of(place).is_some_and(|global| {

@@ -1,6 +1,6 @@
 //! Which values are visible where, and the repair of uses that lie outside their value's arm.
 
-use super::{Effect, Flags, Module, Name, Op, Table, Value};
+use super::{Flags, Module, Name, Op, Table, Value};
 use crate::error::Result;
 
 const RECENT_COPIES: usize = 16;
@@ -10,7 +10,9 @@ pub(crate) struct Scopes {
     /// The arm that defines each value. Arm 0 is never open.
     arm_of: Table<u32>,
     is_open: Vec<bool>,
-    open: Vec<u32>,
+    /// The present arm, and those around it.
+    current: u32,
+    outer: Vec<u32>,
     /// The variable that carries a value out of its arm.
     carriers: Table<Option<Value>>,
     /// What stands in for values since the last store or change of arm.
@@ -25,46 +27,50 @@ impl Scopes {
         self.carriers.reset(0);
         self.is_open.clear();
         self.is_open.push(false);
-        self.open.clear();
+        self.current = 0;
+        self.outer.clear();
     }
 
     pub fn begin_function(&mut self, m: &Module) {
         self.arm_of.grow(m.insts.len());
-        while !self.open.is_empty() {
+        while self.current != 0 {
             self.close_arm();
         }
         self.open_arm();
     }
 
     fn open_arm(&mut self) {
-        self.open.push(self.is_open.len() as u32);
+        self.outer.push(std::mem::replace(&mut self.current, self.is_open.len() as u32));
         self.is_open.push(true);
     }
 
     fn close_arm(&mut self) {
-        if let Some(arm) = self.open.pop() {
-            self.is_open[arm as usize] = false;
-        }
+        self.is_open[self.current as usize] = false;
+        self.current = self.outer.pop().unwrap_or(0);
     }
 
     /// Takes a value to be defined in the present arm.
     #[inline]
     pub fn place(&mut self, value: Value) {
-        self.arm_of[value] = self.open.last().copied().unwrap_or(0);
+        self.arm_of[value] = self.current;
     }
 
     /// Steps over the next instruction of the function.
-    #[inline]
+    #[inline(always)]
     pub fn pass(&mut self, m: &Module, value: Value) {
         self.place(value);
         let op = m[value].op;
-        if op.row().effect == Effect::Structure {
-            if !op.opens_construct() {
-                self.close_arm();
-            }
-            if op != Op::End {
-                self.open_arm();
-            }
+        if op.is_structure() {
+            self.change_arm(op);
+        }
+    }
+
+    fn change_arm(&mut self, op: Op) {
+        if !op.opens_construct() {
+            self.close_arm();
+        }
+        if op != Op::End {
+            self.open_arm();
         }
     }
 
@@ -80,11 +86,9 @@ impl Scopes {
         let mut any_outside = false;
         for at in start..m.code.len() {
             let value = m.code[at];
-            for slot in m.arg_span(value).range() {
-                if !self.is_visible(m, m.operands[slot]) {
-                    any_outside = true;
-                    self.give_carrier(m, m.operands[slot]);
-                }
+            if !m.args(value).iter().all(|&arg| self.is_visible(m, arg)) {
+                any_outside = true;
+                m.arg_span(value).range().for_each(|slot| self.give_carrier(m, m.operands[slot]));
             }
             self.pass(m, value);
         }
@@ -100,16 +104,18 @@ impl Scopes {
             let value = self.old_code[at];
             m.position = m[value].position;
             for slot in m.arg_span(value).range() {
-                m.operands[slot] = self.reach(m, m.operands[slot])?;
+                if !self.is_visible(m, m.operands[slot]) {
+                    m.operands[slot] = self.reach(m, m.operands[slot])?;
+                }
             }
             // Stores that act at once come after all that any of them loads.
             let is_joined = |&next: &Value| m[next].flags.contains(Flags::SIMULTANEOUS);
             if m[value].op != Op::Store || !self.old_code.get(at + 1).is_some_and(is_joined) {
-                m.code.extend(&self.old_code[first_held..=at]);
+                self.old_code[first_held..=at].iter().for_each(|&held| m.code.push(held));
                 first_held = at + 1;
             }
             self.pass(m, value);
-            if m[value].op == Op::Store || m[value].op.row().effect == Effect::Structure {
+            if m[value].op == Op::Store || m[value].op.is_structure() {
                 self.copies.clear();
             }
             if let Some(&Some(carrier)) = self.carriers.get(value) {

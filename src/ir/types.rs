@@ -33,6 +33,10 @@ impl Scalar {
     /// The mask of the 8- and 16-bit scalars.
     pub const NARROW: u16 = Self::mask(&[Self::I8, Self::U8, Self::I16, Self::U16, Self::F16]);
 
+    const FLOATS: u16 = Self::mask(&[Self::F16, Self::F32, Self::F64]);
+    const SIGNED: u16 = Self::mask(&[Self::I8, Self::I16, Self::I32, Self::I64]);
+    const INTEGERS: u16 = Self::SIGNED | Self::mask(&[Self::U8, Self::U16, Self::U32, Self::U64]);
+
     pub const fn bit(self) -> u16 {
         1 << self as u8
     }
@@ -58,15 +62,15 @@ impl Scalar {
     }
 
     pub fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64)
+        self.bit() & Self::FLOATS != 0
     }
 
     pub fn is_integer(self) -> bool {
-        self != Self::Bool && !self.is_float()
+        self.bit() & Self::INTEGERS != 0
     }
 
     pub fn is_signed(self) -> bool {
-        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
+        self.bit() & Self::SIGNED != 0
     }
 
     /// The integer of the same width.
@@ -122,6 +126,12 @@ impl Type {
         Scalar::ALL.get(self.0 as usize >> 4).copied()
     }
 
+    /// The scalar's bit in a mask of kinds; 0 unless the type is numeric.
+    #[inline]
+    pub fn kind(self) -> u16 {
+        if self.is_numeric() { 1 << (self.0 >> 4) } else { 0 }
+    }
+
     /// The components of a vector or of a matrix's column; 1 for anything else.
     #[inline]
     pub fn rows(self) -> u32 {
@@ -138,11 +148,11 @@ impl Type {
     }
 
     pub fn is_vector(self) -> bool {
-        self.rows() > 1 && self.columns() == 1
+        self.is_numeric() && matches!(self.0 & 15, 1..=3)
     }
 
     pub fn is_matrix(self) -> bool {
-        self.columns() > 1
+        self.is_numeric() && self.0 & 12 != 0
     }
 
     pub fn is_scalar_or_vector(self) -> bool {
@@ -150,15 +160,15 @@ impl Type {
     }
 
     pub fn is_integer(self) -> bool {
-        self.scalar().is_some_and(Scalar::is_integer)
+        self.kind() & Scalar::INTEGERS != 0
     }
 
     pub fn is_float(self) -> bool {
-        self.scalar().is_some_and(Scalar::is_float)
+        self.kind() & Scalar::FLOATS != 0
     }
 
     pub fn is_signed(self) -> bool {
-        self.scalar().is_some_and(Scalar::is_signed)
+        self.kind() & Scalar::SIGNED != 0
     }
 
     /// The width of a component; 0 unless the type is numeric.
@@ -173,7 +183,7 @@ impl Type {
     }
 
     pub fn with_rows(self, rows: u32) -> Self {
-        self.scalar().map_or(self, |scalar| Self::vector(scalar, rows))
+        if self.is_numeric() { Self(self.0 & !15 | rows.wrapping_sub(1) & 3) } else { self }
     }
 
     pub fn with_sign(self, signed: bool) -> Self {
@@ -275,9 +285,11 @@ impl Traits {
 impl Module {
     #[inline]
     pub fn shape(&self, ty: Type) -> Shape {
+        if ty.is_numeric() {
+            return Shape::Numeric;
+        }
         match ty.interned().and_then(|index| self.types.get_index(index)) {
             Some((shape, _)) => *shape,
-            None if ty.is_numeric() => Shape::Numeric,
             None if ty == Type::SAMPLER => Shape::Sampler,
             None => Shape::Void,
         }
@@ -289,7 +301,7 @@ impl Module {
             Some(index) => self.types[index],
             None => Traits {
                 scalars: ty.rows() * ty.columns(),
-                kinds: ty.scalar().map_or(0, Scalar::bit),
+                kinds: ty.kind(),
                 opaque: ty == Type::SAMPLER,
                 ..Traits::default()
             },
@@ -469,15 +481,23 @@ impl Module {
     /// The type of a part. Only a struct's depends on the index.
     #[inline]
     pub fn part_type(&self, ty: Type, index: u32) -> Result<Type> {
-        Ok(match self.shape(ty) {
+        match self.part_or_void(ty, index) {
+            Type::VOID => refuse!(Invalid, "{} has no part {index}", self.describe(ty)),
+            part => Ok(part),
+        }
+    }
+
+    #[inline]
+    pub fn part_or_void(&self, ty: Type, index: u32) -> Type {
+        match self.shape(ty) {
             Shape::Numeric if ty.is_matrix() => ty.with_rows(ty.rows()),
             Shape::Numeric if ty.is_vector() => ty.component(),
             Shape::Array { element, .. } => element,
             Shape::Struct { members, .. } if (index as usize) < members.len() => {
                 self.members[(members.start + index) as usize].ty
             }
-            _ => refuse!(Invalid, "{} has no part {index}", self.describe(ty)),
-        })
+            _ => Type::VOID,
+        }
     }
 
     /// How many varying locations a type takes.

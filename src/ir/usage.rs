@@ -21,15 +21,18 @@ impl Usage {
     #[inline]
     pub fn tally(&mut self, m: &Module, value: Value) {
         let (op, args) = (m[value].op, m.args(value));
-        for &arg in args {
-            self[arg].count += 1;
-        }
+        self.tally_operands(args);
         match op {
             Op::Load => self[m.root(args[0])].reads += 1,
             Op::Store | Op::StoreLanes => self[m.root(args[0])].writes += 1,
-            _ if op.row().effect == Effect::None && op != Op::Pair => {}
+            _ if op.is_structure() || op.row().effect == Effect::None && op != Op::Pair => {}
             _ => self.tally_places(m, value, |_| true),
         }
+    }
+
+    #[inline]
+    pub fn tally_operands(&mut self, args: &[Value]) {
+        args.iter().for_each(|&arg| self[arg].count += 1);
     }
 
     /// Counts an instruction's reads and writes of the variables that are wanted.

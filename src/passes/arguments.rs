@@ -7,8 +7,7 @@
 use super::{Context, samplers, specialize};
 use crate::error::Result;
 use crate::ir::{
-    Edit, Effect, Flags, FunctionId, ImageKind, Module, Op, Passing, Span, Table, Type, Usage,
-    Value,
+    Edit, Flags, FunctionId, ImageKind, Module, Op, Passing, Span, Table, Type, Usage, Value,
 };
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -127,7 +126,7 @@ fn weaken_references(context: &mut Context<'_>) -> Result<()> {
                     facts[param].is_observed |= !is_copy;
                 }
             }
-            op => stretch += u32::from(op.row().effect == Effect::Structure),
+            op => stretch += u32::from(op.is_structure()),
         }
     }
     let mut current = None;

@@ -55,6 +55,9 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let divergent = divergence::among(m, |op| op == Op::End);
     let divergent = FxHashSet::from_iter(divergent.into_iter().map(|end| m.arg(end, 0)));
     counters.retain(|construct, _| divergent.contains(construct));
+    if counters.is_empty() {
+        return Ok(());
+    }
     context.rewrite(|m, value| {
         let op = m[value].op;
         if let Some(counter) = counters.get_mut(&value) {
@@ -157,7 +160,7 @@ impl Scratch {
                 Op::Call if m.function(m.callee(value)).effects.contains(Effects::WRITES) => {
                     return true;
                 }
-                op if op.row().effect == Effect::Structure => arm = at,
+                op if op.is_structure() => arm = at,
                 _ => {}
             }
             let written = (0..m.args(value).len()).filter(|&index| m.writes_arg(value, index));

@@ -18,10 +18,20 @@ fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
     let (mut kept, mut dropped_call, mut effects) = (body.end, false, Effects::empty());
     // Where the outermost loop around the instruction starts.
     let mut loop_start = body.end;
+    let is_called = m.entries.len() > 1 || m.order.last() != Some(&function);
     for at in body.clone().rev() {
         let value = m.code[at];
         let inst = &m[value];
         let is_dead = match inst.op.row().effect {
+            // Most instructions are like this, and need none of the rest.
+            Effect::None if inst.op != Op::Pair => {
+                if usage[value].count > 0 {
+                    usage.tally_operands(m.args(value));
+                    kept -= 1;
+                    m.code[kept] = value;
+                }
+                continue;
+            }
             Effect::None | Effect::Reads | Effect::Converges => {
                 let writes_texel =
                     || inst.op.is_texture() && m.writes_arg(value, m.args(value).len() - 1);
@@ -71,7 +81,7 @@ fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
             usage.tally(m, value);
             kept -= 1;
             m.code[kept] = value;
-            if m.order.len() > 1 {
+            if is_called {
                 effects |= effects_of(m, value);
             }
         }
@@ -85,15 +95,17 @@ fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
 /// Marks what the loop that ends at `end` reads. Returns where it starts.
 fn note_loop_reads(m: &Module, usage: &mut Usage, end: usize) -> usize {
     let construct = m.arg(m.code[end], 0);
-    let mut at = end;
-    while m.code[at] != construct {
-        let value = m.code[at];
-        if matches!(m[value].op, Op::Load | Op::Call) || m[value].op.calls_helper() {
-            m.args(value).iter().for_each(|&arg| usage[m.root(arg)].is_read_in_loop = true);
+    for (at, &value) in m.code[..end].iter().enumerate().rev() {
+        match m[value].op {
+            Op::Load => usage[m.root(m.arg(value, 0))].is_read_in_loop = true,
+            Op::Loop if value == construct => return at,
+            op if op == Op::Call || op.calls_helper() => {
+                m.args(value).iter().for_each(|&arg| usage[m.root(arg)].is_read_in_loop = true)
+            }
+            _ => {}
         }
-        at -= 1;
     }
-    at
+    0
 }
 
 fn is_pure_call(m: &Module, call: Value) -> bool {

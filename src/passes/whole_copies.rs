@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Module, Op, Qualifiers, Value};
+use crate::ir::{Edit, Inst, Module, Op, Qualifiers, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     split(context, &|m, _, place| is_no_value(m, place))
@@ -17,9 +17,10 @@ pub(super) fn split(
 ) -> Result<()> {
     let m = &*context.m;
     let applies = |m: &Module, value: Value| {
-        matches!(m[value].op, Op::Load | Op::Store) && is_split(m, m[value].op, m.arg(value, 0))
+        let Inst { op, ty, .. } = m[value];
+        (op == Op::Load && !ty.is_numeric() || op == Op::Store) && is_split(m, op, m.arg(value, 0))
     };
-    if !m.all_code().any(|value| applies(m, value)) {
+    if !m.has_aggregate_copies || !m.all_code().any(|value| applies(m, value)) {
         return Ok(());
     }
     context.rewrite(|m, value| match *m.args(value) {

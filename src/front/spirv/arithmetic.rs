@@ -98,8 +98,8 @@ impl Reader<'_> {
         let mut args = [Value::default(); 3];
         ensure!(a.len() <= args.len(), "too many operands");
         let args = &mut args[..a.len()];
-        for (index, arg) in args.iter_mut().enumerate() {
-            *arg = self.operand(a, index)?;
+        for (arg, id) in args.iter_mut().zip(a.iter()) {
+            *arg = self.value(id)?;
         }
         if sign != Sign::AsIs {
             let signed = match args.iter().find(|&&arg| !self.m[arg].is_literal()) {
@@ -121,14 +121,17 @@ impl Reader<'_> {
             return self.apply(op, sign, ty, a);
         }
         match op {
-            Spv::CompositeExtract => {
-                let composite = self.operand(a, 0)?;
-                a.rest(1).iter().try_fold(composite, |whole, index| self.m.extract(whole, index))
-            }
+            Spv::CompositeExtract => self.extract(a),
             Spv::CompositeConstruct => self.with_values(a, |m, parts| m.construct(ty, parts)),
             Spv::VectorShuffle => self.read_shuffle(a),
             _ => self.compute_other(op, ty, a),
         }
+    }
+
+    #[inline]
+    pub(super) fn extract(&mut self, a: Operands<'_>) -> Result<Value> {
+        let composite = self.operand(a, 0)?;
+        a.rest(1).iter().try_fold(composite, |whole, index| self.m.extract(whole, index))
     }
 
     fn compute_other(&mut self, op: Spv, ty: Type, a: Operands<'_>) -> Result<Value> {

@@ -165,9 +165,10 @@ impl Reader<'_> {
             Spv::Variable => self.read_local(a),
             Spv::CopyMemory => self.read_copy_memory(a),
             Spv::CopyObject | Spv::ExpectKHR => self.read_copy(a),
-            Spv::CompositeExtract if matches!(self.def(a.get(2)?)?, Def::Place(_)) => {
-                self.read_opaque_part(a)
-            }
+            Spv::CompositeExtract => match self.def(a.get(2)?)? {
+                Def::Place(_) => self.read_opaque_part(a),
+                _ => self.read_result(a, |reader, _, a| reader.extract(a)),
+            },
             Spv::SampledImage | Spv::Image | Spv::ImageTexelPointer => self.read_image_place(op, a),
             Spv::ImageWrite => self.read_image_write(a),
             Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.read_extended(a),
@@ -207,8 +208,11 @@ impl Reader<'_> {
                 let exit = self.read_exit(function, op, a)?;
                 self.flow.end_block(self.m, exit)
             }
+            _ if let Some((op, sign)) = direct(op) => {
+                self.read_result(a, |reader, ty, a| reader.apply(op, sign, ty, a))
+            }
             // What is left has a result, or it is one that the reader does not know.
-            _ if !self.starts_with_type(a) && direct(op).is_none() => {
+            _ if !self.starts_with_type(a) => {
                 refuse!(
                     Unsupported,
                     "this instruction is not supported, or its result type is not a type"
@@ -234,14 +238,18 @@ impl Reader<'_> {
             found if found.is_integer() && ty.is_integer() => self.m.bitcast(computed, ty)?,
             found => return self.m.expect_type(found, ty),
         };
-        self.define(id, Def::Value(value))?;
-        let slot = *self.tables.ids.slot(id)?;
-        if (slot.name != 0 || !slot.flags.is_empty())
-            && value.index() >= first_new
-            && !self.m[value].floats()
-        {
+        if self.define_and_tell(id, Def::Value(value))? && value.index() >= first_new {
+            self.annotate(id, value)?;
+        }
+        Ok(())
+    }
+
+    fn annotate(&mut self, id: u32, value: Value) -> Result<()> {
+        if !self.m[value].floats() {
             self.m[value].name = self.name(id)?;
-            if slot.flags.contains(Flags::PRECISE) && ty.is_float() {
+            if self.tables.ids.slot(id)?.flags.contains(Flags::PRECISE)
+                && self.m.ty(value).is_float()
+            {
                 self.m.set_flag(value, Flags::PRECISE);
             }
         }

@@ -124,18 +124,33 @@ impl Reader<'_> {
         Ok(slot.def)
     }
 
+    /// A quick look, which leaves the rare ids and the errors to `def`.
+    #[inline(always)]
+    pub(super) fn usual_def(&self, id: u32) -> Option<&Def> {
+        let slot = self.tables.ids.dense.get(id as usize)?;
+        (slot.owner == self.function || slot.owner == 0).then_some(&slot.def)
+    }
+
     #[inline]
     pub(super) fn define(&mut self, id: u32, def: Def) -> Result<()> {
+        self.define_and_tell(id, def).map(drop)
+    }
+
+    /// Returns whether the id has a name or flags.
+    #[inline(always)]
+    pub(super) fn define_and_tell(&mut self, id: u32, def: Def) -> Result<bool> {
         let slot = self.tables.ids.slot(id)?;
         ensure!(matches!(slot.def, Def::None) && id != 0, "%{id} is defined twice");
         slot.def = def;
         slot.owner = self.function;
+        let is_annotated = slot.name != 0 || !slot.flags.is_empty();
         if slot.flags.contains(Flags::NON_UNIFORM) {
             self.mark_non_uniform(def);
         }
-        Ok(())
+        Ok(is_annotated)
     }
 
+    #[cold]
     pub(super) fn mark_non_uniform(&mut self, def: Def) {
         let places = match def {
             Def::Place(place) => [place, place],
@@ -168,16 +183,32 @@ impl Reader<'_> {
     }
 
     /// The type of a value, or of a texture, image or sampler.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, id: u32) -> Result<Type> {
+        match self.usual_def(id) {
+            Some(&Def::Type { ty, .. }) => Ok(ty),
+            _ => self.rare_type(id),
+        }
+    }
+
+    #[cold]
+    fn rare_type(&mut self, id: u32) -> Result<Type> {
         match self.def(id)? {
             Def::Type { ty, .. } | Def::Address { ty } => Ok(ty),
             other => Err(self.misuse(id, other, "the type of a value")),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, id: u32) -> Result<Value> {
+        match self.usual_def(id) {
+            Some(&Def::Value(value)) => Ok(value),
+            _ => self.rare_value(id),
+        }
+    }
+
+    #[cold]
+    fn rare_value(&mut self, id: u32) -> Result<Value> {
         match self.def(id)? {
             Def::Value(value) | Def::Physical(_, value) => Ok(value),
             other => Err(self.misuse(id, other, "a value")),
@@ -210,8 +241,16 @@ impl Reader<'_> {
         Ok(self.m.evaluate(value)? as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, id: u32) -> Result<Value> {
+        match self.usual_def(id) {
+            Some(&Def::Place(place)) => Ok(place),
+            _ => self.rare_place(id),
+        }
+    }
+
+    #[cold]
+    fn rare_place(&mut self, id: u32) -> Result<Value> {
         match self.def(id)? {
             Def::Place(place) | Def::Physical(place, _) => Ok(place),
             Def::Value(address) => self.dereference(address),

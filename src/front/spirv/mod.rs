@@ -123,17 +123,16 @@ impl Reader<'_> {
             self.shows(Dialect::Vulkan);
         }
         let mut at = Stream::FIRST_INSTRUCTION;
-        let mut in_functions = false;
         while at < self.stream.len() {
             let instruction = self.stream.instruction(at)?;
             if instruction.opcode == Spv::Function as u32 {
-                in_functions = true;
                 self.note_function(instruction).map_err(|error| instruction.blame(error))?;
-            } else if !in_functions {
+                at = self.stream.skip_body(instruction.end());
+            } else {
                 self.m.position = at;
                 self.read_declaration(instruction).map_err(|error| instruction.blame(error))?;
+                at = instruction.end();
             }
-            at = instruction.end();
         }
         self.read_entry_points()?;
         while let Some(id) = self.tables.pending.pop() {
@@ -218,13 +217,17 @@ impl Reader<'_> {
             _ => refuse!(Unsupported, "this instruction is not supported outside a function"),
         };
         self.m.check_size()?;
-        let def = def.or_else(|error| self.postpone(instruction.blame(error)))?;
+        let def = match def {
+            Ok(def) => def,
+            Err(error) => self.postpone(instruction.blame(error))?,
+        };
         if op == Spv::TypePointer && matches!(self.tables.ids.slot(id)?.def, Def::Address { .. }) {
             self.tables.ids.slot(id)?.def = Def::None;
         }
         self.define(id, def)
     }
 
+    #[cold]
     fn postpone(&mut self, error: Error) -> Result<Def> {
         if error.kind() != ErrorKind::Unsupported {
             return Err(error);

@@ -67,6 +67,22 @@ impl<'a> Stream<'a> {
         u32::from_le_bytes(self.0[3])
     }
 
+    /// Where the next function starts, or an instruction of an impossible length, or the end.
+    pub fn skip_body(self, position: u32) -> u32 {
+        let mut at = position as usize;
+        while let Some(&[low, high, short, long]) = self.0.get(at) {
+            let next = at + usize::from(u16::from_le_bytes([short, long]));
+            if u16::from_le_bytes([low, high]) == Spv::Function as u16
+                || next == at
+                || next > self.0.len()
+            {
+                break;
+            }
+            at = next;
+        }
+        at as u32
+    }
+
     #[inline]
     pub fn instruction(self, position: u32) -> Result<Instruction<'a>> {
         let start = position as usize;
@@ -152,9 +168,13 @@ impl<'a> Operands<'a> {
     }
 
     pub fn string(self) -> Cow<'a, str> {
-        let bytes = self.0.as_flattened();
-        let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
-        String::from_utf8_lossy(&bytes[..end])
+        let zeros = |word: u32| word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080;
+        let last = self.iter().map(zeros).enumerate().find(|it| it.1 != 0);
+        let end =
+            last.map_or(4 * self.len(), |(at, zeros)| 4 * at + zeros.trailing_zeros() as usize / 8);
+        let bytes = &self.0.as_flattened()[..end];
+        // The lossy way is much the slower, even for valid text.
+        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
     }
 
     /// An operand that is one of SPIR-V's enumerations.

@@ -65,7 +65,7 @@ struct Bounded<'a> {
 }
 
 impl fmt::Write for Bounded<'_> {
-    #[inline]
+    #[inline(always)]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.out.push_str(text);
         if self.allowance.has_room_for(self.out.len()) { Ok(()) } else { Err(fmt::Error) }

@@ -3,6 +3,8 @@
 mod globals;
 mod user_helpers;
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reserved::{self, EMPTY_HASH, Reserved, hash_more};
@@ -11,6 +13,21 @@ use crate::error::Result;
 use crate::ir::{FunctionId, Global, Module, Span, Table, Type, Value, beginning};
 
 const LONGEST: usize = 200;
+
+const ILLEGAL: u8 = 1;
+/// It may not follow another.
+const UNDERSCORE: u8 = 2;
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([ILLEGAL; 256], 0u8);
+    while byte < 128 {
+        if byte.is_ascii_alphanumeric() {
+            classes[byte as usize] = 0;
+        }
+        byte += 1;
+    }
+    classes[b'_' as usize] = UNDERSCORE;
+    classes
+};
 
 #[derive(Debug, Default)]
 pub(super) struct Names {
@@ -51,6 +68,30 @@ impl Names {
     #[inline]
     pub fn text(&self, span: Span) -> &str {
         &self.pool[span.range()]
+    }
+
+    /// Appends a name. A copy of a fixed length needs no call and no branch, and most names fit it.
+    #[inline(always)]
+    pub fn copy_to(&self, out: &mut String, span: Span) {
+        const STEP: usize = 32;
+        let (start, end) = (span.start as usize, out.len() + span.len());
+        match self.pool.get(start..start + STEP) {
+            Some(longer) if span.len() <= STEP => {
+                out.push_str(longer);
+                out.truncate(end);
+            }
+            _ => out.push_str(self.text(span)),
+        }
+    }
+
+    #[inline]
+    pub fn value_span(&self, value: Value) -> Span {
+        self.values[value]
+    }
+
+    #[inline]
+    pub fn member_span(&self, slot: usize) -> Span {
+        self.members[slot]
     }
 
     /// Empty for a block without an instance name, and for a value that has no name.
@@ -102,7 +143,6 @@ impl Names {
     /// Starts a name with what is legal of the source's. That may be nothing.
     fn draft(&mut self, source: &str) -> Draft {
         let (start, source) = (self.pool.len(), self.usable(source));
-        let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         let bytes = source.as_bytes();
         if bytes.first().is_some_and(u8::is_ascii_digit)
             || source.starts_with("gl_")
@@ -111,27 +151,28 @@ impl Names {
         {
             self.pool.push('_');
         }
-        let mut previous = 0;
-        let is_clean = bytes.iter().all(|&byte| {
-            is_legal(byte) && (std::mem::replace(&mut previous, byte) != b'_' || byte != b'_')
-        });
+        let (mut previous, mut faults) = (0, 0);
+        for &byte in bytes {
+            let class = CLASSES[usize::from(byte)];
+            faults |= class & (previous | ILLEGAL);
+            previous = class;
+        }
+        let is_clean = faults == 0;
         if is_clean && bytes.len() <= LONGEST {
             self.pool.push_str(source);
         } else {
             // glslang puts a function's parameter types after a parenthesis.
-            let stem = source.split('(').next().unwrap_or_default();
-            for word in stem
-                .split(|letter: char| !letter.is_ascii_alphanumeric())
-                .filter(|word| !word.is_empty())
+            let stem = bytes.split(|&byte| byte == b'(').next().unwrap_or_default();
+            for word in
+                stem.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
             {
                 let is_first = self.pool.len() == start;
-                let needs_gap = !is_first
-                    || word.as_bytes()[0].is_ascii_digit()
-                    || word.eq_ignore_ascii_case("gl");
+                let needs_gap =
+                    !is_first || word[0].is_ascii_digit() || word.eq_ignore_ascii_case(b"gl");
                 if needs_gap && (is_first || !self.pool.ends_with('_')) {
                     self.pool.push('_');
                 }
-                self.pool.push_str(word);
+                self.pool.extend(word.iter().copied().map(char::from));
             }
             self.pool.truncate(self.pool.len().min(start + LONGEST));
         }
@@ -180,7 +221,11 @@ impl Names {
         let is_allowed =
             |reserved| reserved == Reserved::No || reserved == Reserved::Function && draft.may_hide;
         let mut hash = stem;
-        if !is_allowed(self.reserved(stem)) || self.taken.contains_key(&stem) {
+        if is_allowed(self.reserved(stem))
+            && let Entry::Vacant(free) = self.taken.entry(stem)
+        {
+            free.insert(1);
+        } else {
             let (end, mut number) = (self.pool.len(), self.taken.get(&stem).copied().unwrap_or(1));
             while hash == stem || self.taken.contains_key(&hash) {
                 self.pool.truncate(end);
@@ -192,8 +237,8 @@ impl Names {
             if number > 8 {
                 self.taken.insert(stem, number);
             }
+            self.taken.insert(hash, 1);
         }
-        self.taken.insert(hash, 1);
         self.scoped.push(hash);
         Span::new(draft.start, self.pool.len())
     }

@@ -196,10 +196,11 @@ impl Planner {
         let (mut depth, mut nesting, mut leaves) = (0, 0, false);
         for &value in m.body(function) {
             let (op, form) = (m[value].op, self.slots[value].form);
-            if op.is_place() {
+            let is_pure = op.row().effect == Effect::None;
+            if op.is_place() || is_pure && form != Form::Stated {
                 continue;
             }
-            for (index, &arg) in m.args(value).iter().enumerate() {
+            for (index, &arg) in m.args(value).iter().enumerate().take_while(|_| !is_pure) {
                 if m[arg].op.is_place() && m[m.root(arg)].op == Op::Local {
                     scratch.access(m, value, index);
                     let last = self.slots[arg].last;
@@ -218,7 +219,7 @@ impl Planner {
                 let what = format_args!("statements nest {depth} deep");
                 let checked = m.allowance.limits.check(Bound::Nesting, depth, what);
                 checked.map_err(|error| m.blame(value, error))?;
-            } else if op.row().effect == Effect::Structure {
+            } else if op.is_structure() {
                 scratch.close_arm(op, leaves);
                 depth -= usize::from(op == Op::End);
             } else if usage[value].count > 0 && scratch.arms[scratch.current].is_continuing {

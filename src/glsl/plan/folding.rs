@@ -7,7 +7,7 @@
 
 use super::{Form, Planner};
 use crate::ir::{
-    Effect, Effects, Flags, FunctionId, Module, Op, Storage, Table, Type, Usage, Value,
+    Effect, Effects, Flags, FunctionId, Inst, Module, Op, Storage, Type, Usage, Value,
 };
 
 /// The operations and operands in one expression, above which its largest part gets a name. This
@@ -26,7 +26,8 @@ pub(super) struct Slot {
     /// The users seen so far, and how often its text would be printed for them.
     users: u32,
     copies: u8,
-    size: u8,
+    /// How much larger than a name its text is in a user's.
+    excess: u8,
     /// The position at which its stretch of straight-line code starts.
     stretch: u32,
     context: Context,
@@ -37,6 +38,21 @@ pub(super) struct Slot {
     pub is_continued: bool,
     /// For a store: its value is `Stored` by it.
     pub names_value: bool,
+}
+
+impl Slot {
+    #[inline]
+    fn must_be_stated(&self, inst: &Inst) -> bool {
+        let is_precise = inst.flags.contains(Flags::PRECISE);
+        self.users == 0
+            || self.needs_name
+            || is_precise && self.context.contains(Context::IMPRECISE)
+    }
+
+    #[inline]
+    fn is_printed_once(&self) -> bool {
+        self.copies == 1 && !self.context.contains(Context::IN_LOOP)
+    }
 }
 
 bitflags::bitflags! {
@@ -68,7 +84,7 @@ struct Ahead {
 }
 
 /// What kind of place a root is, for what may change it.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Reach {
     Fixed,
     Function,
@@ -78,6 +94,7 @@ enum Reach {
     Memory,
 }
 
+#[inline]
 fn reach(m: &Module, root: Value) -> Reach {
     match m.as_global(root).map(|global| global.storage) {
         None if matches!(m[root].op, Op::Deref | Op::Bindless) => Reach::Memory,
@@ -102,10 +119,10 @@ fn has_arms(m: &Module, value: Value) -> bool {
     matches!(op, Op::And | Op::Or) || op == Op::Select && m.ty(m.arg(value, 0)).is_scalar()
 }
 
-/// A call counts as the strongest thing that it does.
+/// A call counts as the strongest thing that it does. A load that comes here is a synchronised one.
 fn effect_of(m: &Module, value: Value) -> Effect {
     match m[value].op {
-        Op::Load if m.is_synchronised(m.arg(value, 0)) => Effect::Writes,
+        Op::Load => Effect::Writes,
         Op::Call => {
             let effects = m.function(m.callee(value)).effects;
             match (0..m.args(value).len()).any(|index| m.writes_arg(value, index)) {
@@ -139,66 +156,85 @@ impl Planner {
         self.open_loops.clear();
         for at in (body.start..body.end).rev() {
             let value = m.code[at as usize];
-            let effect = effect_of(m, value);
-            if effect == Effect::Structure {
-                self.pass_structure(m, value, at);
+            let op = m[value].op;
+            // The two usual kinds get code of their own.
+            if op.row().effect == Effect::None {
+                let folds = self.can_fold(m, value, Effect::None, &ahead);
+                self.settle(m, value, Effect::None, at, folds);
+            } else if op == Op::Load
+                && let root = m.root(m.arg(value, 0))
+                && !m.is_synchronised(root)
+            {
+                let reach = reach(m, root);
+                let folds = self.can_fold_load(m, value, (root, reach), at, &ahead);
+                self.settle(m, value, Effect::Reads, at, folds);
+                if reach != Reach::Fixed {
+                    ahead.read = at;
+                }
+            } else {
+                self.pass_effect(m, usage, value, at, &mut ahead);
             }
-            let folds = self.slots[value].users > 0 && self.can_fold(m, value, effect, at, &ahead);
-            if !folds {
-                self.slots[value].form = Form::Stated;
-            }
-            if m[value].op == Op::Store {
-                self.keep_in_variable(m, usage, value, at, &ahead);
-            }
-            self.note_operands(m, value, effect, at, folds);
-            self.note_effects(m, value, effect, at, &mut ahead);
         }
+    }
+
+    fn pass_effect(&mut self, m: &Module, usage: &Usage, value: Value, at: u32, ahead: &mut Ahead) {
+        let effect = effect_of(m, value);
+        if effect == Effect::Structure {
+            self.pass_structure(m, value, at);
+        }
+        let folds = self.can_fold(m, value, effect, ahead);
+        if m[value].op == Op::Store {
+            self.keep_in_variable(m, usage, value, at, ahead);
+        }
+        self.settle(m, value, effect, at, folds);
+        self.note_effects(m, value, effect, at, ahead);
     }
 
     /// Notes positions, and gives names to the parts of expressions that would be too long.
     fn measure(&mut self, m: &Module, usage: &Usage, start: u32, code: &[Value]) {
         let mut stretch = start;
         for (at, &value) in (start..).zip(code) {
-            let inst = &m[value];
-            if inst.op.row().effect == Effect::Structure {
+            let (inst, args) = (&m[value], m.args(value));
+            if inst.op.is_structure() {
                 stretch = at;
             }
-            let size_of = |slots: &Table<Slot>, arg: Value| {
-                let slot = &slots[arg];
-                let is_spelled_out =
-                    !slot.needs_name && (usage[arg].count == 1 || is_selection(m[arg].op));
-                if is_spelled_out { u32::from(slot.size).max(1) } else { 1 }
-            };
             // A load or a selection reads as part of its operand.
             let own =
                 u32::from(!matches!(inst.op, Op::Load | Op::Access | Op::Extract | Op::Swizzle));
-            let mut size =
-                own + m.args(value).iter().map(|&arg| size_of(&self.slots, arg)).sum::<u32>();
+            let mut size = own + args.iter().map(|&arg| self.size_of(arg)).sum::<u32>();
             // A statement is no part of anything.
-            if inst.ty == Type::VOID && inst.arg_count <= 2 {
-                size = 0;
-            }
-            while size > SIZE_LIMIT {
-                let candidates = m.args(value).iter().flat_map(|arg| {
-                    if m[*arg].op.is_place() { m.args(*arg) } else { std::slice::from_ref(arg) }
-                });
-                let largest = candidates
-                    .copied()
-                    .filter(|&arg| !m[arg].op.is_place())
-                    .max_by_key(|&arg| size_of(&self.slots, arg));
-                let Some(largest) =
-                    largest.filter(|&arg| size_of(&self.slots, arg) >= SMALLEST_SPLIT)
-                else {
-                    break;
-                };
-                size = size.saturating_sub(size_of(&self.slots, largest) - 1);
-                self.slots[largest].needs_name = true;
+            if size > SIZE_LIMIT && (inst.ty != Type::VOID || args.len() > 2) {
+                size = self.name_largest_parts(m, args, size);
             }
             let slot = &mut self.slots[value];
-            (slot.position, slot.stretch, slot.size) =
-                (at, stretch, size.min(u8::MAX.into()) as u8);
             slot.needs_name = inst.name.is_some() && !inst.op.is_place();
+            let is_spelled_out =
+                !slot.needs_name && (usage[value].count == 1 || is_selection(inst.op));
+            slot.excess = if is_spelled_out { size.clamp(1, u8::MAX.into()) as u8 - 1 } else { 0 };
+            (slot.position, slot.stretch) = (at, stretch);
         }
+    }
+
+    #[inline]
+    fn size_of(&self, operand: Value) -> u32 {
+        1 + u32::from(self.slots[operand].excess)
+    }
+
+    /// Returns the size that is left.
+    #[cold]
+    fn name_largest_parts(&mut self, m: &Module, args: &[Value], mut size: u32) -> u32 {
+        let parts = args.iter().flat_map(|arg| {
+            if m[*arg].op.is_place() { m.args(*arg) } else { std::slice::from_ref(arg) }
+        });
+        let parts = parts.copied().filter(|&part| !m[part].op.is_place());
+        while size > SIZE_LIMIT
+            && let Some(largest) = parts.clone().max_by_key(|&part| self.size_of(part))
+            && self.size_of(largest) >= SMALLEST_SPLIT
+        {
+            size = size.saturating_sub(self.size_of(largest) - 1);
+            (self.slots[largest].needs_name, self.slots[largest].excess) = (true, 0);
+        }
+        size
     }
 
     fn pass_structure(&mut self, m: &Module, value: Value, at: u32) {
@@ -219,18 +255,16 @@ impl Planner {
             .unwrap_or(NEVER)
     }
 
-    #[inline]
-    fn can_fold(&self, m: &Module, value: Value, effect: Effect, at: u32, ahead: &Ahead) -> bool {
+    #[inline(always)]
+    fn can_fold(&self, m: &Module, value: Value, effect: Effect, ahead: &Ahead) -> bool {
         let (inst, slot) = (&m[value], &self.slots[value]);
         if inst.op.is_place() {
-            return true;
+            return slot.users > 0;
         }
-        if slot.needs_name
-            || inst.flags.contains(Flags::PRECISE) && slot.context.contains(Context::IMPRECISE)
-        {
+        if slot.must_be_stated(inst) {
             return false;
         }
-        let once = slot.copies == 1 && !slot.context.contains(Context::IN_LOOP);
+        let once = slot.is_printed_once();
         let in_place =
             || once && slot.last <= ahead.structure && !slot.context.contains(Context::IN_ARM);
         let next_change = ahead.order.min(if inst.op == Op::Call {
@@ -243,17 +277,22 @@ impl Planner {
                 false
             }
             Effect::None => once || is_selection(inst.op),
-            Effect::Reads if inst.op == Op::Load => self.can_fold_load(m, value, at, ahead, once),
             Effect::Reads => once && slot.last <= next_change,
             Effect::Converges => in_place() && slot.last <= next_change,
             _ => in_place() && slot.last <= ahead.effect && slot.last < ahead.read,
         }
     }
 
-    fn can_fold_load(&self, m: &Module, load: Value, at: u32, ahead: &Ahead, once: bool) -> bool {
+    #[inline]
+    fn can_fold_load(
+        &self,
+        m: &Module,
+        load: Value,
+        (root, reach): (Value, Reach),
+        at: u32,
+        ahead: &Ahead,
+    ) -> bool {
         let (place, slot) = (m.arg(load, 0), &self.slots[load]);
-        let root = m.root(place);
-        let reach = reach(m, root);
         let next_change = match reach {
             Reach::Fixed => NEVER,
             Reach::Function => self.next_write(root, at, ahead),
@@ -266,7 +305,9 @@ impl Planner {
                 || is_in_buffer && slot.context.contains(Context::IN_LOOP);
             !is_far && m.path(place).iter().all(|&index| m[index].is_constant())
         };
-        slot.last <= next_change && (once || is_a_name())
+        !slot.must_be_stated(&m[load])
+            && slot.last <= next_change
+            && (slot.is_printed_once() || is_a_name())
     }
 
     /// Lets a value that is stored to a variable before all its other uses go by that name.
@@ -300,12 +341,17 @@ impl Planner {
         }
     }
 
-    #[inline]
-    fn note_operands(&mut self, m: &Module, value: Value, effect: Effect, at: u32, folds: bool) {
-        let (inst, slot) = (&m[value], self.slots[value]);
+    /// Fixes a value's form, and tells its operands where they would be evaluated.
+    #[inline(always)]
+    fn settle(&mut self, m: &Module, value: Value, effect: Effect, at: u32, folds: bool) {
+        let (inst, slot) = (&m[value], &mut self.slots[value]);
+        if !folds {
+            slot.form = Form::Stated;
+        }
         // What has an effect folds only over a stretch in which nothing happens, so for its own
         // operands it may as well stand where it is.
-        let moves = folds && !matches!(effect, Effect::Writes | Effect::Orders);
+        let has_writes = matches!(effect, Effect::Writes | Effect::Orders);
+        let moves = folds && !has_writes;
         let (last, copies, mut context) =
             if moves { (slot.last, slot.copies, slot.context) } else { (at, 1, Context::empty()) };
         context.set(Context::IMPRECISE, !inst.flags.contains(Flags::PRECISE));
@@ -313,10 +359,11 @@ impl Planner {
         if inst.op.is_texture() && m[m.arg(value, 0)].op == Op::Pair {
             context |= Context::AFTER_PAIR;
         }
+        let innermost_loop = self.open_loops.last().map(|open| open.0);
         for &arg in m.args(value) {
             let operand = &mut self.slots[arg];
             // NVIDIA's OpenGL computes the index of an `out` argument again after the call.
-            let is_needed_after = inst.op == Op::Call && m[arg].op == Op::Access;
+            let is_needed_after = has_writes && inst.op == Op::Call && m[arg].op == Op::Access;
             operand.last = operand.last.max(last + u32::from(is_needed_after));
             operand.users += 1;
             operand.copies = operand.copies.saturating_add(copies);
@@ -324,7 +371,7 @@ impl Planner {
             if has_arms {
                 context |= Context::IN_ARM;
             }
-            if self.open_loops.is_empty() || m[arg].floats() {
+            if innermost_loop.is_none_or(|start| start <= operand.position) || m[arg].floats() {
                 continue;
             }
             let entered =
@@ -347,11 +394,7 @@ impl Planner {
     ) {
         match effect {
             Effect::None => {}
-            Effect::Reads | Effect::Converges => {
-                if m[value].op != Op::Load || reach(m, m.root(m.arg(value, 0))) != Reach::Fixed {
-                    ahead.read = at;
-                }
-            }
+            Effect::Reads | Effect::Converges => ahead.read = at,
             Effect::Structure => ahead.structure = at,
             Effect::Leaves => ahead.effect = at,
             Effect::Writes | Effect::Orders => {

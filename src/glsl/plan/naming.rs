@@ -2,7 +2,7 @@
 
 use super::{Kind, Planner};
 use crate::glsl::names::Names;
-use crate::ir::{Effect, FunctionId, Module, Op};
+use crate::ir::{FunctionId, Module, Op};
 
 const COUNTERS: [&str; 3] = ["i", "j", "k"];
 
@@ -42,7 +42,7 @@ impl Planner {
                     open_loops += 1;
                 }
                 _ if op.opens_construct() => self.stack.push(names.scope()),
-                kind if op.row().effect == Effect::Structure && op != Op::Continuing => {
+                kind if op.is_structure() && op != Op::Continuing => {
                     names.end_scope(self.stack.last().copied().unwrap_or(outside));
                     self.stack.pop_if(|_| op == Op::End);
                     open_loops -= usize::from(matches!(kind, Kind::Loop(_)));

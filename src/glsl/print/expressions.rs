@@ -14,12 +14,17 @@ impl Printer<'_> {
     }
 
     /// A value, in parentheses unless it binds at least as tightly as `least`.
-    #[inline]
-    pub(super) fn operand(&mut self, value: Value, least: Precedence) {
-        match self.plan.form(value) {
-            Form::Stored(variable) => self.put(self.names.value(variable)),
-            _ if self.names.has_name(value) => self.put(self.names.value(value)),
-            _ => self.definition(value, least),
+    pub(super) fn operand(&mut self, mut value: Value, mut least: Precedence) {
+        loop {
+            let holder =
+                if let Form::Stored(variable) = self.plan.form(value) { variable } else { value };
+            if self.names.has_name(holder) {
+                return self.name(holder);
+            }
+            if self.m[value].op != Op::Load {
+                return self.definition(value, least);
+            }
+            (value, least) = (self.m.arg(value, 0), Precedence::Postfix);
         }
     }
 
@@ -29,7 +34,7 @@ impl Printer<'_> {
             .then(|| self.m[value].op)
     }
 
-    #[inline]
+    #[inline(always)]
     fn enclosed(&mut self, own: Precedence, least: Precedence, print: impl FnOnce(&mut Self)) {
         if own < least {
             self.out.push('(');
@@ -49,11 +54,19 @@ impl Printer<'_> {
 
     /// What computes a value, whether or not it has a name.
     pub fn definition(&mut self, value: Value, least: Precedence) {
-        let (inst, args) = (&self.m[value], self.m.args(value));
-        match inst.op.row().spelling {
+        match self.m[value].op.row().spelling {
             Spelling::Special => self.special(value, least),
-            Spelling::Call(function) => self.call(function, args),
             Spelling::Infix(symbol, own) => self.infix(value, symbol, own, least),
+            spelling => self.spelled(value, spelling, least),
+        }
+    }
+
+    #[inline(never)]
+    fn spelled(&mut self, value: Value, spelling: Spelling, least: Precedence) {
+        let (inst, args) = (&self.m[value], self.m.args(value));
+        match spelling {
+            Spelling::Special | Spelling::Infix(..) => self.definition(value, least),
+            Spelling::Call(function) => self.call(function, args),
             Spelling::Compare(_, _, function) if inst.ty.is_vector() => self.call(function, args),
             Spelling::Compare(..) if inst.op == Op::Not => self.negation(args[0], least),
             Spelling::Compare(symbol, own, _) => self.infix(value, symbol, own, least),
@@ -84,18 +97,21 @@ impl Printer<'_> {
             LogicalOr | LogicalAnd => (Equality, Equality),
             _ => (Prefix, Prefix),
         };
-        if self.m[left].op == self.m[value].op
-            && matches!(own, LogicalOr | LogicalAnd | BitOr | BitXor | BitAnd)
-        {
+        if own <= BitAnd && self.m[left].op == self.m[value].op {
             left_least = own;
         }
-        self.enclosed(own, least, |printer| {
-            printer.operand(left, left_least);
-            printer.out.push(' ');
-            printer.put(symbol);
-            printer.out.push(' ');
-            printer.operand(right, right_least);
-        });
+        self.enclosed(
+            own,
+            least,
+            #[inline(always)]
+            |printer| {
+                printer.operand(left, left_least);
+                printer.out.push(' ');
+                symbol.chars().for_each(|letter| printer.out.push(letter));
+                printer.out.push(' ');
+                printer.operand(right, right_least);
+            },
+        );
     }
 
     /// The opposite of a condition. Floats keep their comparison, for the sake of NaN.
@@ -116,12 +132,15 @@ impl Printer<'_> {
 
     pub(super) fn lanes(&mut self, lanes: Lanes) {
         self.out.push('.');
-        for lane in lanes.iter() {
-            self.out.push(['x', 'y', 'z', 'w'][lane as usize]);
-        }
+        lanes.iter().for_each(|lane| self.lane(lane));
     }
 
     #[inline]
+    pub(super) fn lane(&mut self, lane: u32) {
+        self.out.push(char::from(b"xyzw"[lane as usize & 3] & 0x7f));
+    }
+
+    #[inline(never)]
     fn special(&mut self, value: Value, least: Precedence) {
         let (m, inst, args) = (self.m, &self.m[value], self.m.args(value));
         match inst.op {
@@ -158,6 +177,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn rare(&mut self, value: Value, least: Precedence) {
         let (m, inst, args) = (self.m, &self.m[value], self.m.args(value));
         match inst.op {

@@ -63,6 +63,16 @@ impl<'a> Printer<'a> {
         self.out.push_str(text);
     }
 
+    #[inline]
+    fn name(&mut self, value: Value) {
+        self.names.copy_to(self.out, self.names.value_span(value));
+    }
+
+    #[inline]
+    fn member(&mut self, slot: usize) {
+        self.names.copy_to(self.out, self.names.member_span(slot));
+    }
+
     fn number(&mut self, number: impl itoa::Integer) {
         self.out.push_str(itoa::Buffer::new().format(number));
     }

@@ -2,7 +2,7 @@
 
 use super::Printer;
 use crate::glsl::helpers::INDEX_NAMES;
-use crate::ir::{Lanes, Op, Precedence, Qualifiers, Shape, Storage, Type, Value};
+use crate::ir::{Op, Precedence, Qualifiers, Shape, Storage, Type, Value};
 
 impl Printer<'_> {
     pub(super) fn place(&mut self, place: Value) {
@@ -51,9 +51,12 @@ impl Printer<'_> {
         match self.m.shape(holder) {
             Shape::Struct { members, .. } => {
                 self.out.push('.');
-                self.put(self.names.member((members.start + index) as usize));
+                self.member((members.start + index) as usize);
             }
-            _ if holder.is_vector() => self.lanes(Lanes::default().and(index)),
+            _ if holder.is_vector() => {
+                self.out.push('.');
+                self.lane(index);
+            }
             _ => {
                 self.out.push('[');
                 self.number(index);
@@ -62,6 +65,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline]
     fn step(&mut self, holder: Type, index: Value) {
         match self.m.literal_bits(index) {
             Some(bits) if self.parameters.is_none() || self.m.is_struct(holder) => {
@@ -87,9 +91,10 @@ impl Printer<'_> {
             // A block without an instance name.
             Some(_) if !self.names.has_name(root) => {
                 let member = steps.next().and_then(|(_, index)| m.literal_bits(index)).unwrap_or(0);
-                self.put(self.names.member(self.names.first_member(m, root) + member as usize));
+                self.member(self.names.first_member(m, root) + member as usize);
             }
-            _ => self.operand(root, Precedence::Postfix),
+            Some(_) => self.name(root),
+            None => self.operand(root, Precedence::Postfix),
         }
         if m.is_non_uniform(place) {
             for (holder, index) in steps.by_ref().take(m.dimensions(m.ty(root)).count()) {

@@ -46,7 +46,7 @@ impl Printer<'_> {
             statements.iter().enumerate().filter(|(_, statement)| !statement.is_hidden)
         {
             let op = m[statement.value].op;
-            if op.row().effect == Effect::Structure {
+            if op.is_structure() {
                 self.structure(index);
             } else if op != Op::Return
                 || index + 1 < statements.len()
@@ -64,7 +64,10 @@ impl Printer<'_> {
 
     fn start_line(&mut self, value: Value) {
         self.lines.push((self.out.len() as u32, value));
-        self.put(&SPACES[..SPACES.len().min(4 * self.indent)]);
+        let end = self.out.len() + SPACES.len().min(4 * self.indent);
+        // A copy of a fixed length is the quicker.
+        self.put(SPACES);
+        self.out.truncate(end);
     }
 
     fn declarator(&mut self, value: Value) {
@@ -74,7 +77,7 @@ impl Printer<'_> {
         }
         self.put(self.names.ty(inst.ty));
         self.out.push(' ');
-        self.put(self.names.value(value));
+        self.name(value);
         self.sizes(inst.ty);
     }
 
@@ -97,7 +100,7 @@ impl Printer<'_> {
             }
             _ if m[value].op.is_store() => return self.store(value),
             Kind::Define => self.declarator(value),
-            _ => self.put(self.names.value(value)),
+            _ => self.name(value),
         }
         if self.names.has_name(value) {
             self.put(" = ");

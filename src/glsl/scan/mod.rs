@@ -291,7 +291,7 @@ impl Scanner<'_> {
             }
             Some(_) => self.check_length(ty, level),
             None => {
-                self.scan.scalars |= ty.scalar().map_or(0, Scalar::bit);
+                self.scan.scalars |= ty.kind();
                 Ok(())
             }
         }

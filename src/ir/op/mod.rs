@@ -690,6 +690,12 @@ impl Op {
         matches!(self, Self::Store | Self::StoreLanes)
     }
 
+    /// It opens, divides or closes a construct.
+    #[inline]
+    pub fn is_structure(self) -> bool {
+        (Self::If..=Self::End).contains(&self)
+    }
+
     #[inline]
     pub fn opens_construct(self) -> bool {
         matches!(self, Self::If | Self::Loop | Self::Block | Self::Switch)

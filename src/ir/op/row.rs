@@ -33,7 +33,7 @@ impl Class {
 
     #[inline]
     pub fn has(self, ty: Type) -> bool {
-        ty.scalar().is_some_and(|scalar| self.scalars & scalar.bit() != 0)
+        self.scalars & ty.kind() != 0
             && (self.min_rows..=self.max_rows).contains(&ty.rows())
             && (self.matrices || !ty.is_matrix())
     }

@@ -19,9 +19,28 @@ impl Module {
         immediate: u64,
     ) -> Result<Type> {
         match &op.row().signature {
-            Some(signature) => self.tabled_result(op, signature, args),
+            Some(signature) => match self.usual_result(signature, args) {
+                Some(ty) => Ok(ty),
+                None => self.tabled_result(op, signature, args),
+            },
             None => self.special_result(op, wanted, args, immediate),
         }
+    }
+
+    /// Most operations take one or two values of one type, or a vector and a scalar.
+    #[inline]
+    fn usual_result(&self, signature: &Signature, args: &[Value]) -> Option<Type> {
+        use Operand::{Same, Spread};
+        let (first, last) = (&self[*args.first()?], &self[*args.last()?]);
+        let fits = match (signature.operands, args.len()) {
+            ([Same], 1) => true,
+            ([Same | Spread, Spread], 2) => last.ty == first.ty || last.ty == first.ty.component(),
+            ([Same, Same], 2) => last.ty == first.ty,
+            _ => false,
+        };
+        let are_values = !first.op.is_place() && !last.op.is_place();
+        (fits && are_values && signature.class.has(first.ty))
+            .then(|| signature.result.resolve(first.ty))
     }
 
     #[inline]
@@ -69,6 +88,7 @@ impl Module {
         self.expect_type(self.value_type(value)?, wanted)
     }
 
+    #[inline(never)]
     fn tabled_result(&self, op: Op, signature: &Signature, args: &[Value]) -> Result<Type> {
         let Signature { class, operands, result } = *signature;
         let name = op.row().name;
@@ -176,26 +196,29 @@ impl Module {
     }
 
     #[inline]
-    fn special_result(&self, op: Op, wanted: Type, args: &[Value], immediate: u64) -> Result<Type> {
-        match (op, args) {
-            (Op::Load, &[place]) => self.memory_type(self.place_type(place)?, place),
-            (Op::Store, &[place, value]) => {
-                self.expect_value(value, self.memory_type(self.writable_type(place)?, place)?)?;
-                Ok(Type::VOID)
-            }
-            (Op::Extract, &[composite]) => {
-                let ty = self.value_type(composite)?;
-                let in_range = immediate < self.part_count(ty).unwrap_or(0).into();
-                ensure!(in_range, "{} has no part {immediate}", self.describe(ty));
-                self.part_type(ty, immediate as u32)
-            }
-            (Op::Construct, _) => self.check_parts(wanted, args).map(|()| wanted),
-            _ => self.rare_result(op, wanted, args, immediate),
-        }
+    pub fn load_result(&self, place: Value) -> Result<Type> {
+        self.memory_type(self.place_type(place)?, place)
     }
 
-    fn rare_result(&self, op: Op, wanted: Type, args: &[Value], immediate: u64) -> Result<Type> {
+    #[inline]
+    pub fn check_store(&self, place: Value, value: Value) -> Result<()> {
+        self.expect_value(value, self.memory_type(self.writable_type(place)?, place)?)
+    }
+
+    #[inline]
+    pub fn extract_result(&self, composite: Value, index: u64) -> Result<Type> {
+        let ty = self.value_type(composite)?;
+        let in_range = index < self.part_count(ty).unwrap_or(0).into();
+        ensure!(in_range, "{} has no part {index}", self.describe(ty));
+        Ok(self.part_or_void(ty, index as u32))
+    }
+
+    fn special_result(&self, op: Op, wanted: Type, args: &[Value], immediate: u64) -> Result<Type> {
         Ok(match (op, args) {
+            (Op::Load, &[place]) => self.load_result(place)?,
+            (Op::Store, &[place, value]) => self.check_store(place, value).map(|()| Type::VOID)?,
+            (Op::Extract, &[composite]) => self.extract_result(composite, immediate)?,
+            (Op::Construct, _) => self.check_parts(wanted, args).map(|()| wanted)?,
             (Op::Access, &[root, ref path @ ..]) => {
                 self.check_not_guest(root)?;
                 ensure!(self[root].op != Op::Access, "a path that does not start at its root");
@@ -292,7 +315,7 @@ impl Module {
         })
     }
 
-    fn check_parts(&self, ty: Type, parts: &[Value]) -> Result<()> {
+    pub fn check_parts(&self, ty: Type, parts: &[Value]) -> Result<()> {
         if ty.is_vector() {
             let mut rows = 0;
             for &part in parts {

@@ -12,7 +12,7 @@ type Node = usize;
 pub(in crate::passes) fn among(m: &Module, is_wanted: impl Fn(Op) -> bool) -> Vec<Value> {
     let mut graph = Graph {
         m,
-        edges: Vec::new(),
+        edges: Vec::with_capacity(m.operands.len() + m.code.len()),
         count: m.insts.len() + 1 + NODES_PER_FUNCTION * m.functions.len(),
         open: Vec::new(),
         here: 0,
@@ -80,6 +80,13 @@ impl Graph<'_> {
         let (m, op) = (self.m, self.m[value].op);
         for &arg in m.args(value) {
             self.join(&[arg.index()], value.index());
+        }
+        if op.row().effect == Effect::None
+            && !op.calls_helper()
+            && !op.is_place()
+            && op != Op::HostLane
+        {
+            return;
         }
         if differs(m, value) {
             self.join(&[self.source()], value.index());
@@ -159,14 +166,19 @@ impl Graph<'_> {
     }
 
     fn spread(mut self) -> Vec<bool> {
-        self.edges.sort_unstable();
+        // Each node's edges become a list: an edge's cause gives way to the edge before it.
+        let mut last_edge = vec![Node::MAX; self.count];
+        for (index, edge) in self.edges.iter_mut().enumerate() {
+            edge.0 = std::mem::replace(&mut last_edge[edge.0], index);
+        }
         let (mut diverges, mut pending) = (vec![false; self.count], vec![self.source()]);
         while let Some(node) = pending.pop() {
-            let first = self.edges.partition_point(|edge| edge.0 < node);
-            for &(_, next) in self.edges[first..].iter().take_while(|edge| edge.0 == node) {
+            let mut edge = last_edge[node];
+            while let Some(&(earlier, next)) = self.edges.get(edge) {
                 if !std::mem::replace(&mut diverges[next], true) {
                     pending.push(next);
                 }
+                edge = earlier;
             }
         }
         diverges

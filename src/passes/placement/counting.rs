@@ -68,7 +68,7 @@ impl Known {
     /// Steps over an instruction. The writes of a loop must be forgotten before it.
     pub fn pass(&mut self, m: &Module, value: Value) {
         let op = m[value].op;
-        if op.row().effect == Effect::Structure {
+        if op.is_structure() {
             if !op.opens_construct() {
                 for variable in self.stored.split_off(self.arms.pop().unwrap_or(0)) {
                     self.set(m, variable, None);

@@ -196,7 +196,7 @@ impl Walk<'_> {
                 Op::Write => self.write(value),
                 Op::Call => self.call(m.callee(value)),
                 Op::Return if is_called => self.pass_back(function),
-                op if op.row().effect == Effect::Structure => self.structure(value),
+                op if op.is_structure() => self.structure(value),
                 Op::Break | Op::Continue => {
                     let depth = self.found.firsts[m.arg(value, 0)] as usize;
                     self.arrive(depth, m[value].op == Op::Break);

@@ -98,7 +98,7 @@ impl Tidy<'_> {
             }
             Op::Extract | Op::Index => narrow_load(m, value)?,
             Op::Construct | Op::Product => vectorize::simplify(m, self.usage, value)?,
-            _ if op.row().effect == Effect::Structure => return self.visit_structure(m, value),
+            _ if op.is_structure() => return self.visit_structure(m, value),
             // A guest's constants may have been hidden by a branch that is now decided.
             _ if op.row().effect == Effect::None => {
                 let is_constant = m.dialect == Dialect::Guest
@@ -128,7 +128,7 @@ impl Tidy<'_> {
             *depth += 1;
         } else if *depth > 0 {
             *depth -= u32::from(op == Op::End);
-        } else if op.row().effect == Effect::Structure {
+        } else if op.is_structure() {
             // The arm of a decided `If` goes on with what follows it.
             if !matches!(self.scratch.open.last(), Some(Open::Decided)) {
                 self.unreachable_depth = None;
@@ -201,7 +201,7 @@ impl Tidy<'_> {
     }
 
     fn note_writes(&mut self, m: &Module, value: Value) {
-        for (index, &arg) in m.args(value).iter().enumerate() {
+        for (index, &arg) in m.args(value).iter().enumerate().filter(|it| m[*it.1].op.is_place()) {
             let root = m.root(arg);
             if m[root].op == Op::Local && !m[root].name.is_some() && m.writes_arg(value, index) {
                 self.usage[root].writes = self.usage[root].writes.saturating_sub(1);
@@ -244,11 +244,17 @@ fn is_fixed_load(m: &Module, value: Value) -> bool {
 }
 
 /// Loads just the part that is taken from an array or struct that nothing changes.
+#[inline]
 fn narrow_load(m: &mut Module, value: Value) -> Result<Option<Value>> {
     let whole = m.arg(value, 0);
     if m.ty(whole).is_numeric() || !is_fixed_load(m, whole) {
-        return Ok(None);
+        Ok(None)
+    } else {
+        load_part(m, value, whole)
     }
+}
+
+fn load_part(m: &mut Module, value: Value, whole: Value) -> Result<Option<Value>> {
     let index =
         if m[value].op == Op::Index { m.arg(value, 1) } else { m.int(m[value].immediate as i32) };
     let part = m.access(m.arg(whole, 0), &[index])?;

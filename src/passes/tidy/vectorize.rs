@@ -1,5 +1,7 @@
 //! Puts back together the vector and matrix expressions that a compiler took apart by component.
 
+use smallvec::SmallVec;
+
 use crate::error::Result;
 use crate::ir::{Flags, Module, Op, Type, Usage, Value};
 
@@ -86,6 +88,9 @@ struct Bundle {
     count: usize,
 }
 
+/// For a bundle, and then for each operand of one that is joined: whether it is joined.
+type Choices = SmallVec<[bool; 128]>;
+
 impl Bundle {
     fn lanes(&self) -> &[Value] {
         &self.lanes[..self.count]
@@ -112,14 +117,19 @@ impl Bundle {
     }
 
     /// The operations that joining saves, less one for each vector that it would have to build.
-    fn gain(&self, m: &Module, usage: &Usage, depth: u32) -> i32 {
+    fn gain(&self, m: &Module, usage: &Usage, depth: u32, choices: &mut Choices) -> i32 {
+        let own = choices.len();
         if depth < DEPTH_LIMIT && self.operation(m, usage).is_some() {
-            let operands = 0..m.args(self.lanes[0]).len();
-            let joined = 1 + operands
-                .map(|index| self.operand(m, index).gain(m, usage, depth + 1))
-                .sum::<i32>();
+            choices.push(true);
+            let operands = (0..m.args(self.lanes[0]).len()).map(|index| self.operand(m, index));
+            let joined = 1 + operands.map(|it| it.gain(m, usage, depth + 1, choices)).sum::<i32>();
+            if joined < 0 {
+                choices.truncate(own);
+                choices.push(false);
+            }
             return joined.max(-1);
         }
+        choices.push(false);
         let (lanes, source) = (self.lanes(), |lane| lane_of(m, lane).map(|source| source.0));
         let is_ready = lanes.iter().all(|&lane| lane == lanes[0])
             || lanes.iter().all(|&lane| m[lane].is_literal())
@@ -128,18 +138,17 @@ impl Bundle {
         if is_ready { 0 } else { -1 }
     }
 
-    fn build(&self, m: &mut Module, usage: &Usage, depth: u32) -> Result<Value> {
-        match self.operation(m, usage) {
-            Some(op) if depth < DEPTH_LIMIT && self.gain(m, usage, depth) >= 0 => {
-                let mut args = [Value::default(); 3];
-                let count = m.args(self.lanes[0]).len();
-                for (index, arg) in args[..count].iter_mut().enumerate() {
-                    *arg = self.operand(m, index).build(m, usage, depth + 1)?;
-                }
-                m.op(op, &args[..count])
-            }
-            _ => m.construct(m.ty(self.lanes[0]).with_rows(self.count as u32), self.lanes()),
+    fn build(&self, m: &mut Module, choices: &mut impl Iterator<Item = bool>) -> Result<Value> {
+        let first = m[self.lanes[0]];
+        if choices.next() != Some(true) {
+            return m.construct(first.ty.with_rows(self.count as u32), self.lanes());
         }
+        let mut args = [Value::default(); 3];
+        let args = &mut args[..first.arg_count.into()];
+        for (index, arg) in args.iter_mut().enumerate() {
+            *arg = self.operand(m, index).build(m, choices)?;
+        }
+        m.op(first.op, args)
     }
 }
 
@@ -183,13 +192,12 @@ fn join_operations(m: &mut Module, usage: &Usage, vector: Value) -> Result<Optio
     let (total, mut lanes) = (parts.len(), [Value::default(); 4]);
     lanes[..total].copy_from_slice(parts);
     let scalars = parts.iter().take_while(|&&part| m.ty(part).is_scalar()).count();
-    let Some(bundle) = (2..=scalars)
-        .rev()
-        .map(|count| Bundle { lanes, count })
-        .find(|bundle| bundle.gain(m, usage, 0) > 0)
-    else {
-        return Ok(None);
-    };
-    lanes[bundle.count - 1] = bundle.build(m, usage, 0)?;
-    m.construct(m.ty(vector), &lanes[bundle.count - 1..total]).map(Some)
+    for count in (2..=scalars).rev() {
+        let (bundle, mut choices) = (Bundle { lanes, count }, Choices::new());
+        if bundle.gain(m, usage, 0, &mut choices) > 0 {
+            lanes[count - 1] = bundle.build(m, &mut choices.into_iter())?;
+            return m.construct(m.ty(vector), &lanes[count - 1..total]).map(Some);
+        }
+    }
+    Ok(None)
 }

@@ -19,13 +19,19 @@ struct Facts {
 
 pub(super) fn clamp(context: &mut Context<'_>) -> Result<()> {
     let m = &*context.m;
-    if !m.all_code().any(|value| m[value].op == Op::Access && indices(m, value).next().is_some()) {
+    let has_indices = |value| is_candidate(m, value) && indices(m, value).next().is_some();
+    if !m.has_computed_indices || !m.all_code().any(has_indices) {
         return Ok(());
     }
     let facts = survey(m);
+    if !facts.values().any(|it| it.is_at_risk) {
+        return Ok(());
+    }
     context.rewrite(|m, value| {
         let is_at_risk = |it: &Index| facts.get(&it.variable).is_some_and(|it| it.is_at_risk);
-        while let Some(Index { operand, last, .. }) = { indices(m, value).find(is_at_risk) } {
+        while is_candidate(m, value)
+            && let Some(Index { operand, last, .. }) = { indices(m, value).find(is_at_risk) }
+        {
             let clamped = m.op_with(Op::Min, m.arg(value, operand), last.into())?;
             m.set_arg(value, operand, clamped);
         }
@@ -41,7 +47,8 @@ fn survey(m: &Module) -> FxHashMap<Value, Facts> {
         if let Some(variable) = stepped_variable(m, value) {
             facts.entry(variable).or_default().is_stepped = true;
         }
-        for index in m.args(value).iter().flat_map(|&place| indices(m, place)) {
+        let places = m.args(value).iter().filter(|&&place| is_candidate(m, place));
+        for index in places.flat_map(|&place| indices(m, place)) {
             let facts = facts.entry(index.variable).or_default();
             facts.is_at_risk |= facts.is_stepped;
         }
@@ -68,12 +75,15 @@ struct Index {
 }
 
 /// Only arrays that the driver keeps in registers or outputs are at risk.
-fn indices(m: &Module, place: Value) -> impl Iterator<Item = Index> {
-    let is_candidate = m[place].op == Op::Access
+#[inline]
+fn is_candidate(m: &Module, place: Value) -> bool {
+    m[place].op == Op::Access
+        && is_private(m, m.arg(place, 0))
         && m.path(place).iter().any(|&index| !m[index].is_constant())
-        && is_private(m, m.root(place));
-    let steps = is_candidate.then(|| m.steps(place)).into_iter().flatten();
-    (1..).zip(steps).filter_map(|(operand, (holder, index))| {
+}
+
+fn indices(m: &Module, place: Value) -> impl Iterator<Item = Index> {
+    (1..).zip(m.steps(place)).filter_map(|(operand, (holder, index))| {
         let last = match m.as_array(holder)?.1 {
             Length::Fixed(length) => length.saturating_sub(1),
             // A pipeline may lengthen it.

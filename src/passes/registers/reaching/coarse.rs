@@ -2,7 +2,7 @@
 //! component has one global variable, and a read sees a write only within straight code.
 
 use super::{Reaching, Seen, Source, Touches, UNWRITTEN};
-use crate::ir::{Effect, Module, Op};
+use crate::ir::{Module, Op};
 
 impl Reaching {
     pub(super) fn coarse(m: &Module, touches: &Touches) -> Self {
@@ -31,7 +31,7 @@ impl Reaching {
                             latest[slot] = (def, stretch);
                         }
                     }
-                    op if op == Op::Call || op.row().effect == Effect::Structure => stretch += 1,
+                    op if op == Op::Call || op.is_structure() => stretch += 1,
                     _ => {}
                 }
             }
