@@ -1,7 +1,8 @@
 {#- A block or a struct, from the `block` in scope. -#}
-{%- let qualifiers = block.qualifiers -%}
+{%- let qualifiers = &block.qualifiers -%}
 {% include "qualifiers.glsl" %}{{ block.name }} {
-{%- for variable in self.members(block) %}
+{%- for index in self.member_indices(block) %}
+{%- let variable = self.member(block, index) %}
     {% include "variable.glsl" %}
 {%- else %}
     int unused;

@@ -1,5 +1,6 @@
 {#- Inputs, then outputs, with the built-ins that need redeclaring among them. -#}
-{%- for variable in self.varyings() %}
+{%- for global in self.varyings() %}
+{%- let variable = self.varying(global) %}
 {%- if loop.first %}
 {% endif %}
 {% include "variable.glsl" %}

@@ -1,16 +1,14 @@
-//! Counts heap allocations and their bytes on request.
+//! Counts heap allocations and their bytes on request. It stands in for glibc's `malloc`, so that
+//! those of C++ count too.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
 
-/// Off during timed runs, where the allocator adds one load and one untaken branch.
+/// Off during timed runs, where each call gets one more load and one untaken branch.
 static COUNTING: AtomicBool = AtomicBool::new(false);
 static COUNT: AtomicUsize = AtomicUsize::new(0);
 static BYTES: AtomicIsize = AtomicIsize::new(0);
 static PEAK: AtomicIsize = AtomicIsize::new(0);
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// How often `work` allocates or reallocates.
 pub fn count(work: impl FnOnce()) -> usize {
@@ -28,35 +26,41 @@ pub fn peak_bytes(work: impl FnOnce()) -> usize {
     PEAK.load(Relaxed) as usize
 }
 
-struct Counting;
-
-fn note_resize(old: usize, new: usize) {
-    if COUNTING.load(Relaxed) {
-        let change = new as isize - old as isize;
-        COUNT.fetch_add(usize::from(new > 0), Relaxed);
-        PEAK.fetch_max(BYTES.fetch_add(change, Relaxed) + change, Relaxed);
-    }
+unsafe extern "C" {
+    fn __libc_malloc(size: usize) -> *mut c_void;
+    fn __libc_calloc(count: usize, size: usize) -> *mut c_void;
+    fn __libc_realloc(block: *mut c_void, size: usize) -> *mut c_void;
+    fn __libc_free(block: *mut c_void);
+    fn malloc_usable_size(block: *mut c_void) -> usize;
 }
 
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note_resize(0, layout.size());
-        unsafe { System.alloc(layout) }
+/// Adds a block's bytes, or takes them off. The block is null or glibc's own.
+#[inline]
+unsafe fn note(block: *mut c_void, sign: isize) -> *mut c_void {
+    if COUNTING.load(Relaxed) {
+        let change = sign * unsafe { malloc_usable_size(block) } as isize;
+        COUNT.fetch_add(usize::from(sign > 0), Relaxed);
+        PEAK.fetch_max(BYTES.fetch_add(change, Relaxed) + change, Relaxed);
     }
+    block
+}
 
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        note_resize(0, layout.size());
-        unsafe { System.alloc_zeroed(layout) }
-    }
+#[unsafe(no_mangle)]
+unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
+    unsafe { note(__libc_malloc(size), 1) }
+}
 
-    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        note_resize(layout.size(), size);
-        unsafe { System.realloc(pointer, layout, size) }
-    }
+#[unsafe(no_mangle)]
+unsafe extern "C" fn calloc(count: usize, size: usize) -> *mut c_void {
+    unsafe { note(__libc_calloc(count, size), 1) }
+}
 
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        note_resize(layout.size(), 0);
-        unsafe { System.dealloc(pointer, layout) }
-    }
+#[unsafe(no_mangle)]
+unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
+    unsafe { note(__libc_realloc(note(block, -1), size), 1) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn free(block: *mut c_void) {
+    unsafe { __libc_free(note(block, -1)) }
 }

@@ -12,7 +12,10 @@ use crate::input::{self, Input};
 
 const DEFAULT_ROUNDS: usize = 7;
 
-pub type Outcome = Result<(), Box<dyn Error>>;
+pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// Takes the files and the number of rounds.
+pub type Benchmark = fn(Vec<Input>, usize) -> Outcome;
 
 pub trait Translate {
     /// Makes the text and drops it, so that freeing is timed too.
@@ -36,10 +39,10 @@ impl Translate for Glslgen {
 }
 
 pub struct Contender {
-    name: &'static str,
+    pub name: &'static str,
     translator: Box<dyn Translate>,
     /// For each input, the best time so far; `None` if it is refused.
-    best: Vec<Option<Duration>>,
+    pub best: Vec<Option<Duration>>,
 }
 
 impl Contender {
@@ -83,9 +86,13 @@ impl Contender {
 }
 
 /// Runs a benchmark whose arguments are a folder and, if wanted, a number of rounds.
-pub fn main(extension: &str, run: fn(Vec<Input>, usize) -> Outcome) -> ExitCode {
+pub fn main(extension: &str, run: Benchmark) -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let parsed = match &arguments[..] {
+    main_with(&arguments, extension, run)
+}
+
+pub fn main_with(arguments: &[String], extension: &str, run: Benchmark) -> ExitCode {
+    let parsed = match arguments {
         [folder] if !folder.starts_with('-') => Some((folder, DEFAULT_ROUNDS)),
         [folder, rounds] => rounds.parse().ok().filter(|&n| n > 0).map(|n| (folder, n)),
         _ => None,
@@ -146,8 +153,14 @@ pub fn report_times(title: &str, inputs: &[Input], ours: &Contender, peers: &[&C
     println!("{}", times(ours));
     for peer in peers {
         let ratio = peer.total(&files).div_duration_f64(ours.total(&files));
-        let slower = files.iter().filter(|&&file| ours.best[file] > peer.best[file]).count();
-        println!("{}{ratio:8.2}x  {slower} files", times(peer));
+        let lead = |file: usize| peer.total(&[file]).div_duration_f64(ours.total(&[file]));
+        let slower = files.iter().filter(|&&file| lead(file) < 1.0).count();
+        let least = files.iter().copied().min_by(|&a, &b| lead(a).total_cmp(&lead(b))).unwrap_or(0);
+        let (lead, path) = (lead(least), inputs[least].path.display());
+        println!(
+            "{}{ratio:8.2}x  {slower} files; the least is {lead:.2}x, for {path}",
+            times(peer)
+        );
     }
 }
 

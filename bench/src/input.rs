@@ -13,6 +13,18 @@ pub struct Input {
     pub has_separate_textures: bool,
 }
 
+impl Input {
+    pub fn instruction_count(&self) -> usize {
+        count_instructions(&self.words)
+    }
+}
+
+/// In a module of SPIR-V.
+pub fn count_instructions(words: &[u32]) -> usize {
+    let next = |&at: &usize| Some(at + (*words.get(at)? as usize >> 16).max(1));
+    std::iter::successors(Some(5), next).count() - 1
+}
+
 /// Every file with this extension under `folder`, in the order of their paths.
 pub fn read_folder(folder: &Path, extension: &str) -> io::Result<Vec<Input>> {
     let mut inputs = Vec::new();

@@ -196,14 +196,20 @@ pub(super) fn lookup(hash: u64, is_vulkan: bool) -> Reserved {
 
 /// A type of this name would break a `layout(...)` that follows it.
 pub(super) fn is_layout_word(name: &str) -> bool {
-    const WORDS: &str = "set binding location component index offset stream std140 std430 scalar \
-        push_constant passthrough xfb_buffer xfb_offset xfb_stride buffer_reference \
-        buffer_reference_align input_attachment_index depth_greater depth_less depth_unchanged \
-        origin_upper_left pixel_center_integer";
+    #[rustfmt::skip]
+    const WORDS: &[&str] = &[
+        "set", "binding", "location", "component", "index", "offset", "stream", "std140", "std430",
+        "scalar", "push_constant", "passthrough", "xfb_buffer", "xfb_offset", "xfb_stride",
+        "buffer_reference", "buffer_reference_align", "input_attachment_index", "depth_greater",
+        "depth_less", "depth_unchanged", "origin_upper_left", "pixel_center_integer",
+    ];
+    if !name.starts_with(|letter: char| letter.is_ascii_lowercase()) {
+        return false;
+    }
     let after_channels = name.trim_start_matches(['r', 'g', 'b', 'a']);
     let is_format =
         name.starts_with('r') && after_channels.starts_with(|letter: char| letter.is_ascii_digit());
-    name.starts_with(char::is_lowercase) && (is_format || WORDS.split(' ').any(|word| word == name))
+    is_format || WORDS.contains(&name)
 }
 
 /// glslang knows the functions of all extensions, and lets no shader define one, enabled or not.

@@ -61,7 +61,7 @@ impl Module {
     }
 
     /// The memory qualifiers of the global or the addressed block that a place is part of.
-    #[inline]
+    #[inline(always)]
     pub fn memory_of(&self, place: Value) -> Memory {
         let root = self.root(place);
         match self[root].op {
@@ -74,6 +74,7 @@ impl Module {
     }
 
     /// Other invocations may change it at any time, so each load of it happens once and in order.
+    #[inline(always)]
     pub fn is_synchronised(&self, place: Value) -> bool {
         self.memory_of(place).intersects(Memory::COHERENT | Memory::VOLATILE)
     }

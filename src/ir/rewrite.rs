@@ -1,6 +1,6 @@
 //! The walk that passes share: each instruction is kept, dropped or replaced.
 
-use super::{FunctionId, Module, Op, Span, Table, Value};
+use super::{FunctionId, Inst, Module, Op, Span, Table, Value};
 use crate::error::Result;
 
 pub(crate) enum Edit {
@@ -44,13 +44,14 @@ impl Rewriter {
             let function = m.order[index];
             let start = m.code.len();
             for &value in &self.old_code[m.function(function).body.range()] {
-                if m[value].op == Op::Nop {
+                let Inst { op, position, .. } = m[value];
+                if op == Op::Nop {
                     continue;
                 }
+                m.position = position;
                 if any_replaced {
                     Self::replace_operands(&self.replacements, m, value);
                 }
-                m.position = m[value].position;
                 match visit(m, function, value).map_err(|error| m.blame(value, error))? {
                     Edit::Keep => m.code.push(value),
                     Edit::Drop => self.has_changed = true,
@@ -73,10 +74,9 @@ impl Rewriter {
     }
 
     fn replace_operands(replacements: &Table<Option<Value>>, m: &mut Module, value: Value) {
-        for slot in m.arg_span(value).range() {
-            if let Some(&Some(new)) = replacements.get(m.operands[slot]) {
-                m.operands[slot] = new;
-            }
+        let span = m.arg_span(value);
+        for operand in &mut m.operands[span.range()] {
+            *operand = replacements.get(*operand).copied().flatten().unwrap_or(*operand);
         }
     }
 }

@@ -23,10 +23,20 @@ fn sweep(m: &mut Module, usage: &mut Usage, function: FunctionId) -> bool {
         let value = m.code[at];
         let inst = &m[value];
         let is_dead = match inst.op.row().effect {
-            // Most instructions are like this, and need none of the rest.
+            // Most instructions are of these two kinds, which need none of the rest.
             Effect::None if inst.op != Op::Pair => {
                 if usage[value].count > 0 {
                     usage.tally_operands(m.args(value));
+                    kept -= 1;
+                    m.code[kept] = value;
+                }
+                continue;
+            }
+            Effect::Reads if inst.op == Op::Load && !is_called => {
+                if usage[value].count > 0 {
+                    let place = m.arg(value, 0);
+                    usage[place].count += 1;
+                    usage[m.root(place)].reads += 1;
                     kept -= 1;
                     m.code[kept] = value;
                 }

@@ -1,36 +1,62 @@
 //! From text to SPIR-V, through shaderc.
 
+mod glslang;
 mod lengths;
+mod recent;
 
 use std::fmt::{self, Write};
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
 
 use crate::error::{Result, error, refuse};
-use crate::{Error, Shader, Stage, Target};
-
-const FILE_NAME: &str = "shader";
+use crate::{Error, Host, Shader, Stage, Target};
+use glslang::{FILE_NAME, Failure, Source};
+use recent::Recent;
 
 /// Compiles shaders that were translated for Vulkan to SPIR-V.
 ///
 /// The first compilation in a process takes over 100 ms, and that is paid again whenever the last
-/// compiler has been dropped. So keep one; all threads can share it.
+/// compiler has been dropped. So keep one, and [warm it up](Self::warm_up) early. All threads can
+/// share it. It remembers up to 16 MiB of its latest results, and compiles equal text once.
 ///
 /// ```
 /// use glslgen::{Options, SpirvCompiler, Target, Translator};
 ///
+/// let compiler = SpirvCompiler::new()?;
+/// compiler.warm_up();
 /// let bytes = std::fs::read("examples/shaders/lit.frag.spv")?;
 /// let shader = Translator::new(Options::new(Target::Vulkan)).translate(&bytes)?;
-/// let words = SpirvCompiler::new()?.compile(&shader)?;
+/// let words = compiler.compile(&shader)?;
 /// assert_eq!(words[0], 0x0723_0203);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct SpirvCompiler(shaderc::Compiler);
+pub struct SpirvCompiler {
+    shaderc: Arc<shaderc::Compiler>,
+    recent: Recent,
+    warming: OnceLock<Option<JoinHandle<()>>>,
+}
 
 impl SpirvCompiler {
     /// Starts the compiler.
     pub fn new() -> Result<Self, Error> {
-        shaderc::Compiler::new()
-            .map(Self)
-            .map_err(|cause| error!(Compile, "shaderc did not start: {cause}"))
+        let shaderc = shaderc::Compiler::new()
+            .map_err(|cause| error!(Compile, "shaderc did not start: {cause}"))?;
+        Ok(Self { shaderc: Arc::new(shaderc), recent: Recent::default(), warming: OnceLock::new() })
+    }
+
+    /// Pays for the first compilation on another thread, and returns at once. A compilation that
+    /// starts meanwhile waits for what is left, and so does dropping the compiler. Further calls do
+    /// nothing.
+    pub fn warm_up(&self) {
+        self.warming.get_or_init(|| {
+            let (shaderc, version) =
+                (self.shaderc.clone(), Host::portable(Target::Vulkan).glsl_version);
+            let text = format!("#version {version}\nvoid main() {{}}\n");
+            let source = Source { text, stage: Stage::Vertex, needs_vulkan_1_2: false };
+            let work = move || drop(glslang::compile(&shaderc, &source));
+            // Without a thread, the first shader pays as it would have.
+            thread::Builder::new().name("shaderc warm-up".into()).spawn(work).ok()
+        });
     }
 
     /// The SPIR-V words, for the oldest Vulkan from 1.1 up that has the features which the source
@@ -42,48 +68,28 @@ impl SpirvCompiler {
                 "only a shader that was translated for Vulkan can be compiled to SPIR-V"
             );
         }
-        let mut options = shaderc::CompileOptions::new()
-            .map_err(|cause| error!(Compile, "shaderc did not start: {cause}"))?;
-        let version = if shader.reflection.vulkan_minor < 2 {
-            shaderc::EnvVersion::Vulkan1_1
-        } else {
-            shaderc::EnvVersion::Vulkan1_2
+        let source = Source {
+            text: shader.glsl().into(),
+            stage: shader.stage(),
+            needs_vulkan_1_2: shader.reflection.vulkan_minor >= 2,
         };
-        options.set_target_env(shaderc::TargetEnv::Vulkan, version as u32);
-        // glslang's default limits are below what devices have, and the host's have been checked.
-        for limit in GENEROUS_LIMITS {
-            options.set_limit(limit, 1 << 16);
-        }
-        options.set_limit(shaderc::Limit::MinProgramTexelOffset, -(1 << 16));
-        let kind = match shader.stage() {
-            Stage::Vertex => shaderc::ShaderKind::Vertex,
-            Stage::TessellationControl => shaderc::ShaderKind::TessControl,
-            Stage::TessellationEvaluation => shaderc::ShaderKind::TessEvaluation,
-            Stage::Geometry => shaderc::ShaderKind::Geometry,
-            Stage::Fragment => shaderc::ShaderKind::Fragment,
-            Stage::Compute => shaderc::ShaderKind::Compute,
-        };
-        match self.0.compile_into_spirv(shader.glsl(), kind, FILE_NAME, "main", Some(&options)) {
-            Ok(artifact) => Ok(lengths::mark_non_uniform(shader.glsl(), artifact.as_binary())),
-            Err(shaderc::Error::CompilationError(_, log)) => {
-                refuse!(Compile, "{}", explain(shader, &log))
-            }
-            Err(cause) => refuse!(Compile, "shaderc failed: {cause}"),
-        }
+        let outcome =
+            self.recent.get_or_compile(source, |source| glslang::compile(&self.shaderc, source));
+        outcome.map_err(|failure| match failure {
+            Failure::Rejected(log) => error!(Compile, "{}", explain(shader, &log)),
+            Failure::Other(cause) => error!(Compile, "shaderc failed: {cause}"),
+        })
     }
 }
 
-const GENEROUS_LIMITS: [shaderc::Limit; 9] = [
-    shaderc::Limit::MaxClipDistances,
-    shaderc::Limit::MaxCullDistances,
-    shaderc::Limit::MaxCombinedClipAndCullDistances,
-    shaderc::Limit::MaxProgramTexelOffset,
-    shaderc::Limit::MaxComputeWorkGroupSizeX,
-    shaderc::Limit::MaxComputeWorkGroupSizeY,
-    shaderc::Limit::MaxComputeWorkGroupSizeZ,
-    shaderc::Limit::MaxGeometryOutputVertices,
-    shaderc::Limit::MaxTransformFeedbackInterleavedComponents,
-];
+/// A process that ended while glslang was at work would free its tables under it.
+impl Drop for SpirvCompiler {
+    fn drop(&mut self) {
+        if let Some(thread) = self.warming.take().flatten() {
+            drop(thread.join());
+        }
+    }
+}
 
 impl fmt::Debug for SpirvCompiler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

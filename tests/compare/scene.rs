@@ -33,6 +33,18 @@ pub struct Scene<'a> {
 impl Scene<'_> {
     /// The error is the driver's refusal.
     pub fn run(&self, seed: &Seed, contents: &Contents) -> Result<Results, String> {
+        let output = self.execute(&self.job(seed, contents))?;
+        let bindings = self.program.bindings(self.reference, contents);
+        let mut results = self.stored(&output, &bindings, contents);
+        match self.reference.stage {
+            Stage::Vertex => results.extend(self.captured(&output)),
+            Stage::Fragment => results.extend(self.drawn(&output)),
+            _ => {}
+        }
+        Ok(results)
+    }
+
+    pub fn job(&self, seed: &Seed, contents: &Contents) -> Job {
         let mut block = SupportBlock::default();
         let mut job = match self.reference.stage {
             Stage::Vertex => self.vertices(seed, &mut block),
@@ -43,8 +55,7 @@ impl Scene<'_> {
                 size => size.map(|extent| extent.min(2)),
             }),
         };
-        let bindings = self.program.bindings(self.reference, contents);
-        for Bound { slot, elements, .. } in &bindings {
+        for Bound { slot, elements, .. } in &self.program.bindings(self.reference, contents) {
             job = match slot {
                 Some(slot) => job.bind_array(*slot, elements.clone()),
                 None => job.push_constants(elements[0].contents()),
@@ -52,19 +63,10 @@ impl Scene<'_> {
         }
         let shaders = self.program.shader.map(std::slice::from_ref).unwrap_or_default();
         // Real shaders draw warnings, such as for an output that nothing reads.
-        let output =
-            self.execute(&support::bind_support(&job, shaders, &block).tolerate_warning(""))?;
-
-        let mut results = self.stored(&output, &bindings, contents);
-        match self.reference.stage {
-            Stage::Vertex => results.extend(self.captured(&output)),
-            Stage::Fragment => results.extend(self.drawn(&output)),
-            _ => {}
-        }
-        Ok(results)
+        support::bind_support(&job, shaders, &block).tolerate_warning("")
     }
 
-    fn execute(&self, job: &Job) -> Result<Output, String> {
+    pub fn execute(&self, job: &Job) -> Result<Output, String> {
         let stage = self.reference.stage;
         let feeder = |target| {
             let text =

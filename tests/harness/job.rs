@@ -43,6 +43,7 @@ pub struct Job {
     pub(super) is_separable: bool,
     pub(super) is_compatibility_profile: bool,
     pub(super) shares_context: bool,
+    pub(super) is_timed: bool,
     pub(super) captured_names: Vec<String>,
     pub(super) has_point_origin_in_row_0: bool,
     pub(super) tolerated_warnings: Vec<&'static str>,
@@ -142,6 +143,7 @@ impl Job {
             is_separable: false,
             is_compatibility_profile: false,
             shares_context: false,
+            is_timed: false,
             captured_names: Vec::new(),
             has_point_origin_in_row_0: false,
             tolerated_warnings: Vec::new(),
@@ -205,6 +207,15 @@ impl Job {
     pub fn tolerate_warning(mut self, text: &'static str) -> Self {
         self.tolerated_warnings.push(text);
         self
+    }
+
+    /// Vulkan only: the output gets the device's time for the dispatch or draw.
+    pub fn timed(self) -> Self {
+        Self { is_timed: true, ..self }
+    }
+
+    pub fn with_workgroups(self, workgroups: [u32; 3]) -> Self {
+        Self { work: Work::Dispatch(workgroups), ..self }
     }
 
     pub fn instances(mut self, instances: Range<u32>) -> Self {

@@ -10,7 +10,8 @@ use glow::HasContext;
 
 use super::job::Work;
 use super::{Job, Output, Stage};
-use context::Context;
+pub use context::Context;
+pub use program::link as link_in;
 
 /// Links the stages as the job says and runs it. Panics on any failure.
 #[track_caller]

@@ -1,5 +1,7 @@
 //! What a job left behind.
 
+use std::time::Duration;
+
 use super::data::{Plain, values};
 use super::resource::Slot;
 
@@ -13,9 +15,15 @@ pub struct Output {
     pub(super) colors: Vec<Option<Vec<u8>>>,
     pub(super) depths: Option<Vec<u8>>,
     pub(super) layers: usize,
+    pub(super) device_time: Option<Duration>,
 }
 
 impl Output {
+    #[track_caller]
+    pub fn device_time(&self) -> Duration {
+        self.device_time.expect("the job was not timed")
+    }
+
     /// The storage buffer, storage texel buffer or storage image that was bound at `slot`.
     #[track_caller]
     pub fn read<T: Plain>(&self, slot: impl Into<Slot>) -> Vec<T> {

@@ -7,6 +7,7 @@ mod framebuffer;
 mod memory;
 mod pipeline;
 mod recording;
+mod stopwatch;
 mod validation;
 
 use ash::vk;
@@ -16,6 +17,7 @@ use super::{Job, Output, Stage};
 use descriptors::Descriptors;
 use memory::Buffer;
 use recording::Run;
+use stopwatch::Stopwatch;
 
 /// Runs the job with each module's first entry point. Panics on any failure.
 #[track_caller]
@@ -59,6 +61,7 @@ fn execute(run: &mut Run, job: &Job, stages: &[(Stage, &[u32])]) -> Result<Outpu
             device.cmd_push_constants(commands, layout, visibility, 0, &push_constants);
         }
     }
+    let stopwatch = job.is_timed.then(|| Stopwatch::start(run)).transpose()?;
     let drawn = match &job.work {
         Work::Dispatch([x, y, z]) => {
             unsafe { device.cmd_dispatch(commands, *x, *y, *z) };
@@ -66,9 +69,11 @@ fn execute(run: &mut Run, job: &Job, stages: &[(Stage, &[u32])]) -> Result<Outpu
         }
         Work::Draw(draw) => Some((draw, draw::record(run, draw)?)),
     };
+    stopwatch.iter().for_each(|it| it.stop(run));
     run.submit()?;
 
-    let mut output = Output::default();
+    let device_time = stopwatch.map(|it| it.read(run)).transpose()?;
+    let mut output = Output { device_time, ..Output::default() };
     for (slot, element, buffer) in &descriptors.writable {
         output.written.push((*slot, *element, buffer.read()));
     }

@@ -42,7 +42,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         for ((bytes, _, shader), best) in
             inputs.iter().zip(compiling.iter_mut().zip(&mut *translating))
         {
-            time(best.0, || compiler.compile(shader))?;
+            // One that has seen the text would not compile it again.
+            let fresh = SpirvCompiler::new()?;
+            time(best.0, || fresh.compile(shader))?;
             time(best.1, || translator.translate(bytes))?;
         }
         // Opened anew, as in a later run, so that nothing is in the cache's own memory.

@@ -53,7 +53,7 @@ impl Reader<'_> {
         }
         let def = match self.def(a.get(0)?)? {
             Def::Address { ty } => Def::Physical(place, self.address_of(place, ty)?),
-            _ if self.m[self.m.root(place)].op == Op::Deref => {
+            _ if self.m.may_use(Op::Deref) && self.m[self.m.root(place)].op == Op::Deref => {
                 refuse!(Invalid, "a pointer into an addressed buffer has another storage class")
             }
             _ => Def::Place(place),

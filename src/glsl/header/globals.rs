@@ -1,5 +1,7 @@
 //! Views of constants, types, resources and memory.
 
+use std::ops::Range;
+
 use super::Header;
 use super::views::{Block, Qualifiers, Sizes, Variable};
 use crate::glsl::scan::TypeUse;
@@ -35,24 +37,25 @@ impl<'a> Header<'a> {
         }
     }
 
-    pub(super) fn members(&self, block: &Block<'a>) -> impl Iterator<Item = Variable<'a>> {
-        let (m, fields, first_name) = (self.m, self.m.fields_of(block.layout), block.first_name);
+    pub(super) fn member_indices(&self, block: &Block<'a>) -> Range<usize> {
+        0..self.m.member_span(block.ty).len()
+    }
 
-        m.member_span(block.ty).range().enumerate().map(move |(index, slot)| {
-            let ty = m.members[slot].ty;
-            let mut member = Variable {
-                qualifiers: Qualifiers::default(),
-                ty: self.names.ty(ty),
-                name: self.names.member(first_name + index),
-                sizes: self.sizes(ty),
-                initializer: None,
-            };
-            if let Some(field) = fields.get(index) {
-                member.qualifiers.set("offset", field.needs_offset.then_some(field.offset));
-                member.qualifiers.flag(field.row_major.then_some("row_major"));
-            }
-            member
-        })
+    #[inline]
+    pub(super) fn member(&self, block: &Block<'a>, index: &usize) -> Variable<'a> {
+        let ty = self.m.members_of(block.ty)[*index].ty;
+        let mut member = Variable {
+            qualifiers: Qualifiers::default(),
+            ty: self.names.ty(ty),
+            name: self.names.member(block.first_name + index),
+            sizes: self.sizes(ty),
+            initializer: None,
+        };
+        if let Some(field) = self.m.fields_of(block.layout).get(*index) {
+            member.qualifiers.set("offset", field.needs_offset.then_some(field.offset));
+            member.qualifiers.flag(field.row_major.then_some("row_major"));
+        }
+        member
     }
 
     fn constants(&self, numeric: bool) -> impl Iterator<Item = Variable<'a>> {
@@ -140,67 +143,70 @@ impl<'a> Header<'a> {
         memory
     }
 
-    pub(super) fn buffers(&self) -> impl Iterator<Item = Block<'a>> {
-        self.globals().filter(|global| global.storage.is_block()).map(|global| {
-            let ty = self.m.ty(global.value);
-            let mut block = Block {
-                instance: self.names.value(global.value),
-                sizes: self.sizes(ty),
-                layout: global.layout,
-                first_name: self.names.first_member(self.m, global.value),
-                ..self.block(self.names.block(self.m, global), self.m.innermost(ty))
-            };
-            let qualifiers = &mut block.qualifiers;
-            qualifiers.flag(
-                (global.storage == Storage::PushConstants && self.host.is_vulkan())
-                    .then_some("push_constant"),
-            );
-            self.binding(qualifiers, global);
-            qualifiers.flag(Some(global.packing.name()));
-            if global.storage == Storage::StorageBuffer {
-                memory_qualifiers(qualifiers, self.kept_promises(global));
-            }
-            qualifiers.word(if global.storage == Storage::StorageBuffer {
-                "buffer"
-            } else {
-                "uniform"
-            });
-            block
-        })
+    pub(super) fn buffers(&self) -> impl Iterator<Item = &'a Global> {
+        self.globals().filter(|global| global.storage.is_block())
     }
 
-    pub(super) fn uniforms(&self) -> impl Iterator<Item = Variable<'a>> {
+    pub(super) fn buffer(&self, global: &Global) -> Block<'a> {
+        let ty = self.m.ty(global.value);
+        let mut block = Block {
+            instance: self.names.value(global.value),
+            sizes: self.sizes(ty),
+            layout: global.layout,
+            first_name: self.names.first_member(self.m, global.value),
+            ..self.block(self.names.block(self.m, global), self.m.innermost(ty))
+        };
+        let qualifiers = &mut block.qualifiers;
+        qualifiers.flag(
+            (global.storage == Storage::PushConstants && self.host.is_vulkan())
+                .then_some("push_constant"),
+        );
+        self.binding(qualifiers, global);
+        qualifiers.flag(Some(global.packing.name()));
+        if global.storage == Storage::StorageBuffer {
+            memory_qualifiers(qualifiers, self.kept_promises(global));
+        }
+        qualifiers.word(if global.storage == Storage::StorageBuffer {
+            "buffer"
+        } else {
+            "uniform"
+        });
+        block
+    }
+
+    pub(super) fn uniforms(&self) -> impl Iterator<Item = &'a Global> {
         self.globals()
             .filter(|global| matches!(global.storage, Storage::Uniform | Storage::Counter))
-            .map(|global| {
-                let mut uniform = self.variable(global.value);
-                let (qualifiers, is_counter) =
-                    (&mut uniform.qualifiers, global.storage == Storage::Counter);
-                let image = self.m.as_image(self.m.innermost(self.m.ty(global.value)));
-                qualifiers.set(
-                    "location",
-                    global.varying.location.filter(|_| !self.host.is_vulkan() && !is_counter),
-                );
-                if image.is_some_and(|image| image.kind == ImageKind::Subpass) {
-                    qualifiers.set("input_attachment_index", global.input_attachment.or(Some(0)));
-                }
-                self.binding(qualifiers, global);
-                if is_counter {
-                    qualifiers.set("binding", global.binding.is_none().then_some(0));
-                    qualifiers.set("offset", Some(global.counter_offset));
-                    uniform.ty = "atomic_uint";
-                } else if let Some(image) = image.filter(|image| image.kind == ImageKind::Storage) {
-                    let mut memory = self.kept_promises(global);
-                    // Without a format, only this spares the extension for reading one.
-                    if image.format.is_none() && self.usage[global.value].reads == 0 {
-                        memory |= Memory::WRITE_ONLY;
-                    }
-                    qualifiers.flag(image.format.map(|format| format.qualifier()));
-                    memory_qualifiers(qualifiers, memory);
-                }
-                qualifiers.word("uniform");
-                uniform
-            })
+    }
+
+    pub(super) fn uniform(&self, global: &Global) -> Variable<'a> {
+        let mut uniform = self.variable(global.value);
+        let (qualifiers, is_counter) =
+            (&mut uniform.qualifiers, global.storage == Storage::Counter);
+        let image = self.m.as_image(self.m.innermost(self.m.ty(global.value)));
+        qualifiers.set(
+            "location",
+            global.varying.location.filter(|_| !self.host.is_vulkan() && !is_counter),
+        );
+        if image.is_some_and(|image| image.kind == ImageKind::Subpass) {
+            qualifiers.set("input_attachment_index", global.input_attachment.or(Some(0)));
+        }
+        self.binding(qualifiers, global);
+        if is_counter {
+            qualifiers.set("binding", global.binding.is_none().then_some(0));
+            qualifiers.set("offset", Some(global.counter_offset));
+            uniform.ty = "atomic_uint";
+        } else if let Some(image) = image.filter(|image| image.kind == ImageKind::Storage) {
+            let mut memory = self.kept_promises(global);
+            // Without a format, only this spares the extension for reading one.
+            if image.format.is_none() && self.usage[global.value].reads == 0 {
+                memory |= Memory::WRITE_ONLY;
+            }
+            qualifiers.flag(image.format.map(|format| format.qualifier()));
+            memory_qualifiers(qualifiers, memory);
+        }
+        qualifiers.word("uniform");
+        uniform
     }
 
     pub(super) fn memory(&self) -> impl Iterator<Item = Variable<'a>> {

@@ -1,7 +1,7 @@
 //! Views of the stage's layout, its inputs and its outputs.
 
 use super::Header;
-use super::views::{PerVertex, PerVertexMember, Qualifiers, Size, Sizes, Variable};
+use super::views::{PerVertex, PerVertexMember, Qualifiers, Size, Variable};
 use crate::Stage;
 use crate::extension::Extension;
 use crate::ir::{
@@ -237,61 +237,56 @@ impl<'a> Header<'a> {
         qualifiers.word(direction(global.storage));
     }
 
-    fn varying_sizes(&self, global: &Global) -> Sizes<'a> {
-        Sizes {
-            is_per_vertex: global.varying.qualifiers.contains(Declared::ARRAYED),
-            ..self.sizes(self.m.ty(global.value))
-        }
-    }
-
-    pub(super) fn varyings(&self) -> impl Iterator<Item = Variable<'a>> {
+    pub(super) fn varyings(&self) -> impl Iterator<Item = &'a Global> {
         let of = |storage| self.globals().filter(move |global| global.storage == storage);
-        of(Storage::Input).chain(of(Storage::Output)).filter_map(|global| {
-            if let Some(builtin) = global.varying.builtin {
-                return self.redeclared(global, builtin);
-            }
-            let mut variable =
-                Variable { sizes: self.varying_sizes(global), ..self.variable(global.value) };
-            self.varying_qualifiers(&mut variable.qualifiers, global);
-            Some(variable)
+        of(Storage::Input).chain(of(Storage::Output)).filter(|global| {
+            global.varying.builtin.is_none_or(|builtin| self.redeclared(global, builtin).is_some())
         })
     }
 
-    /// A built-in outside `gl_PerVertex` that needs a size or a layout.
-    fn redeclared(&self, global: &Global, builtin: Builtin) -> Option<Variable<'a>> {
-        let modes = &self.m.entry().modes;
-        let is_same = |other: &&Global| {
-            other.varying.builtin == Some(builtin) && other.storage == global.storage
-        };
-        if !self.usage.is_used(global.value)
-            || self.globals().filter(is_same).find(|other| self.usage.is_used(other.value))?.value
-                != global.value
-        {
-            return None;
+    pub(super) fn varying(&self, global: &Global) -> Variable<'a> {
+        let mut variable = self.variable(global.value);
+        match global.varying.builtin {
+            Some(builtin) => {
+                variable.qualifiers = self.redeclared(global, builtin).unwrap_or_default()
+            }
+            None => {
+                variable.sizes.is_per_vertex =
+                    global.varying.qualifiers.contains(Declared::ARRAYED);
+                self.varying_qualifiers(&mut variable.qualifiers, global);
+            }
         }
+        variable
+    }
+
+    /// For a built-in outside `gl_PerVertex` that needs a size or a layout.
+    fn redeclared(&self, global: &Global, builtin: Builtin) -> Option<Qualifiers> {
+        let modes = &self.m.entry().modes;
         let is_alone = || {
             !global.varying.qualifiers.contains(Declared::ARRAYED)
                 && !self.has_per_vertex(global.storage)
         };
-        let mut variable = self.variable(global.value);
-        match builtin {
-            Builtin::ClipDistance | Builtin::CullDistance if is_alone() => {}
-            Builtin::FragDepth => variable.qualifiers.flag(Some(modes.depth_test?.qualifier())),
+        let has = |flag| modes.flags.contains(flag);
+        let layout = match builtin {
+            Builtin::ClipDistance | Builtin::CullDistance if is_alone() => [None; 2],
+            Builtin::FragDepth => [Some(modes.depth_test?.qualifier()), None],
             Builtin::FragCoord
-                if modes.flags.contains(ModeFlags::PIXEL_CENTER_INTEGER)
-                    && !self.host.is_vulkan() =>
+                if has(ModeFlags::PIXEL_CENTER_INTEGER) && !self.host.is_vulkan() =>
             {
-                variable.qualifiers.flag(
-                    modes
-                        .flags
-                        .contains(ModeFlags::ORIGIN_UPPER_LEFT)
-                        .then_some("origin_upper_left"),
-                );
-                variable.qualifiers.flag(Some("pixel_center_integer"));
+                [
+                    has(ModeFlags::ORIGIN_UPPER_LEFT).then_some("origin_upper_left"),
+                    Some("pixel_center_integer"),
+                ]
             }
             _ => return None,
-        }
-        variable.qualifiers.word(direction(global.storage));
-        Some(variable)
+        };
+        let is_same = |other: &&Global| {
+            other.varying.builtin == Some(builtin) && other.storage == global.storage
+        };
+        let first = self.globals().filter(is_same).find(|other| self.usage.is_used(other.value))?;
+        let mut qualifiers = Qualifiers::default();
+        layout.into_iter().for_each(|name| qualifiers.flag(name));
+        qualifiers.word(direction(global.storage));
+        (first.value == global.value).then_some(qualifiers)
     }
 }

@@ -19,6 +19,7 @@ impl Names {
         self.pool.clear();
         self.taken.clear();
         self.scoped.clear();
+        self.placed_members.clear();
         self.values.reset(m.insts.len());
         for (table, size) in [
             (&mut self.types, m.types.len()),
@@ -98,6 +99,9 @@ impl Names {
             };
         }
         self.ignores_source = self.is_anonymous;
+        for hash in self.placed_members.drain(..) {
+            self.taken.remove(&hash);
+        }
         Ok(())
     }
 
@@ -189,8 +193,11 @@ impl Names {
     /// NVIDIA's OpenGL loses the `offset` of a member that is named as a global is.
     fn reserve_placed_members(&mut self, m: &Module, global: &Global, block: Type) {
         for (slot, field) in m.member_span(block).range().zip(m.fields_of(global.layout)) {
-            if field.needs_offset {
-                self.taken.entry(hash_more(EMPTY_HASH, self.member(slot).as_bytes())).or_insert(1);
+            let hash =
+                field.needs_offset.then(|| hash_more(EMPTY_HASH, self.member(slot).as_bytes()));
+            if let Some(hash) = hash.filter(|hash| !self.taken.contains_key(hash)) {
+                self.taken.insert(hash, 1);
+                self.placed_members.push(hash);
             }
         }
     }
@@ -285,7 +292,7 @@ impl Names {
                     && let old = self.types[index]
                     && self.siblings.contains(&hash(self.text(old)))
                 {
-                    let draft = Draft { start: self.pool.len(), may_hide: false };
+                    let draft = self.draft("");
                     self.pool.extend_from_within(old.range());
                     let new = self.claim(draft);
                     self.types.iter_mut().filter(|it| **it == old).for_each(|it| *it = new);

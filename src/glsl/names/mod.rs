@@ -48,6 +48,8 @@ pub(super) struct Names {
     taken: FxHashMap<u64, u32>,
     /// The names that go when their arm ends.
     scoped: Vec<u64>,
+    /// The names that are taken for globals, but not for locals.
+    placed_members: Vec<u64>,
     siblings: FxHashSet<u64>,
     is_vulkan: bool,
     /// The text is to have none of the source's names, where that can be.
@@ -62,6 +64,8 @@ struct Draft {
     start: usize,
     /// It may be the name of a function that the shader does not call.
     may_hide: bool,
+    /// Where the part that has been hashed ends, and its hash.
+    hashed: (usize, u64),
 }
 
 impl Names {
@@ -151,14 +155,17 @@ impl Names {
         {
             self.pool.push('_');
         }
-        let (mut previous, mut faults) = (0, 0);
+        let (mut previous, mut faults, mut hash) = (0, 0, EMPTY_HASH);
         for &byte in bytes {
             let class = CLASSES[usize::from(byte)];
             faults |= class & (previous | ILLEGAL);
-            previous = class;
+            (previous, hash) = (class, hash_more(hash, &[byte]));
         }
-        let is_clean = faults == 0;
-        if is_clean && bytes.len() <= LONGEST {
+        let mut hashed = (start, EMPTY_HASH);
+        if faults == 0 && bytes.len() <= LONGEST {
+            if self.pool.len() == start {
+                hashed = (start + bytes.len(), hash);
+            }
             self.pool.push_str(source);
         } else {
             // glslang puts a function's parameter types after a parenthesis.
@@ -176,7 +183,7 @@ impl Names {
             }
             self.pool.truncate(self.pool.len().min(start + LONGEST));
         }
-        Draft { start, may_hide: false }
+        Draft { start, may_hide: false, hashed }
     }
 
     fn is_blank(&self, draft: Draft) -> bool {
@@ -212,7 +219,7 @@ impl Names {
     }
 
     fn hash(&self, draft: Draft) -> u64 {
-        hash_more(EMPTY_HASH, &self.pool.as_bytes()[draft.start..])
+        hash_more(draft.hashed.1, &self.pool.as_bytes()[draft.hashed.0..])
     }
 
     /// Finishes a name, with a number after it if it is taken.

@@ -94,7 +94,7 @@ enum Reach {
     Memory,
 }
 
-#[inline]
+#[inline(always)]
 fn reach(m: &Module, root: Value) -> Reach {
     match m.as_global(root).map(|global| global.storage) {
         None if matches!(m[root].op, Op::Deref | Op::Bindless) => Reach::Memory,
@@ -397,20 +397,29 @@ impl Planner {
             Effect::Reads | Effect::Converges => ahead.read = at,
             Effect::Structure => ahead.structure = at,
             Effect::Leaves => ahead.effect = at,
+            Effect::Writes if m[value].op == Op::Store => {
+                self.note_write(m, m.arg(value, 0), at, ahead)
+            }
             Effect::Writes | Effect::Orders => {
                 ahead.effect = at;
                 if effect == Effect::Orders {
                     ahead.order = at;
                 }
                 for index in (0..m.args(value).len()).filter(|&index| m.writes_arg(value, index)) {
-                    let root = m.root(m.arg(value, index));
-                    match reach(m, root) {
-                        Reach::Memory => (ahead.memory_write, ahead.global_write) = (at, at),
-                        Reach::Function => self.slots[root].position = at,
-                        _ => (self.slots[root].position, ahead.global_write) = (at, at),
-                    }
+                    self.note_write(m, m.arg(value, index), at, ahead);
                 }
             }
+        }
+    }
+
+    #[inline]
+    fn note_write(&mut self, m: &Module, place: Value, at: u32, ahead: &mut Ahead) {
+        let root = m.root(place);
+        ahead.effect = at;
+        match reach(m, root) {
+            Reach::Memory => (ahead.memory_write, ahead.global_write) = (at, at),
+            Reach::Function => self.slots[root].position = at,
+            _ => (self.slots[root].position, ahead.global_write) = (at, at),
         }
     }
 }

@@ -28,7 +28,7 @@ static IS_EVERYWHERE: [bool; Op::ALL.len()] = {
 };
 
 impl Scanner<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, value: Value) -> Result<()> {
         let inst = &self.m[value];
         match inst.op {
@@ -41,6 +41,7 @@ impl Scanner<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn special_instruction(&mut self, value: Value) -> Result<()> {
         let (m, inst) = (self.m, &self.m[value]);
         let (row, stage) = (inst.op.row(), m.entry().stage);

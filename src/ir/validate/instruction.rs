@@ -213,6 +213,7 @@ impl Module {
         Ok(self.part_or_void(ty, index as u32))
     }
 
+    #[inline(never)]
     fn special_result(&self, op: Op, wanted: Type, args: &[Value], immediate: u64) -> Result<Type> {
         Ok(match (op, args) {
             (Op::Load, &[place]) => self.load_result(place)?,

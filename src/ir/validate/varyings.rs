@@ -99,6 +99,11 @@ impl Module {
             !has(Qualifiers::PASSTHROUGH) || stage == Stage::Geometry && is_input,
             "only a geometry shader's inputs can be passed through"
         );
+        ensure!(
+            !own.has_vertices(global.storage, stage)
+                || self.type_for_vertex(global, stage).is_some(),
+            "a varying with a value for each vertex has to be an array"
+        );
         if let Some(builtin) = own.builtin {
             ensure!(
                 !builtin.is_per_vertex() || !has(Qualifiers::PATCH),

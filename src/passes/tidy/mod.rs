@@ -66,7 +66,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let mut current = None;
     let has_calls = context.m.order.len() > 1;
     rewriter.run_in_functions(context.m, |m, function, value| {
-        if current.replace(function) != Some(function) {
+        if current != Some(function) {
+            current = Some(function);
             tidy.scratch.scopes.begin_function(m);
             tidy.unreachable_depth = None;
         }
@@ -101,8 +102,10 @@ impl Tidy<'_> {
             _ if op.is_structure() => return self.visit_structure(m, value),
             // A guest's constants may have been hidden by a branch that is now decided.
             _ if op.row().effect == Effect::None => {
-                let is_constant = m.dialect == Dialect::Guest
-                    && op.row().signature.is_some()
+                if m.dialect != Dialect::Guest {
+                    return Ok(Edit::Keep);
+                }
+                let is_constant = op.row().signature.is_some()
                     && m[value].arg_count > 0
                     && m.args(value).iter().all(|&arg| m[arg].is_literal());
                 if is_constant { simplify::fold(m, value)? } else { None }
@@ -112,7 +115,10 @@ impl Tidy<'_> {
                 None
             }
             _ => {
-                self.note_writes(m, value);
+                match op {
+                    Op::Store => self.note_write(m, value, m.arg(value, 0)),
+                    _ => self.note_writes(m, value),
+                }
                 let may_join = op == Op::Store && m[m.arg(value, 1)].op == Op::Extract;
                 let is_joined = may_join && lanes::join_stores(m, value, self.owns_outputs)?;
                 return Ok(if is_joined { Edit::Drop } else { Edit::Keep });
@@ -201,12 +207,17 @@ impl Tidy<'_> {
     }
 
     fn note_writes(&mut self, m: &Module, value: Value) {
-        for (index, &arg) in m.args(value).iter().enumerate().filter(|it| m[*it.1].op.is_place()) {
-            let root = m.root(arg);
-            if m[root].op == Op::Local && !m[root].name.is_some() && m.writes_arg(value, index) {
-                self.usage[root].writes = self.usage[root].writes.saturating_sub(1);
-                self.learn(root, value, true);
-            }
+        for index in (0..m.args(value).len()).filter(|&index| m.writes_arg(value, index)) {
+            self.note_write(m, value, m.arg(value, index));
+        }
+    }
+
+    #[inline]
+    fn note_write(&mut self, m: &Module, writer: Value, place: Value) {
+        let root = m.root(place);
+        if m[root].op == Op::Local && !m[root].name.is_some() {
+            self.usage[root].writes = self.usage[root].writes.saturating_sub(1);
+            self.learn(root, writer, true);
         }
     }
 

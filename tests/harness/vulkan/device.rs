@@ -33,6 +33,7 @@ pub struct Device {
     /// Keeps the loader's library open.
     _entry: ash::Entry,
     handle: ash::Device,
+    pub nanoseconds_per_tick: f32,
     pub transform_feedback: ext::transform_feedback::DeviceFn,
     pub memory: vk::PhysicalDeviceMemoryProperties,
     pub queue_family: u32,
@@ -81,6 +82,9 @@ fn open() -> Result<Device, Box<dyn Error>> {
     Ok(Device {
         transform_feedback: ext::transform_feedback::Device::new(&instance, &handle).fp().clone(),
         memory: unsafe { instance.get_physical_device_memory_properties(physical) },
+        nanoseconds_per_tick: unsafe { instance.get_physical_device_properties(physical) }
+            .limits
+            .timestamp_period,
         queue_family,
         queue: Mutex::new(unsafe { handle.get_device_queue(queue_family, 0) }),
         handle,

@@ -24,7 +24,16 @@ impl Buffer {
         unsafe {
             let handle = run.own(device.create_buffer(&info, None)?, ash::Device::destroy_buffer);
             let needs = device.get_buffer_memory_requirements(handle);
-            let memory = allocate(run, needs, Memory::HOST_VISIBLE | Memory::HOST_COHERENT)?;
+            let mut wanted = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
+            // A timed shader must not wait for the bus.
+            let types = device.memory.memory_types_as_slice();
+            if usage.intersects(
+                vk::BufferUsageFlags::UNIFORM_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER,
+            ) && types.iter().any(|it| it.property_flags.contains(wanted | Memory::DEVICE_LOCAL))
+            {
+                wanted |= Memory::DEVICE_LOCAL;
+            }
+            let memory = allocate(run, needs, wanted)?;
             device.bind_buffer_memory(handle, memory, 0)?;
             let start = device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?;
             let mapped = std::slice::from_raw_parts_mut(start.cast(), bytes.len());

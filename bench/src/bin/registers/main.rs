@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
-    let count: usize = inputs.iter().map(|input| count_instructions(&input.words)).sum();
+    let count: usize = inputs.iter().map(|input| input.instruction_count()).sum();
     let spirv = of_files.iter().sum::<Duration>().as_secs_f64() * 1e9 / count as f64;
     println!("SPIR-V: {} files, {count} instructions, {spirv:.0} ns for each", inputs.len());
     let mut before = None;
@@ -72,10 +72,4 @@ fn translate(
     code: &[Instruction],
 ) -> Result<glslgen::Shader, glslgen::Error> {
     translator.emit(&front::build(code)?, &Request::new())
-}
-
-/// All of a module's, declarations too. Each starts with its number of words.
-fn count_instructions(words: &[u32]) -> usize {
-    let next = |&at: &usize| Some(at + (*words.get(at)? as usize >> 16).max(1));
-    std::iter::successors(Some(5), next).take_while(|&at| at < words.len()).count()
 }

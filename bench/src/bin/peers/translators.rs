@@ -5,10 +5,11 @@ use std::hint::black_box;
 
 use naga::back::{glsl, pipeline_constants};
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
-use spirv_cross2::compile::CompilableTarget;
 use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
+use spirv_cross2::compile::{CompilableTarget, CompiledArtifact};
 use spirv_cross2::targets::Glsl;
 
+use glslgen::Target;
 use glslgen_bench::contest::Translate;
 use glslgen_bench::input::Input;
 
@@ -17,25 +18,36 @@ pub struct SpirvCross(CompilerOptions);
 
 impl SpirvCross {
     pub fn new() -> Self {
+        Self::for_target(Target::OpenGl)
+    }
+
+    /// With glslgen's `#version`.
+    pub fn for_target(target: Target) -> Self {
         let mut options = Glsl::options();
-        options.version = GlslVersion::Glsl450;
+        options.vulkan_semantics = target == Target::Vulkan;
+        options.version =
+            if options.vulkan_semantics { GlslVersion::Glsl460 } else { GlslVersion::Glsl450 };
         // A workaround for old drivers, which can cost a second pass over the module.
         options.enable_row_major_load_workaround = false;
         Self(options)
+    }
+
+    pub fn text(&self, input: &Input) -> Result<CompiledArtifact<Glsl>, Box<dyn Error>> {
+        let module = spirv_cross2::Module::from_words(&input.words);
+        let mut compiler = spirv_cross2::Compiler::<Glsl>::new(module)?;
+        // OpenGL needs combined samplers. Building them walks the code twice, so other shaders
+        // are spared it.
+        if input.has_separate_textures && !self.0.vulkan_semantics {
+            let dummy_sampler = compiler.create_dummy_sampler_for_combined_images()?;
+            compiler.build_combined_image_samplers(dummy_sampler)?;
+        }
+        Ok(compiler.compile(&self.0)?)
     }
 }
 
 impl Translate for SpirvCross {
     fn translate(&mut self, input: &Input) -> Result<(), Box<dyn Error>> {
-        let module = spirv_cross2::Module::from_words(&input.words);
-        let mut compiler = spirv_cross2::Compiler::<Glsl>::new(module)?;
-        // OpenGL needs combined samplers. Building them walks the code twice, so other shaders
-        // are spared it.
-        if input.has_separate_textures {
-            let dummy_sampler = compiler.create_dummy_sampler_for_combined_images()?;
-            compiler.build_combined_image_samplers(dummy_sampler)?;
-        }
-        black_box(compiler.compile(&self.0)?);
+        black_box(self.text(input)?);
         Ok(())
     }
 }
