@@ -51,6 +51,7 @@ mod diagnostic;
 mod error;
 mod extension;
 mod file_kind;
+mod fnv;
 mod front;
 #[cfg(test)]
 mod generated;

@@ -99,7 +99,7 @@ impl Builder {
         result: Option<Type>,
     ) -> Function {
         self.run("function", |s| {
-            ensure!(parameters.len() <= u8::MAX.into(), "a function with over 255 parameters");
+            crate::ir::Module::check_parameters(parameters.len())?;
             let m = &mut s.m;
             let mut declare = |it: &Parameter<'_>| {
                 let (name, ty) = (m.add_name(it.name), it.ty.intern(m)?);

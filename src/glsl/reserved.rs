@@ -1,6 +1,7 @@
 //! The names that GLSL keeps for itself, as a hash table that the compiler builds.
 
 use super::helpers::HELPERS;
+use crate::fnv::{EMPTY_HASH, hash_more};
 use crate::ir::{ROWS, Spelling};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,18 +63,6 @@ const OTHER_FUNCTIONS: &str = "matrixCompMult noise1 noise2 noise3 noise4 ftrans
     shadow2DArray shadow1DArrayLod";
 
 const SLOTS: usize = 4096;
-pub(super) const EMPTY_HASH: u64 = 0xcbf2_9ce4_8422_2325;
-
-/// FNV-1a, which can be continued.
-#[inline]
-pub(super) const fn hash_more(mut hash: u64, bytes: &[u8]) -> u64 {
-    let mut index = 0;
-    while index < bytes.len() {
-        hash = (hash ^ bytes[index] as u64).wrapping_mul(0x100_0000_01b3);
-        index += 1;
-    }
-    hash
-}
 
 /// Open addressing. An entry is the hash's upper half, with its `Reserved` in the two lowest bits.
 struct Table([u32; SLOTS]);

@@ -2,21 +2,21 @@
 
 use super::{Feature, Host, Profile, Quirk, Target};
 use crate::diagnostic::Code;
+use crate::fnv::{EMPTY_HASH, hash_more};
 use crate::limits::Bound;
 use crate::{Options, ShaderLimits};
 
-/// FNV-1a, since the standard library's hashes may change between versions and platforms.
 struct Fingerprint(u64);
 
 impl Fingerprint {
     fn new() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
+        Self(EMPTY_HASH)
     }
 
     fn add(&mut self, name: &str, value: impl Into<i128>) {
-        for byte in name.bytes().chain([0]).chain(value.into().to_le_bytes()) {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
+        self.0 = [name.as_bytes(), &[0], &value.into().to_le_bytes()]
+            .into_iter()
+            .fold(self.0, hash_more);
     }
 
     fn add_set<'a>(&mut self, kind: &str, names: impl Iterator<Item = &'a str>) {

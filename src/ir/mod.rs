@@ -19,6 +19,7 @@ mod inst;
 pub(crate) mod interpret;
 mod layout;
 mod module;
+mod names;
 mod op;
 mod place;
 mod rewrite;
@@ -44,7 +45,8 @@ pub(crate) use inst::{Flags, Inst, Passing};
 pub(crate) use layout::{Cursor, Distance, Extent, Field, Layout, Packing};
 #[cfg(feature = "cache")]
 pub(crate) use module::Function;
-pub(crate) use module::{Dialect, Effects, Module, Pointee, beginning};
+pub(crate) use module::{Dialect, Effects, Module, Pointee};
+pub(crate) use names::beginning;
 #[cfg(feature = "user-helpers")]
 pub(crate) use op::Row;
 pub(crate) use op::{Effect, Op, Operand, Precedence, ROWS, Spelling};

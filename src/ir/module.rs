@@ -13,7 +13,7 @@ use super::{
     Memory, Name, Op, Packing, Passing, Qualifiers, Shape, Span, Type, UserHelper, Value, Varying,
 };
 use crate::error::{PositionUnit, Result, refuse};
-use crate::limits::{Allowance, NAME_BYTES, PARAMETERS};
+use crate::limits::{Allowance, PARAMETERS};
 use crate::{Error, ResourceClass, VaryingSet};
 
 type Interner<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -72,12 +72,6 @@ impl Dialect {
     pub fn ignores_names(self) -> bool {
         matches!(self, Self::Vulkan | Self::Guest)
     }
-}
-
-/// As much of a name as identifiers, messages and the text IR take. They repeat it at each use.
-#[inline]
-pub(crate) fn beginning(name: &str) -> &str {
-    &name[..name.floor_char_boundary(NAME_BYTES)]
 }
 
 /// Declares the module so that clearing and copying it reuse every array, and miss none.
@@ -294,59 +288,6 @@ impl Module {
         value
     }
 
-    /// Once the names are past their limit no more are kept, and `check_size` fails.
-    pub fn add_name(&mut self, text: &str) -> Name {
-        if text.is_empty() || !self.allowance.has_room_for(self.strings.len()) {
-            return Name::NONE;
-        }
-        let start = self.strings.len();
-        self.strings.push_str(text);
-        self.names.push(Span::new(start, self.strings.len()));
-        Name(self.names.len() as u32 - 1)
-    }
-
-    /// A name made of two others with an underscore between, or whichever of them there is.
-    pub fn join_names(&mut self, first: Name, second: Name) -> Name {
-        if !first.is_some() || !second.is_some() || !self.allowance.has_room_for(self.strings.len())
-        {
-            return first.max(second);
-        }
-        let start = self.strings.len();
-        self.strings.extend_from_within(self.names[first.index()].range());
-        self.strings.push('_');
-        self.strings.extend_from_within(self.names[second.index()].range());
-        self.names.push(Span::new(start, self.strings.len()));
-        Name(self.names.len() as u32 - 1)
-    }
-
-    #[inline]
-    pub fn text(&self, name: Name) -> &str {
-        &self.strings[self.names[name.index()].range()]
-    }
-
-    /// A name as messages show it.
-    pub fn quote(&self, name: Name) -> String {
-        if name.is_some() {
-            format!("{:?}", beginning(self.text(name)))
-        } else {
-            "without a name".into()
-        }
-    }
-
-    /// A global as messages show it: by its name, or else by where it is.
-    pub fn describe_global(&self, global: &Global) -> String {
-        let block = self.struct_name(self.innermost(self.ty(global.value)));
-        match (self[global.value].name, global.source_binding, global.varying.location) {
-            (name, ..) if name.is_some() => self.quote(name),
-            _ if block.is_some() => self.quote(block),
-            (_, Some(binding), _) => {
-                format!("the resource at set {} binding {}", binding.set, binding.slot)
-            }
-            (_, _, Some(location)) => format!("the variable at location {location}"),
-            _ => "a variable without a name".into(),
-        }
-    }
-
     pub fn set_tag(&mut self, class: ResourceClass, slot: Binding, tag: Option<u32>) {
         self.tags.retain(|it| (it.0, it.1) != (class, slot));
         self.tags.extend(tag.map(|tag| (class, slot, tag)));
@@ -364,10 +305,6 @@ impl Module {
     pub fn tag_of(&self, global: &Global) -> Option<u32> {
         let (class, slot) = self.tags.first().and_then(|_| self.tag_key(global))?;
         self.tag(class, slot)
-    }
-
-    pub fn name_of(&self, value: Value) -> &str {
-        self.text(self[value].name)
     }
 
     pub fn add_global(&mut self, name: Name, ty: Type, global: Global) -> Value {

@@ -6,70 +6,42 @@
 //! - A constant index that is out of range does not compile, even in code that never runs.
 //! - To resize an unsigned specialisation constant, glslang uses what needs SPIR-V 1.4.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashSet as Set;
 
 use super::Context;
-use crate::Stage;
+use super::vertex_indices::vertex_count;
 use crate::error::Result;
 use crate::ir::{
-    Edit, Effect, Module, Name, Op, Qualifiers, Scalar, Spelling, Storage, Type, Value,
+    Edit, Effect, Global, Module, Name, Op, Qualifiers, Scalar, Spelling, Type, Value,
 };
+use crate::stage::Stages;
+
+/// The compilers' `gl_MaxPatchVertices`, which is the length of a patch's inputs to them.
+const LONGEST_PATCH: u32 = 32;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let (m, is_vulkan) = (&*context.m, context.host.is_vulkan());
-    let has_specializations = m.may_use(Op::Specialization);
-    // With such a length, even a literal can be past an array's end.
-    let has_late_lengths = has_specializations
-        || matches!(context.stage(), Stage::Geometry | Stage::TessellationControl);
-    if !(is_vulkan || has_late_lengths || m.has_computed_indices || m.may_use(Op::Index)) {
-        return Ok(());
-    }
     // Without one of these the compiler has nothing to start from.
-    if !has_late_lengths && !m.all_code().any(|value| computes_on_constants(m, value)) {
+    let has_start = m.may_use(Op::Specialization)
+        || Stages::TESSELLATION.has(context.stage())
+            && context.used_globals().any(|it| is_long_patch(m, it))
+        || (is_vulkan || m.has_computed_indices || m.may_use(Op::Index))
+            && m.all_code().any(|value| computes_on_constants(m, value));
+    if !has_start {
         return Ok(());
     }
-    // What the compiler will fold, and the instructions and positions of the operands to hide.
-    let (mut folded, mut hidden) = (FxHashSet::default(), FxHashSet::default());
-    // What it will leave to the pipeline, to compute from specialisation constants.
-    let mut open = FxHashSet::default();
+    let mut survey = Survey {
+        m,
+        is_vulkan,
+        folded: Set::default(),
+        open: Set::default(),
+        hidden: Set::default(),
+    };
     for value in m.all_code() {
-        let is_known = |arg: &Value| {
-            m[*arg].is_literal() || !is_vulkan && m[*arg].is_constant() || folded.contains(arg)
-        };
-        if has_late_lengths || !folded.is_empty() {
-            let mut check = |position: usize, (holder, index): (Type, Value)| {
-                let vertices = (position == 1).then(|| vertex_count(m, value)).flatten();
-                if is_known(&index)
-                    && may_be_out_of_range(m, vertices.or(m.part_count(holder)), index)
-                {
-                    hidden.insert((value, position));
-                }
-            };
-            match m[value].op {
-                Op::Access => (1..).zip(m.steps(value)).for_each(|(at, step)| check(at, step)),
-                Op::Index => check(1, (m.ty(m.arg(value, 0)), m.arg(value, 1))),
-                _ => {}
-            }
-        }
-        if m.args(value).iter().all(is_known) && can_fold(m, value) {
-            if is_vulkan && (may_round(m, value) || is_misfolded(m, value)) {
-                hidden.insert((value, 0));
-            } else {
-                folded.insert(value);
-            }
-        } else if is_vulkan
-            && has_specializations
-            && m.args(value)
-                .iter()
-                .all(|it| m[*it].is_constant() || is_known(it) || open.contains(it))
-            && can_fold(m, value)
-        {
-            match m.resizes_unsigned(value) {
-                true => hidden.insert((value, 0)),
-                false => open.insert(value),
-            };
-        }
+        survey.check_indices(value);
+        survey.check_folding(value);
     }
+    let hidden = survey.hidden;
     if hidden.is_empty() {
         return Ok(());
     }
@@ -90,6 +62,71 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
+struct Survey<'a> {
+    m: &'a Module,
+    is_vulkan: bool,
+    /// What the compiler will fold.
+    folded: Set<Value>,
+    /// What it will leave to the pipeline, to compute from specialisation constants.
+    open: Set<Value>,
+    /// The instructions and positions of the operands to hide.
+    hidden: Set<(Value, usize)>,
+}
+
+impl Survey<'_> {
+    #[inline]
+    fn is_known(&self, value: Value) -> bool {
+        let inst = &self.m[value];
+        inst.is_literal() || !self.is_vulkan && inst.is_constant() || self.folded.contains(&value)
+    }
+
+    fn check_indices(&mut self, value: Value) {
+        let m = self.m;
+        let mut check = |position: usize, count: Option<u32>, index: Value| {
+            if self.is_known(index) && may_be_out_of_range(m, count, index) {
+                self.hidden.insert((value, position));
+            }
+        };
+        match m[value].op {
+            Op::Access => {
+                let mut vertices = m.global_of(value).and_then(|global| {
+                    vertex_count(m, global).or(is_long_patch(m, global).then_some(LONGEST_PATCH))
+                });
+                for (position, (holder, index)) in (1..).zip(m.steps(value)) {
+                    check(position, vertices.take().or(m.part_count(holder)), index);
+                }
+            }
+            Op::Index => check(1, m.part_count(m.ty(m.arg(value, 0))), m.arg(value, 1)),
+            _ => {}
+        }
+    }
+
+    fn check_folding(&mut self, value: Value) {
+        let (m, args) = (self.m, self.m.args(value));
+        let is_open =
+            |&arg: &Value| m[arg].is_constant() || self.is_known(arg) || self.open.contains(&arg);
+        if !can_fold(m, value) {
+            return;
+        }
+        if args.iter().all(|&arg| self.is_known(arg)) {
+            match self.is_vulkan && (may_round(m, value) || is_misfolded(m, value)) {
+                true => self.hidden.insert((value, 0)),
+                false => self.folded.insert(value),
+            };
+        } else if self.is_vulkan && args.iter().all(is_open) {
+            match m.resizes_unsigned(value) {
+                true => self.hidden.insert((value, 0)),
+                false => self.open.insert(value),
+            };
+        }
+    }
+}
+
+fn is_long_patch(m: &Module, global: &Global) -> bool {
+    global.varying.qualifiers.contains(Qualifiers::ARRAYED)
+        && m.last_part(m.ty(global.value)) >= LONGEST_PATCH
+}
+
 #[inline]
 fn computes_on_constants(m: &Module, value: Value) -> bool {
     m.args(value).iter().all(|&arg| m[arg].is_constant()) && can_fold(m, value)
@@ -99,13 +136,6 @@ fn computes_on_constants(m: &Module, value: Value) -> bool {
 fn may_be_out_of_range(m: &Module, count: Option<u32>, index: Value) -> bool {
     let count = count.unwrap_or(1 << 31);
     m.evaluate_code(index).is_none_or(|bits| bits >= count.into())
-}
-
-/// For a place in a varying with vertices, whose type may have more than the stage does.
-fn vertex_count(m: &Module, place: Value) -> Option<u32> {
-    let global = (m[place].op == Op::Access).then(|| m.global_of(place))??;
-    let count = m.entry().fixed_vertices(global.storage == Storage::Input);
-    count.filter(|_| global.varying.qualifiers.contains(Qualifiers::ARRAYED))
 }
 
 fn can_fold(m: &Module, value: Value) -> bool {

@@ -48,6 +48,7 @@ mod textures;
 mod tidy;
 mod tracing;
 mod varyings;
+mod vertex_indices;
 mod vertex_inputs;
 mod warps;
 mod whole_copies;
@@ -113,6 +114,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("arguments", arguments::run),
     ("tidy", tidy::run),
     ("whole_copies", whole_copies::run),
+    ("vertex_indices", vertex_indices::run),
     ("struct_indices", constant_indices::for_structs),
     ("varyings", varyings::run),
     ("passthrough", passthrough::run),

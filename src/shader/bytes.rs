@@ -8,10 +8,8 @@ use crate::{Error, GENERATOR_VERSION, Shader};
 const MARK: &[u8] = b"glslgen shader\0";
 const FORMAT_VERSION: u32 = 1;
 
-/// FNV-1a, which changes with any one byte.
 fn checksum(bytes: &[u8]) -> [u8; 8] {
-    let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step).to_le_bytes()
+    crate::fnv::hash_of(bytes).to_le_bytes()
 }
 
 impl Shader {

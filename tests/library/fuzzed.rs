@@ -2,7 +2,7 @@
 
 use glslgen::{Options, Target, Translator};
 
-use crate::harness::{Stage, bytes};
+use crate::harness::{Job, Resource, Stage, bytes, opengl};
 use crate::inputs::positions_of;
 use crate::support::{Spirv, TARGETS, compile};
 
@@ -210,9 +210,7 @@ fn only_a_fragment_shader_has_input_attachments() {
         layout(input_attachment_index = 0, binding = 0) uniform subpassInput before;
         layout(location = 0) out vec4 color;
         void main() { color = subpassLoad(before); }";
-    let mut words = Spirv::glsl(Stage::Fragment, source).words;
-    let entry = positions_of(&words, spirv::Op::EntryPoint)[0] as usize;
-    words[entry + 1] = spirv::ExecutionModel::Vertex as u32;
+    let words = restaged(Stage::Fragment, source, spirv::ExecutionModel::Vertex);
     for target in TARGETS {
         assert_refused(target, &bytes(&words), "an input attachment, which a vertex shader");
     }
@@ -240,4 +238,117 @@ fn a_copy_of_all_vertices_may_have_more_than_the_primitive() {
             emit_vertex()
         }";
     assert_eq!(outcome(Target::Vulkan, text.as_bytes()), Ok(()));
+}
+
+#[test]
+fn a_vertex_index_stays_within_the_longest_patch() {
+    let text = "glslgen 1
+        input sizes: f32[40] location(0)
+        entry tessellation_evaluation main input(triangles) { gl_Position = f32x4(sizes[39]) }";
+    assert_eq!(outcome(Target::Vulkan, text.as_bytes()), Ok(()));
+}
+
+#[test]
+fn an_index_that_turns_out_constant_stays_in_range() {
+    let body = "%nine = OpVariable %Local Function
+        OpStore %nine %large
+        %index = OpLoad %uint %nine
+        %element = OpAccessChain %Element %table %index
+        OpStore %element %input
+        %again = OpAccessChain %Element %table %input
+        %result = OpLoad %uint %again
+        OpStore %word %result";
+    let source = format!(
+        "OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main \"main\"
+        OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid
+        %uint = OpTypeInt 32 0
+        %action = OpTypeFunction %void
+        %input = OpConstant %uint 1
+        %two = OpConstant %uint 2
+        %large = OpConstant %uint 9
+        %Table = OpTypeArray %uint %two
+        %TablePointer = OpTypePointer Workgroup %Table
+        %Element = OpTypePointer Workgroup %uint
+        %Local = OpTypePointer Function %uint
+        %table = OpVariable %TablePointer Workgroup
+        %word = OpVariable %Element Workgroup
+        %main = OpFunction %void None %action
+        %start = OpLabel
+        {body}
+        OpReturn
+        OpFunctionEnd"
+    );
+    assert_eq!(outcome(Target::Vulkan, &Spirv::assemble(&source).bytes()), Ok(()));
+}
+
+/// With another stage in the entry point.
+fn restaged(stage: Stage, source: &str, model: spirv::ExecutionModel) -> Vec<u32> {
+    let mut words = Spirv::glsl(stage, source).words;
+    let entry = positions_of(&words, spirv::Op::EntryPoint)[0] as usize;
+    words[entry + 1] = model as u32;
+    words
+}
+
+#[test]
+fn a_varying_of_a_patchs_vertices_is_an_array() {
+    let source = "#version 450
+        layout(vertices = 1) out;
+        layout(location = 0) patch out vec4 color;
+        void main() { color = vec4(1.0); }";
+    let mut words = Spirv::glsl(Stage::TessControl, source).words;
+    for at in positions_of(&words, spirv::Op::Decorate).into_iter().map(|at| at as usize) {
+        if words[at + 2] == spirv::Decoration::Patch as u32 {
+            words[at + 2] = spirv::Decoration::Flat as u32;
+        }
+    }
+    for target in TARGETS {
+        assert_refused(target, &bytes(&words), "has to be an array");
+    }
+}
+
+#[test]
+fn a_least_level_needs_derivatives_or_gradients() {
+    let source = "#version 450
+        #extension GL_ARB_sparse_texture_clamp : require
+        layout(binding = 0) uniform sampler2D map;
+        layout(location = 0) out vec4 color;
+        void main() { color = textureClampARB(map, vec2(0.5), 2.0); }";
+    let words = restaged(Stage::Fragment, source, spirv::ExecutionModel::Vertex);
+    assert_refused(Target::Vulkan, &bytes(&words), "cannot sample with a least level");
+}
+
+#[test]
+fn a_captures_stride_is_a_multiple_of_its_numbers() {
+    let source = "#version 450
+        layout(location = 0, xfb_offset = 0, xfb_stride = 32) out vec4 color;
+        void main() { color = vec4(1.0); }";
+    let spirv = Spirv::glsl(Stage::Vertex, source);
+    let with = |stride| redecorated(&spirv, spirv::Decoration::XfbStride, 32, stride);
+    assert_eq!(outcome(Target::Vulkan, &with(20)), Ok(()));
+    assert_refused(Target::Vulkan, &with(22), "a stride of 22");
+}
+
+#[test]
+fn an_array_of_resources_has_a_limit() {
+    let source = "#version 450
+        layout(binding = 0) uniform sampler2D maps[5000000];
+        layout(location = 0) out vec4 color;
+        void main() { color = texture(maps[1], vec2(0.5)); }";
+    let spirv = Spirv::glsl(Stage::Fragment, source).bytes();
+    assert_refused(Target::Vulkan, &spirv, "5000000 resources, past the limit array_length");
+}
+
+#[test]
+fn a_uniform_may_start_as_a_table_that_the_code_reads_too() {
+    let text = "glslgen 1
+        const table: u32[5] = construct(1:u32, 2:u32, 3:u32, 5:u32, 8:u32)
+        uniform given: u32[5] location(0) = table
+        storage_buffer data: u32[2] binding(0)
+        entry compute main workgroup(1) { data[0] = given[data[0]] * 100 + table[data[1]] }";
+    let shader = Translator::new(Options::default()).translate(text.as_bytes()).unwrap();
+    let job = Job::compute([1, 1, 1]).bind(0, Resource::storage(&[4u32, 3]));
+    assert_eq!(opengl::run(&job, &[(Stage::Compute, shader.glsl())]).read::<u32>(0), [805, 3]);
 }

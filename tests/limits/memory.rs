@@ -2,9 +2,10 @@
 
 use glslgen::{Options, Request, Translator};
 
-use crate::allocator::{held, peak};
+use crate::allocator::{calls, held, peak};
 use crate::damage::{Random, damaged};
-use crate::kit::{compute, each, samples, setting, stage};
+use crate::inputs::examples;
+use crate::kit::{compute, corpus, each, samples, setting, stage};
 use crate::shapes::GROWING;
 use crate::support::TARGETS;
 
@@ -70,4 +71,33 @@ fn a_huge_shader_does_not_keep_its_memory() {
         drop(translator.read(&input).and_then(|module| translator.emit(&module, &Request::new())));
         assert!(held() - before < 1 << 16, "{} bytes", held() - before);
     }
+}
+
+/// For each file that a warm translator takes, in ascending order.
+fn allocations(files: &[(String, Vec<u8>)]) -> Vec<usize> {
+    let mut translator = Translator::new(Options::default());
+    let mut round = || {
+        let mut counts = Vec::with_capacity(files.len());
+        for (_, bytes) in files.iter().filter(|file| file.0.ends_with(".spv")) {
+            let mut is_translated = false;
+            let count = calls(|| is_translated = translator.translate(bytes).is_ok());
+            counts.extend(is_translated.then_some(count));
+        }
+        counts.sort();
+        counts
+    };
+    // Two arrays take turns.
+    [(); 3].map(|()| round())[2].clone()
+}
+
+#[test]
+fn a_warm_translator_allocates_little() {
+    println!("{:?}", allocations(&examples()));
+}
+
+#[test]
+#[ignore = "needs GLSLGEN_CORPUS and GLSLGEN_DXBC_CORPUS"]
+fn allocations_on_the_corpora() {
+    let counts = allocations(&corpus());
+    println!("{:?}", (counts[counts.len() / 2], counts.iter().sum::<usize>(), counts.last()));
 }

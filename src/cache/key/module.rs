@@ -20,7 +20,7 @@ keyed_fields! {
         layouts fields literals buffers tags user_helpers helpers_by_name far_builtins caveats
         strings names allowance declared_members dialect source_vulkan_minor subgroup_size_needed
         passthrough_mask passthrough_facts position_unit position ops_seen scalars_seen flags_seen
-        has_computed_indices; but structs
+        has_computed_indices has_aggregate_copies; but structs
     }
     Inst { op flags arg_count ty first_arg name position immediate }
     Function { name result params body effects }

@@ -8,6 +8,7 @@ mod addresses;
 mod arithmetic;
 mod atomics;
 mod bits;
+mod branches;
 mod constants;
 mod debug_info;
 mod decorations;
@@ -54,7 +55,7 @@ struct Tables {
     modes: Vec<(u32, u32)>,
     /// The functions that are called and not yet read, by id.
     pending: Vec<u32>,
-    phis: Vec<functions::Phi>,
+    phis: Vec<branches::Phi>,
     /// Why a declaration was refused. It matters only if an entry point uses it.
     refusals: Vec<Error>,
     specializations: FxHashMap<u32, Value>,

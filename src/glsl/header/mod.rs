@@ -123,6 +123,9 @@ impl Initializers {
             let (start, ty) = (printer.out.len(), m.ty(global.value));
             let traits = m.traits(ty);
             match global.initializer {
+                Some(initializer) if global.storage == Storage::Uniform => {
+                    printer.in_full(initializer)
+                }
                 Some(initializer) => printer.value(initializer),
                 None if global.storage == Storage::Private
                     && traits.scalars <= LARGEST_ZEROED

@@ -1,16 +1,14 @@
-//! Names for all that is declared outside functions.
+//! Names for the variables, blocks, constants and functions of the global scope.
 
 use std::fmt::Write;
 
 use super::{Draft, LONGEST, Names};
 use crate::error::Result;
-use crate::glsl::reserved::{self, EMPTY_HASH, Reserved, hash_more};
+use crate::fnv::hash_of;
+use crate::glsl::reserved::{self, Reserved};
 use crate::glsl::scan::{Scan, TypeUse};
-use crate::glsl::types;
 use crate::host::Host;
-use crate::ir::{
-    Dialect, Global, ImageKind, Module, Op, Shape, Span, Spelling, Storage, Type, Value,
-};
+use crate::ir::{Dialect, Global, ImageKind, Module, Op, Span, Spelling, Storage, Type, Value};
 
 impl Names {
     /// Resources go first: programs look them up.
@@ -38,7 +36,7 @@ impl Names {
             .filter(|instance| instance.place.is_some())
             .flat_map(|instance| instance.hidden_names())
         {
-            self.taken.insert(hash_more(EMPTY_HASH, local.as_bytes()), 1);
+            self.taken.insert(hash_of(local.as_bytes()), 1);
         }
         self.protect_outside_calls(m, scan);
         let is_looked_up = !host.is_vulkan() && m.dialect != Dialect::Vulkan;
@@ -193,8 +191,7 @@ impl Names {
     /// NVIDIA's OpenGL loses the `offset` of a member that is named as a global is.
     fn reserve_placed_members(&mut self, m: &Module, global: &Global, block: Type) {
         for (slot, field) in m.member_span(block).range().zip(m.fields_of(global.layout)) {
-            let hash =
-                field.needs_offset.then(|| hash_more(EMPTY_HASH, self.member(slot).as_bytes()));
+            let hash = field.needs_offset.then(|| hash_of(self.member(slot).as_bytes()));
             if let Some(hash) = hash.filter(|hash| !self.taken.contains_key(hash)) {
                 self.taken.insert(hash, 1);
                 self.placed_members.push(hash);
@@ -211,7 +208,7 @@ impl Names {
     }
 
     /// The name is that of a function, but not of one that the text can call.
-    fn may_hide(&self, m: &Module, scan: &Scan, draft: Draft) -> bool {
+    pub(super) fn may_hide(&self, m: &Module, scan: &Scan, draft: Draft) -> bool {
         self.reserved(self.hash(draft)) == Reserved::Function
             && !is_called(m, scan, &self.pool[draft.start..])
     }
@@ -219,7 +216,7 @@ impl Names {
     /// Takes the names of a block's members for the global scope, if the source gave them and all
     /// are free.
     fn claim_members(&mut self, m: &Module, scan: &Scan, block: Type, is_looked_up: bool) -> bool {
-        let hash = |names: &Self, slot| hash_more(EMPTY_HASH, names.member(slot).as_bytes());
+        let hash = |names: &Self, slot| hash_of(names.member(slot).as_bytes());
         let is_free = |slot: usize| {
             let hash = hash(self, slot);
             let is_allowed = self.reserved(hash) == Reserved::No
@@ -252,107 +249,6 @@ impl Names {
             suffix.inspect(|suffix| self.append_suffix(suffix, None));
             let name = self.claim(draft);
             self.members.push(name);
-        }
-    }
-
-    fn name_members(&mut self, m: &Module, ty: Type) {
-        self.siblings.clear();
-        for (index, slot) in (0..).zip(m.member_span(ty).range()) {
-            if !self.members[slot].is_empty() {
-                return;
-            }
-            let draft = self.draft_or(m.text(m.members[slot].name), "m", Some(index));
-            let mut hash = self.hash(draft);
-            // glslang takes `.length` for the method, whatever comes before it.
-            while self.reserved(hash) == Reserved::Keyword
-                || hash == const { hash_more(EMPTY_HASH, b"length") }
-                || !self.siblings.insert(hash)
-            {
-                self.append_suffix("", Some(index));
-                hash = self.hash(draft);
-            }
-            self.members[slot] = Span::new(draft.start, self.pool.len());
-        }
-    }
-
-    /// On NVIDIA's OpenGL a member hides a type of its name from the members after it.
-    fn rename_hidden_types(&mut self, m: &Module) {
-        let hash = |name: &str| hash_more(EMPTY_HASH, name.as_bytes());
-        let struct_in =
-            |slot: usize| Some(m.innermost(m.members[slot].ty)).filter(|&it| m.is_struct(it));
-        for shape in m.types.keys() {
-            let Shape::Struct { members, .. } = *shape else { continue };
-            let is_at_risk = members.range().skip(1).any(|slot| struct_in(slot).is_some());
-            if !is_at_risk || self.members[members.start as usize].is_empty() {
-                continue;
-            }
-            self.siblings.clear();
-            for slot in members.range() {
-                while let Some(index) = struct_in(slot).and_then(Type::interned)
-                    && let old = self.types[index]
-                    && self.siblings.contains(&hash(self.text(old)))
-                {
-                    let draft = self.draft("");
-                    self.pool.extend_from_within(old.range());
-                    let new = self.claim(draft);
-                    self.types.iter_mut().filter(|it| **it == old).for_each(|it| *it = new);
-                }
-                self.siblings.insert(hash(self.member(slot)));
-            }
-        }
-    }
-
-    fn name_types(&mut self, m: &Module, scan: &Scan, level: TypeUse) {
-        let mut nameless = 1..;
-        for (index, _) in scan.types.iter().enumerate().filter(|&(_, &used)| used == level) {
-            let ty = Type::from_interned(index);
-            self.types[index] = match m.shape(ty) {
-                Shape::Array { element, .. } if element.interned().is_some() => {
-                    self.types[element.interned().unwrap_or(0)]
-                }
-                Shape::Array { element, .. } => self.fixed(types::plain_name(element)),
-                Shape::Image(image) => {
-                    let start = self.pool.len();
-                    types::write_image_name(&mut self.pool, image);
-                    Span::new(start, self.pool.len())
-                }
-                Shape::Address(pointee) => {
-                    let pointee = &m.pointees[pointee as usize];
-                    self.name_members(m, pointee.ty);
-                    let wrapped = m
-                        .members_of(pointee.ty)
-                        .first()
-                        .filter(|_| pointee.wraps && m.members_of(pointee.ty)[0].ty.is_numeric());
-                    let draft =
-                        self.draft(wrapped.map_or(m.text(m.struct_name(pointee.ty)), |member| {
-                            types::plain_name(member.ty)
-                        }));
-                    if pointee.wraps
-                        || self.is_blank(draft)
-                        || reserved::is_layout_word(&self.pool[draft.start..])
-                    {
-                        self.append("Pointer", None);
-                    }
-                    self.claim(draft)
-                }
-                _ => {
-                    self.name_members(m, ty);
-                    let draft = self.draft(m.text(m.struct_name(ty)));
-                    if self.is_blank(draft) {
-                        self.append(
-                            if level == TypeUse::InResource { "Data" } else { "Struct" },
-                            nameless.next(),
-                        );
-                    }
-                    if reserved::is_layout_word(&self.pool[draft.start..]) {
-                        self.append_suffix("t", None);
-                    }
-                    let may_hide = level == TypeUse::InResource
-                        && m.dialect != Dialect::Vulkan
-                        && self.may_hide(m, scan, draft);
-                    self.claim(Draft { may_hide, ..draft })
-                }
-            };
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Turns the source's names into identifiers that are legal and that hide nothing.
 
 mod globals;
+mod structs;
 mod user_helpers;
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reserved::{self, EMPTY_HASH, Reserved, hash_more};
+use super::reserved::{self, Reserved};
 use super::types;
 use crate::error::Result;
+use crate::fnv::{EMPTY_HASH, hash_more};
 use crate::ir::{FunctionId, Global, Module, Span, Table, Type, Value, beginning};
 
 const LONGEST: usize = 200;

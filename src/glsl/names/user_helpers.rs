@@ -2,7 +2,7 @@
 //! and to the built-in helpers.
 
 use super::Names;
-use crate::glsl::reserved::{EMPTY_HASH, hash_more};
+use crate::fnv::hash_of;
 use crate::glsl::scan::Scan;
 use crate::ir::Module;
 
@@ -27,7 +27,7 @@ impl Names {
             let helper = &m.user_helpers[index];
             if last_file.replace(index - helper.index) != Some(index - helper.index) {
                 for name in &helper.file.outside_calls {
-                    self.taken.insert(hash_more(EMPTY_HASH, name.as_bytes()), 1);
+                    self.taken.insert(hash_of(name.as_bytes()), 1);
                 }
             }
         }

@@ -5,6 +5,7 @@ mod declarations;
 mod folding;
 mod forms;
 mod naming;
+mod sizes;
 
 pub(super) use declarations::LARGEST_ZEROED;
 

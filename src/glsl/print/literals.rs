@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Printer;
 use crate::glsl::plan::Planner;
-use crate::ir::{Module, Op, Scalar, Shape, Type, Value, half_to_f32, sign_extend};
+use crate::ir::{Module, Op, Precedence, Scalar, Shape, Type, Value, half_to_f32, sign_extend};
 
 /// The one float whose shortest decimal form becomes its neighbour when it is read as a double
 /// first, as glslang does.
@@ -148,6 +148,21 @@ impl Printer<'_> {
         });
         if needs_cast {
             self.out.push(')');
+        }
+    }
+
+    /// A constant that names no table, since a uniform is declared before those.
+    pub fn in_full(&mut self, constant: Value) {
+        let (m, ty) = (self.m, self.m.ty(constant));
+        match m[constant].op {
+            _ if ty.is_numeric() || self.is_full() => self.value(constant),
+            Op::Construct if !m.args(constant).is_empty() => {
+                self.ty(ty);
+                self.out.push('(');
+                self.list(m.args(constant), |printer, &part| printer.in_full(part));
+                self.out.push(')');
+            }
+            _ => self.definition(constant, Precedence::Conditional),
         }
     }
 

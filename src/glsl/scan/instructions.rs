@@ -103,8 +103,12 @@ impl Scanner<'_> {
     fn texture(&mut self, value: Value) -> Result<()> {
         let (m, args) = (self.m, self.m.texture_args(value));
         let image = m.image_of(args.image)?;
-        if args.bias.is_some() && !matches!(m.entry().stage, Stage::Fragment | Stage::Compute) {
-            refuse!(Unsupported, "a {} shader cannot sample with a bias", m.entry().stage);
+        let adjusts_level =
+            args.bias.is_some() || args.min_lod.is_some() && m[value].op == Op::Sample;
+        if adjusts_level && !matches!(m.entry().stage, Stage::Fragment | Stage::Compute) {
+            let what =
+                if args.bias.is_some() { "a bias" } else { "a least level and no gradients" };
+            refuse!(Unsupported, "a {} shader cannot sample with {what}", m.entry().stage);
         }
         if args.offset.or(args.offsets).is_some() {
             self.offsets(m[value].op, &args)?;

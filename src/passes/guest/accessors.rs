@@ -1,13 +1,14 @@
 //! Where a buffer or an attribute is chosen at run time, a function chooses it: one for each kind
 //! of access, however often the shader makes it.
 
-use super::{attributes, constants, vertex_in_range};
+use super::{attributes, constants};
 use crate::diagnostic::Code;
 use crate::error::{Result, error};
 use crate::ir::{
     Attributes, Buffer, Bytes, Edit, FunctionId, Module, Op, Passing, Space, Span, Type, Value,
 };
 use crate::passes::Context;
+use crate::passes::vertex_indices;
 
 /// The instruction's operation, and its place's operation, immediate, type and number of operands.
 type Kind = (Op, Op, u64, Type, u16);
@@ -79,7 +80,9 @@ pub(super) fn run(
         let mut args = [m.args(place), &m.args(user)[1..]].concat();
         if (kind.1, kind.4) == (Op::Attribute, 2) {
             let is_input = !m.attributes(place).contains(Attributes::OUTPUT);
-            args[1] = vertex_in_range(m, is_input, args[1]);
+            if let Some(count) = m.entry().fixed_vertices(is_input) {
+                args[1] = vertex_indices::below(m, count, args[1]);
+            }
         }
         m.call(function.unwrap_or_default(), &args).map(Edit::Replace)
     })?;

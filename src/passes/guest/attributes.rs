@@ -1,7 +1,6 @@
 //! Inputs and outputs by byte address.
 
 use super::accessors::{Accessor, switch};
-use super::keep_to_vertices;
 use super::vectors::Vectors;
 use crate::Stage;
 use crate::error::{Result, ensure};
@@ -127,12 +126,5 @@ fn locate(
         }
     };
     let element = word.element.map(|element| m.int(element as i32));
-    let place = m.access(
-        word.varying,
-        &Vec::from_iter([vertex, element, component].into_iter().flatten()),
-    )?;
-    if vertex.is_some() {
-        keep_to_vertices(m, place);
-    }
-    Ok(place)
+    m.access(word.varying, &Vec::from_iter([vertex, element, component].into_iter().flatten()))
 }

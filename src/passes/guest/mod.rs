@@ -13,7 +13,7 @@ mod words;
 use super::Context;
 use super::simplify::cast;
 use crate::error::{Result, refuse};
-use crate::ir::{Builtin, Dialect, Edit, Module, Op, Primitive, Qualifiers, Storage, Value};
+use crate::ir::{Builtin, Dialect, Edit, Module, Op, Primitive, Value};
 use crate::support_block::Support;
 use crate::{Setting, Stage};
 use memory::Buffers;
@@ -51,7 +51,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
                     "on OpenGL only a shader that emits points has several streams"
                 )
             }
-            (Op::Access, _) => Ok(keep_to_vertices(m, value)),
             (Op::Load, Op::Access) => {
                 Ok(vectors.load_input(m, m.arg(value, 0))?.map_or(Edit::Keep, Edit::Replace))
             }
@@ -79,25 +78,5 @@ fn invocation_info(m: &mut Module) -> Result<Value> {
             Ok(m.uint(m.entry().modes.input.and_then(Primitive::vertex_count).unwrap_or(0) << 16))
         }
         _ => Ok(m.uint(0)),
-    }
-}
-
-#[inline]
-fn keep_to_vertices(m: &mut Module, place: Value) -> Edit {
-    let arrayed =
-        m.global_of(place).filter(|global| global.varying.qualifiers.contains(Qualifiers::ARRAYED));
-    if let Some(is_input) = arrayed.map(|global| global.storage == Storage::Input) {
-        let vertex = vertex_in_range(m, is_input, m.arg(place, 1));
-        m.set_arg(place, 1, vertex);
-    }
-    Edit::Keep
-}
-
-/// GLSL refuses a constant index past the last vertex, which only dead code can have.
-fn vertex_in_range(m: &mut Module, is_input: bool, vertex: Value) -> Value {
-    let count = m.entry().fixed_vertices(is_input);
-    match count.filter(|&count| m.literal_bits(vertex).is_some_and(|it| it >= count.into())) {
-        Some(count) => m.literal(m.ty(vertex), count.saturating_sub(1).into()),
-        None => vertex,
     }
 }

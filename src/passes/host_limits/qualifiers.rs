@@ -1,10 +1,11 @@
-//! The numbers that place a plain uniform, a counter, an input attachment or a block's member.
+//! The numbers that place a resource, a plain uniform, a counter, an input attachment or a block's member.
 
 use std::ops::Range;
 
 use crate::error::{Result, error};
 use crate::ir::{Global, Module, Storage, Type};
 use crate::passes::Context;
+use crate::passes::bindings::VULKAN_LIMITS;
 
 /// glslang keeps these in a few bits each.
 const ATTACHMENTS: u32 = 255;
@@ -30,6 +31,9 @@ pub(super) fn check(context: &Context<'_>) -> Result<()> {
                 Err(m.blame(global.value, error))
             }
         };
+        if let Some(binding) = global.binding.filter(|_| context.host.is_vulkan()) {
+            below("binding", binding.slot, VULKAN_LIMITS.1)?;
+        }
         match (global.storage, global.varying.location) {
             (Storage::Uniform, _) if context.host.is_vulkan() => {
                 below("input attachment", global.input_attachment.unwrap_or(0), ATTACHMENTS)?;

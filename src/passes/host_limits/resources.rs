@@ -4,10 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Limit, limit};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::ir::{Dim, Global, ImageKind, Storage, Type};
 use crate::passes::Context;
-use crate::passes::bindings::VULKAN_LIMITS;
 
 pub(super) fn check(context: &Context<'_>) -> Result<()> {
     count(context, |_| true).or_else(|_| {
@@ -34,14 +33,6 @@ fn count(context: &Context<'_>, mut is_new: impl FnMut(&Global) -> bool) -> Resu
         };
         if let Some(binding) = global.binding.filter(|_| is_vulkan) {
             limit!(context, descriptor_sets).check_at(m, global, u64::from(binding.set) + 1)?;
-            if binding.slot >= VULKAN_LIMITS.1 {
-                let (name, slot, end) = (m.describe_global(global), binding.slot, VULKAN_LIMITS.1);
-                let error = error!(
-                    Limit,
-                    "{name} is at binding {slot}, past GLSL's {end}; place it with a binding map"
-                );
-                return Err(m.blame(global.value, error));
-            }
         }
         let bytes = || m.byte_size(inner, global.layout);
         match (global.storage, m.as_image(inner)) {

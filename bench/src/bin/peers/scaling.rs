@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glslgen::{Options, Translator};
+use glslgen::{Options, Target, Translator};
 use glslgen_bench::allocations;
 use glslgen_bench::contest::Outcome;
 use glslgen_bench::input::{Input, count_instructions};
@@ -16,6 +16,7 @@ const TOTAL: usize = 400;
 const UNIT_INSTRUCTIONS: usize = 40;
 
 struct Group {
+    target: Target,
     modules: Vec<(Vec<u8>, Duration)>,
     instructions: usize,
 }
@@ -25,20 +26,24 @@ pub fn run(inputs: Vec<Input>, rounds: usize) -> Outcome {
     let usual = inputs.iter().map(Input::instruction_count).sum::<usize>() / inputs.len();
     let (compiler, units) = (shaderc::Compiler::new()?, (usual / UNIT_INSTRUCTIONS).max(1));
     let mut groups = Vec::new();
-    for (_, unit) in SHAPES {
+    for (_, target, unit) in SHAPES {
         for factor in FACTORS {
-            groups.push(Group::new(&compiler, unit, units * factor, TOTAL / factor)?);
+            groups.push(Group::new(&compiler, (target, unit), units * factor, TOTAL / factor)?);
         }
     }
-    let mut translator = Translator::new(Options::default());
+    let mut translators =
+        [Target::OpenGl, Target::Vulkan].map(|it| Translator::new(Options::new(it)));
     for _ in 0..rounds {
-        for (bytes, best) in groups.iter_mut().flat_map(|group| &mut group.modules) {
-            time(best, || translator.translate(bytes))?;
+        for group in &mut groups {
+            let translator = &mut translators[usize::from(group.target == Target::Vulkan)];
+            for (bytes, best) in &mut group.modules {
+                time(best, || translator.translate(bytes))?;
+            }
         }
     }
     println!("The files have {usual} instructions in the mean.");
     println!("{:16}{:>14}{:>18}{:>18}", "", "instructions", "ns for each", "bytes for each");
-    for ((name, _), groups) in SHAPES.iter().zip(groups.chunks(FACTORS.len())) {
+    for ((name, ..), groups) in SHAPES.iter().zip(groups.chunks(FACTORS.len())) {
         let [usual_time, usual_bytes] = groups[0].costs();
         for group in groups {
             let ([time, bytes], size) = (group.costs(), group.instructions / group.modules.len());
@@ -50,8 +55,13 @@ pub fn run(inputs: Vec<Input>, rounds: usize) -> Outcome {
 }
 
 impl Group {
-    fn new(compiler: &shaderc::Compiler, unit: Unit, units: usize, count: usize) -> Outcome<Self> {
-        let mut group = Self { modules: Vec::new(), instructions: 0 };
+    fn new(
+        compiler: &shaderc::Compiler,
+        (target, unit): (Target, Unit),
+        units: usize,
+        count: usize,
+    ) -> Outcome<Self> {
+        let mut group = Self { target, modules: Vec::new(), instructions: 0 };
         for seed in 0..count {
             // Sizes vary by a third either way, since arrays grow by doubling.
             let units = units * (2 * count + 2 * seed + 1) / (3 * count);
@@ -72,7 +82,9 @@ impl Group {
     /// Nanoseconds, and the most bytes in use in a new translator.
     fn costs(&self) -> [f64; 2] {
         let peak = |bytes: &[u8]| {
-            allocations::peak_bytes(|| drop(Translator::new(Options::default()).translate(bytes)))
+            allocations::peak_bytes(|| {
+                drop(Translator::new(Options::new(self.target)).translate(bytes))
+            })
         };
         let time: Duration = self.modules.iter().map(|it| it.1).sum();
         let bytes: usize = self.modules.iter().map(|it| peak(&it.0)).sum();

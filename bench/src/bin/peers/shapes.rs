@@ -1,12 +1,15 @@
 //! Fragment shaders that grow in one direction. Each unit adds about 40 instructions.
 
+use glslgen::Target;
+
 pub type Unit = fn(usize, &mut Choices) -> Part;
 
-pub const SHAPES: [(&str, Unit); 4] = [
-    ("straight code", straight),
-    ("blocks", blocks),
-    ("resources", resources),
-    ("functions", functions),
+pub const SHAPES: [(&str, Target, Unit); 4] = [
+    ("straight code", Target::OpenGl, straight),
+    ("blocks", Target::OpenGl, blocks),
+    // OpenGL has too few bindings.
+    ("resources", Target::Vulkan, resources),
+    ("functions", Target::OpenGl, functions),
 ];
 
 pub struct Part {

@@ -15,7 +15,8 @@ use super::HELPERS;
 use crate::Error;
 use crate::error::{Result, error, refuse};
 use crate::file_kind::{EMPTY, FileKind, GLSL};
-use crate::glsl::reserved::{self, EMPTY_HASH, Reserved, hash_more};
+use crate::fnv::hash_of;
+use crate::glsl::reserved::{self, Reserved};
 use crate::glsl::types::plain_name;
 use crate::ir::{HelperFile, Op, ROWS, Row, Scalar, Spelling, Type};
 
@@ -94,7 +95,7 @@ fn is_number_type(name: &str) -> bool {
 
 /// A keyword, a type or a function of GLSL's.
 fn is_glsl_name(name: &str) -> bool {
-    reserved::lookup(hash_more(EMPTY_HASH, name.as_bytes()), true) != Reserved::No
+    reserved::lookup(hash_of(name.as_bytes()), true) != Reserved::No
         && !HELPERS.iter().any(|helper| helper.name == name)
 }
 
