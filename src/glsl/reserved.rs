@@ -20,7 +20,7 @@ const KEYWORDS: &str = "main void bool int uint float double atomic_uint true fa
     break continue do for while switch case default if else subroutine discard return demote \
     lowp mediump highp precision common partition active asm class union enum typedef template \
     this resource goto inline noinline public static extern external interface long short half \
-    fixed unsigned superp input output filter sizeof cast namespace using packed row_major register \
+    fixed unsigned superp input output filter sizeof cast namespace using packed row_major register char \
     int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t float16_t float32_t float64_t \
     samplerExternalOES nonuniformEXT pervertexEXT pervertexNV \
     perprimitiveEXT perprimitiveNV perviewNV taskNV taskPayloadSharedEXT devicecoherent \

@@ -42,7 +42,9 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::MeasuresUnusedBuffersAsEmpty,
     Quirk::SkipsFirstPass,
     Quirk::MisindexesWideArrays,
+    Quirk::MisplacesWideSharedVectors,
     Quirk::ConfusesRowsAndColumns,
+    Quirk::LosesIndexedStores,
     Quirk::RejectsCoherentArguments,
     Quirk::MisindexesSingleElements,
 ];

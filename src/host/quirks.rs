@@ -44,9 +44,15 @@ flags! {
         /// A run-time index into a variable or a constant of 64-bit numbers loses words, or does
         /// not compile (NVIDIA 580's OpenGL).
         MisindexesWideArrays "misindexes_wide_arrays",
+        /// The third and fourth components of a 64-bit vector in shared memory are wrong (NVIDIA
+        /// 580's OpenGL).
+        MisplacesWideSharedVectors "misplaces_wide_shared_vectors",
         /// A row-major matrix is transposed in some copies, and a store to one of its columns
         /// goes astray (NVIDIA 580's OpenGL).
         ConfusesRowsAndColumns "confuses_rows_and_columns",
+        /// A store at a run-time index can get lost, if it is to a part of a variable's column, or to a
+        /// component that is an `out` argument (NVIDIA 580's OpenGL).
+        LosesIndexedStores "loses_indexed_stores",
         /// A struct from a coherent buffer does not compile as an argument (NVIDIA 580's OpenGL).
         RejectsCoherentArguments "rejects_coherent_arguments",
         /// A run-time index into a copy of an array of one element goes astray (NVIDIA 580's Vulkan).
@@ -109,7 +115,9 @@ impl Quirks {
             MeasuresUnusedBuffersAsEmpty,
             SkipsFirstPass,
             MisindexesWideArrays,
+            MisplacesWideSharedVectors,
             ConfusesRowsAndColumns,
+            LosesIndexedStores,
             RejectsCoherentArguments,
         ];
         let own = match target {

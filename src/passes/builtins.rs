@@ -126,7 +126,16 @@ fn adapt(context: &mut Context<'_>, index: usize, source: Builtin) -> Result<Opt
         || inner.is_integer()
             && row.ty.is_integer()
             && inner.with_sign(true) == row.ty.with_sign(true);
-    ensure!(fits && m.dimensions(ty).count() == arrays, "{name} cannot be {}", m.describe(ty));
+    let is_too_long = match builtin {
+        B::TessLevelOuter => m.last_part(ty) >= 4,
+        B::TessLevelInner => m.last_part(ty) >= 2,
+        _ => false,
+    };
+    ensure!(
+        fits && m.dimensions(ty).count() == arrays && !is_too_long,
+        "{name} cannot be {}",
+        m.describe(ty)
+    );
     if matches!(source, B::Barycentric | B::BarycentricLinear) {
         let places = [(Qualifiers::SAMPLE, Op::AtSample), (Qualifiers::CENTROID, Op::AtCentroid)];
         let place = places.into_iter().find(|place| global.varying.qualifiers.contains(place.0));

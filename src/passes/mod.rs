@@ -102,6 +102,7 @@ type Pass = fn(&mut Context<'_>) -> Result<()>;
 
 /// These come first. None of them needs the counts of uses, so what they leave dead can wait.
 const GUEST_PASSES: &[(&str, Pass)] = &[
+    ("early_workarounds", workarounds::early),
     ("loop_guard", loop_guard::run),
     ("guest", guest::run),
     ("handle_tables", guest::handle_tables),

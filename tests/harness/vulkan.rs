@@ -74,6 +74,10 @@ fn execute(run: &mut Run, job: &Job, stages: &[(Stage, &[u32])]) -> Result<Outpu
 
     let device_time = stopwatch.map(|it| it.read(run)).transpose()?;
     let mut output = Output { device_time, ..Output::default() };
+    // Only the time is wanted.
+    if job.is_timed {
+        return Ok(output);
+    }
     for (slot, element, buffer) in &descriptors.writable {
         output.written.push((*slot, *element, buffer.read()));
     }

@@ -352,3 +352,21 @@ fn a_uniform_may_start_as_a_table_that_the_code_reads_too() {
     let job = Job::compute([1, 1, 1]).bind(0, Resource::storage(&[4u32, 3]));
     assert_eq!(opengl::run(&job, &[(Stage::Compute, shader.glsl())]).read::<u32>(0), [805, 3]);
 }
+
+#[test]
+fn tessellation_levels_are_no_more_than_glsls() {
+    let source = "#version 450
+        layout(vertices = 3) out;
+        void main() { gl_TessLevelOuter[3] = 1.0; }";
+    let (outer, inner) = (spirv::BuiltIn::TessLevelOuter, spirv::BuiltIn::TessLevelInner);
+    let spirv = Spirv::glsl(Stage::TessControl, source);
+    let input = redecorated(&spirv, spirv::Decoration::BuiltIn, outer as u32, inner as u32);
+    assert_refused(Target::Vulkan, &input, "gl_TessLevelInner cannot be");
+
+    let source = "#version 450
+        layout(vertices = 3) out;
+        void main() { gl_TessLevelInner = float[2](1.0, 2.0); }";
+    let spirv = Spirv::glsl(Stage::TessControl, source);
+    let fewer = redecorated(&spirv, spirv::Decoration::BuiltIn, inner as u32, outer as u32);
+    assert_eq!(outcome(Target::Vulkan, &fewer), Ok(()));
+}

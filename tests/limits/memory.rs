@@ -91,13 +91,17 @@ fn allocations(files: &[(String, Vec<u8>)]) -> Vec<usize> {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "the checks between the passes allocate")]
 fn a_warm_translator_allocates_little() {
-    println!("{:?}", allocations(&examples()));
+    let counts = allocations(&examples());
+    assert!(counts.len() >= 10 && counts.iter().sum::<usize>() <= 0, "{counts:?}");
 }
 
 #[test]
-#[ignore = "needs GLSLGEN_CORPUS and GLSLGEN_DXBC_CORPUS"]
+#[ignore = "needs the corpora and a build without debug assertions"]
 fn allocations_on_the_corpora() {
     let counts = allocations(&corpus());
-    println!("{:?}", (counts[counts.len() / 2], counts.iter().sum::<usize>(), counts.last()));
+    let (median, most) = (counts[counts.len() / 2], counts[counts.len() - 1]);
+    let mean = counts.iter().sum::<usize>() as f64 / counts.len() as f64;
+    assert!(median <= 6 && mean <= 0.0 && most <= 130, "median {median}, mean {mean}, most {most}");
 }

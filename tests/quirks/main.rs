@@ -16,5 +16,6 @@ mod interlock;
 mod precision;
 mod quads;
 mod scaffold;
+mod seen_on_nvidia;
 mod stepped_indices;
 mod subgroups;

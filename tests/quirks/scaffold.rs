@@ -110,7 +110,8 @@ pub fn check_workaround(
     expected: &[u32],
 ) {
     for (source, target) in sources.iter().flat_map(|it| TARGETS.map(|target| (it, target))) {
-        let plain = emit(source, &Options::new(target));
+        let healthy = Host::portable(target).with_quirk(quirk, false).unwrap();
+        let plain = emit(source, &Options::for_host(healthy));
         assert!(is_faulty(plain.glsl()), "nothing to work around in\n{}", plain.glsl());
         let run = dispatch(job, source, &suffering(target, &[quirk]));
         assert!(!is_faulty(run.shaders[0].glsl()), "the faulty form is still there");

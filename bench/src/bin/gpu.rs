@@ -43,7 +43,7 @@ use seeds::Seed;
 
 /// Counts in buffers are large enough for loops to matter.
 const SEED: Seed = Seed { floats: 0.0..1.0, integers: 24..40, ..seeds::SEEDS[0] };
-const TARGET_SIDE: u32 = 1024;
+const TARGET_SIDE: u32 = 512;
 /// Each job is repeated until the original takes about this long.
 const AIM: Duration = Duration::from_millis(20);
 

@@ -309,7 +309,7 @@ impl Planner {
         let innermost_loop = self.open_loops.last().map(|open| open.0);
         for &arg in m.args(value) {
             let operand = &mut self.slots[arg];
-            // NVIDIA's OpenGL computes the index of an `out` argument again after the call.
+            // Mesa's OpenGL computes the index of an `out` argument again after the call.
             let is_needed_after = has_writes && inst.op == Op::Call && m[arg].op == Op::Access;
             operand.last = operand.last.max(last + u32::from(is_needed_after));
             operand.users += 1;

@@ -1,28 +1,33 @@
-//! NVIDIA's OpenGL binds no buffer to a block that is only measured. A load that never runs makes
-//! it one that is used.
+//! NVIDIA's OpenGL binds no buffer to a block that is only measured, once it has dropped dead code.
+//! A load that never runs makes it one that is used.
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Module, Op, Scalar, Type, Value};
+use crate::ir::{Edit, Module, Op, Scalar, Type, Usage, Value};
 use crate::passes::Scratch;
 
-pub(super) fn use_their_blocks(context: &mut Context<'_>) -> Result<()> {
+/// The source's own, since it is not known which of the other uses the driver finds dead.
+pub(super) fn of_source(context: &mut Context<'_>) -> Result<()> {
+    guard(context, |_, _, _| true)
+}
+
+/// Those that passes have made check the bounds of an access beside them, or stand alone.
+pub(super) fn of_idle_blocks(context: &mut Context<'_>) -> Result<()> {
+    guard(context, |m, usage, length| {
+        let counts = usage[m.root(m.arg(length, 0))];
+        counts.reads + counts.writes == 0
+    })
+}
+
+fn guard(context: &mut Context<'_>, is_at_risk: fn(&Module, &Usage, Value) -> bool) -> Result<()> {
     let (m, Scratch { usage, rewriter, .. }) = (&mut *context.m, &mut *context.scratch);
-    if !m.may_use(Op::ArrayLength) {
-        return Ok(());
-    }
-    // In an array of blocks, the other uses may be of other elements.
-    let is_idle = |m: &Module, value: Value| {
-        m[value].op == Op::ArrayLength && {
-            let block = m.root(m.arg(value, 0));
-            usage[block].reads + usage[block].writes == 0 || !m.is_struct(m.ty(block))
-        }
-    };
-    if !m.all_code().any(|value| is_idle(m, value)) {
+    let applies =
+        |m: &Module, value: Value| m[value].op == Op::ArrayLength && is_at_risk(m, usage, value);
+    if !m.may_use(Op::ArrayLength) || !m.all_code().any(|value| applies(m, value)) {
         return Ok(());
     }
     rewriter.run(m, |m, value| {
-        if !is_idle(m, value) {
+        if !applies(m, value) {
             return Ok(Edit::Keep);
         }
         let (array, name) = (m.arg(value, 0), m.add_name("count"));
@@ -36,6 +41,9 @@ pub(super) fn use_their_blocks(context: &mut Context<'_>) -> Result<()> {
 
 fn first_number(m: &mut Module, mut place: Value) -> Result<Value> {
     while !m.ty(place).is_scalar() {
+        if m.part_or_void(m.ty(place), 0) == Type::VOID {
+            return Ok(m.int(0));
+        }
         place = m.part(place, 0)?;
     }
     m.load(place).and_then(|number| m.convert(number, Scalar::I32))

@@ -8,6 +8,7 @@ mod constant_buffers;
 mod distances;
 mod do_loops;
 mod expressions;
+mod indexed_stores;
 mod overwritten_stores;
 mod precision;
 mod row_major;
@@ -15,6 +16,7 @@ mod single_elements;
 mod stepped_indices;
 mod vector_indices;
 mod wide_arrays;
+mod wide_shared;
 
 use super::Context;
 use crate::error::Result;
@@ -28,10 +30,12 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::RunsPreciseSlowly, Quirk::RejectsPreciseWithShadowSamples], precision::drop_precise),
     (&[Quirk::ReadsPastConstantBuffers], constant_buffers::check_bounds),
     (&[Quirk::MiscastsConstantFloats, Quirk::MisloadsRowMajorMatrices], constant_buffers::as_words),
-    (&[Quirk::MeasuresUnusedBuffersAsEmpty], buffer_lengths::use_their_blocks),
+    (&[Quirk::MeasuresUnusedBuffersAsEmpty], buffer_lengths::of_idle_blocks),
     (&[Quirk::RejectsCoherentArguments], coherent_structs::load_by_members),
     (&[Quirk::ConfusesRowsAndColumns], row_major::avoid),
+    (&[Quirk::MisplacesWideSharedVectors], wide_shared::as_words),
     (&[Quirk::MisindexesWideArrays], wide_arrays::avoid_indices),
+    (&[Quirk::LosesIndexedStores], indexed_stores::avoid),
     (&[Quirk::MisindexesSingleElements], single_elements::drop_indices),
     (&[Quirk::MisindexesConstantVectors], vector_indices::of_constants),
     (&[Quirk::MisindexesSubgroupMasks], vector_indices::of_masks),
@@ -43,6 +47,14 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::MiscompilesFloatClamp], expressions::float_clamp),
     (&[Quirk::MiscompilesSumOfSwappedHalves], expressions::sum_of_halves),
 ];
+
+/// Before any pass adds code of the same kind.
+pub(super) fn early(context: &mut Context<'_>) -> Result<()> {
+    match context.host.suffers(Quirk::MeasuresUnusedBuffersAsEmpty) {
+        true => buffer_lengths::of_source(context),
+        false => Ok(()),
+    }
+}
 
 pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
     for (quirks, workaround) in WORKAROUNDS {

@@ -1,7 +1,8 @@
 //! NVIDIA's OpenGL forgets that a matrix is by row where it is copied with an array or a struct,
-//! where it is handed on straight from its block, and where a column is stored.
+//! where it is handed on straight from its block, and where a column is stored. It also transposes
+//! the only argument of a struct's constructor, if the struct is by row in some block.
 
-use super::Context;
+use super::{Context, single_elements};
 use crate::error::Result;
 use crate::ir::{Cursor, Edit, Global, Lanes, Layout, Module, Op, Value};
 use crate::passes::{constant_indices, whole_copies};
@@ -21,6 +22,9 @@ pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
         context.prune()?;
         store_components(context)?;
     }
+    single_elements::store_only_parts(context, |m, whole, part| {
+        m.is_struct(whole) && m.innermost(part).is_matrix()
+    })?;
     context.prune()?;
     name_loads(context.m);
     Ok(())

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::ir::{Edit, Module, Op, Scalar, Type, Value};
 use crate::passes::constant_indices;
 
-const WIDE: u16 = Scalar::mask(&[Scalar::I64, Scalar::U64, Scalar::F64]);
+pub(super) const WIDE: u16 = Scalar::mask(&[Scalar::I64, Scalar::U64, Scalar::F64]);
 /// Larger variables keep their index, since each access would go through all of them.
 const MOST_SCALARS: u32 = 256;
 
@@ -34,9 +34,8 @@ pub(super) fn avoid_indices(context: &mut Context<'_>) -> Result<()> {
 
 fn parts_at_risk(m: &Module, (holder, index): (Type, Value)) -> Option<u32> {
     let traits = m.traits(holder);
-    let is_at_risk = traits.kinds & WIDE != 0 && !m[index].is_literal();
-    m.part_count(holder)
-        .filter(|_| is_at_risk && traits.scalars <= MOST_SCALARS && !traits.specialized)
+    let is_at_risk = traits.kinds & WIDE != 0 && traits.scalars <= MOST_SCALARS;
+    m.part_count(holder).filter(|_| is_at_risk && !traits.specialized && !m[index].is_literal())
 }
 
 fn select_part(m: &mut Module, value: Value) -> Result<Edit> {

@@ -169,7 +169,7 @@ fn every_row_and_type_is_drawn() {
     let rows = write::drawn_rows();
     let mut missing = BTreeSet::from_iter(rows.iter().copied().chain(without_signature));
     let mut scalars = 0;
-    for seed in 0..20 * rows.len() {
+    for seed in 0..60 * rows.len() {
         // Each seed features one row, so later rounds need only those of the missing ones.
         let lacks_others = without_signature.iter().any(|row| missing.contains(row));
         if seed < rows.len() || lacks_others || missing.contains(&rows[seed % rows.len()]) {
