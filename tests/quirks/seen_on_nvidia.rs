@@ -63,16 +63,16 @@ fn long_vectors_of_doubles_are_shared_as_words() {
 }
 
 #[test]
-fn a_struct_of_one_matrix_has_no_constructor() {
-    let source = "struct Only { mat2 turned; };
-        layout(binding = 0, row_major) buffer Input { Only only; };
+fn a_struct_with_rows_has_no_constructor() {
+    let source = "struct Pose { mat2 turned; float size; };
+        layout(binding = 0, row_major) buffer Input { Pose pose; };
         layout(binding = 1) buffer Output { float corner; };
-        float above(Only copy) { return copy.turned[1][0]; }
-        void main() { corner = above(only); }";
+        float above(Pose copy) { return copy.turned[1][0]; }
+        void main() { corner = above(pose); }";
     let sources = [glsl(Stage::Compute, &[], source).bytes()];
-    let input = [1f32, 2.0, 3.0, 4.0].map(f32::to_bits);
+    let input = [1f32, 2.0, 3.0, 4.0, 5.0, 0.0].map(f32::to_bits);
     let is_faulty =
-        |text: &str| text.contains("(only)") || text.contains("= only;") || text.contains("Only(");
+        |text: &str| text.contains("(pose)") || text.contains("= pose;") || text.contains("Pose(");
     check_workaround(
         "confuses_rows_and_columns",
         &sources,

@@ -1,10 +1,10 @@
 //! NVIDIA's OpenGL forgets that a matrix is by row where it is copied with an array or a struct,
 //! where it is handed on straight from its block, and where a column is stored. It also transposes
-//! the only argument of a struct's constructor, if the struct is by row in some block.
+//! the arguments of a struct's constructor, if the struct is by row in some block.
 
-use super::{Context, single_elements};
+use super::Context;
 use crate::error::Result;
-use crate::ir::{Cursor, Edit, Global, Lanes, Layout, Module, Op, Value};
+use crate::ir::{Cursor, Edit, Global, Lanes, Layout, LayoutId, Module, Name, Op, Type, Value};
 use crate::passes::{constant_indices, whole_copies};
 
 /// What is larger is still copied whole.
@@ -22,9 +22,7 @@ pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
         context.prune()?;
         store_components(context)?;
     }
-    single_elements::store_only_parts(context, |m, whole, part| {
-        m.is_struct(whole) && m.innermost(part).is_matrix()
-    })?;
+    store_members(context)?;
     context.prune()?;
     name_loads(context.m);
     Ok(())
@@ -42,6 +40,43 @@ fn holds_rows(m: &Module, place: Value) -> bool {
         traits.scalars <= MOST_SCALARS
             && !traits.specialized
             && layouts(m, place).last().is_some_and(|cursor| m.has_row_major(cursor.layout))
+    }
+}
+
+/// Puts the structs at risk together in a variable.
+fn store_members(context: &mut Context<'_>) -> Result<()> {
+    let (m, mut structs) = (&*context.m, Vec::new());
+    for block in context.used_globals().filter(|global| has_rows(m, global)) {
+        find_structs(m, m.innermost(m.ty(block.value)), block.layout, &mut structs);
+    }
+    let applies = |m: &Module, it: Value| m[it].op == Op::Construct && structs.contains(&m.ty(it));
+    if structs.is_empty() || !m.all_code().any(|value| applies(m, value)) {
+        return Ok(());
+    }
+    context.rewrite(|m, value| {
+        if !applies(m, value) {
+            return Ok(Edit::Keep);
+        }
+        let whole = m.add_local(Name::NONE, m.ty(value));
+        for index in 0..m.args(value).len() {
+            let member = m.part(whole, index as u32)?;
+            m.store(member, m.arg(value, index))?;
+        }
+        m.load(whole).map(Edit::Replace)
+    })
+}
+
+/// Those inside a struct that hold a row-major matrix. The depth of types bounds the recursion.
+fn find_structs(m: &Module, outer: Type, layout: LayoutId, found: &mut Vec<Type>) {
+    for (member, field) in m.members_of(outer).iter().zip(m.fields_of(layout)) {
+        let (inner, mut layout) = (m.innermost(member.ty), field.layout);
+        if m.is_struct(inner) && m.has_row_major(layout) && !found.contains(&inner) {
+            while let Layout::Array { element, .. } = m.layout(layout) {
+                layout = element;
+            }
+            found.push(inner);
+            find_structs(m, inner, layout, found);
+        }
     }
 }
 

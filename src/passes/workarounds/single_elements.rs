@@ -13,20 +13,11 @@ pub(super) fn store_rows(context: &mut Context<'_>) -> Result<()> {
     if !has_any(context.m) {
         return Ok(());
     }
-    store_only_parts(context, |m, whole, part| m.as_array(whole).and(m.as_array(part)).is_some())
-}
-
-/// Puts an array or a struct of one part together in a variable, since OpenGL takes its constructor
-/// for a cast. `is_at_risk` gets the types of both.
-pub(super) fn store_only_parts(
-    context: &mut Context<'_>,
-    is_at_risk: fn(&Module, Type, Type) -> bool,
-) -> Result<()> {
     context.rewrite(|m, value| match (m[value].op, m.args(value)) {
-        (Op::Construct, &[part]) if is_at_risk(m, m.ty(value), m.ty(part)) => {
-            let whole = m.add_local(Name::NONE, m.ty(value));
-            m.part(whole, 0).and_then(|first| m.store(first, part))?;
-            m.load(whole).map(Edit::Replace)
+        (Op::Construct, &[row]) if m.as_array(m.ty(value)).and(m.as_array(m.ty(row))).is_some() => {
+            let rows = m.add_local(Name::NONE, m.ty(value));
+            m.part(rows, 0).and_then(|first| m.store(first, row))?;
+            m.load(rows).map(Edit::Replace)
         }
         _ => Ok(Edit::Keep),
     })
