@@ -8,6 +8,7 @@ use crate::scaffold::*;
 fn check(quirk: &str, code: &str, is_faulty: fn(&str) -> bool, input: &[u32], expected: &[u32]) {
     let source = format!(
         "glslgen 1
+        dialect vulkan
         storage_buffer i: u32[] binding(0) layout(std430)
         storage_buffer o: u32[] binding(1) layout(std430)
         {code}"
@@ -123,6 +124,7 @@ fn a_chosen_component_is_no_argument() {
 #[test]
 fn a_coherent_struct_is_passed_by_its_members() {
     let source = "glslgen 1
+        dialect vulkan
         struct Pair { first: u32, second: u32 }
         struct Data { pair: Pair, rest: u32 }
         storage_buffer data: Data binding(0) layout(std430) coherent
