@@ -51,6 +51,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             m.set_op(value, Op::UnpackHalves);
             return Ok(Edit::Keep);
         }
+        // It would also spread a negative byte's sign over the bytes above.
+        if m[value].op == Op::PackSnorm4x8 && hidden.contains(&(value, 0)) {
+            return pack_bytes_apart(m, m.arg(value, 0)).map(Edit::Replace);
+        }
         for position in (0..m.args(value).len()).filter(|&at| hidden.contains(&(value, at))) {
             let operand = m.arg(value, position);
             let variable = m.add_local(Name::NONE, m.ty(operand));
@@ -60,6 +64,19 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         }
         Ok(Edit::Keep)
     })
+}
+
+fn pack_bytes_apart(m: &mut Module, vector: Value) -> Result<Value> {
+    let (variable, mut word) = (m.add_local(Name::NONE, Type::VEC4), m.uint(0));
+    m.store(variable, vector)?;
+    for lane in 0..4 {
+        let number = m.part(variable, lane).and_then(|place| m.load(place))?;
+        let packed =
+            m.construct(Type::VEC4, &[number; 4]).and_then(|all| m.op(Op::PackSnorm4x8, &[all]))?;
+        let args = [word, packed, m.int(8 * lane as i32), m.int(8)];
+        word = m.op(Op::FieldInsert, &args)?;
+    }
+    Ok(word)
 }
 
 struct Survey<'a> {

@@ -370,3 +370,19 @@ fn tessellation_levels_are_no_more_than_glsls() {
     let fewer = redecorated(&spirv, spirv::Decoration::BuiltIn, inner as u32, outer as u32);
     assert_eq!(outcome(Target::Vulkan, &fewer), Ok(()));
 }
+
+#[test]
+fn a_function_that_always_discards_still_has_a_return() {
+    for body in ["", "if (false) { return 1.0; }"] {
+        let source = format!(
+            "#version 450
+            layout(location = 0) out float color;
+            float shade() {{ {body} discard; return 2.0; }}
+            void main() {{ color = shade(); }}"
+        );
+        let spirv = Spirv::glsl(Stage::Fragment, &source).bytes();
+        for target in TARGETS {
+            assert_eq!(outcome(target, &spirv), Ok(()), "{body}");
+        }
+    }
+}

@@ -8,7 +8,9 @@ mod vectorize;
 use super::{Context, simplify};
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Dialect, Edit, Effect, Flags, Module, Op, Scopes, Storage, Table, Usage, Value};
+use crate::ir::{
+    Dialect, Edit, Effect, Flags, Module, Op, Scopes, Span, Storage, Table, Type, Usage, Value,
+};
 
 /// What was last learned of a variable or a condition. It holds while `source` is visible.
 #[derive(Debug, Clone, Copy)]
@@ -73,8 +75,28 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         }
         tidy.visit(m, value)
     })?;
+    if !has_calls {
+        return Ok(());
+    }
+    keep_a_return(context.m)?;
     // A call may have been in an arm that cannot run.
-    if has_calls { context.scratch.call_order.update(context.m) } else { Ok(()) }
+    context.scratch.call_order.update(context.m)
+}
+
+/// GLSL wants to see a `return`, even if none that was there could be reached.
+fn keep_a_return(m: &mut Module) -> Result<()> {
+    for index in 0..m.order.len() {
+        let function = m.order[index];
+        let (result, body) = (m.function(function).result, m.function(function).body);
+        if result != Type::VOID && !m.body(function).iter().rev().any(|&it| m[it].op == Op::Return)
+        {
+            let (start, zero) = (m.code.len(), m.zero(result)?);
+            m.code.extend_from_within(body.range());
+            m.op(Op::Return, &[zero])?;
+            m.functions[function.index()].body = Span::new(start, m.code.len());
+        }
+    }
+    Ok(())
 }
 
 impl Tidy<'_> {

@@ -114,6 +114,19 @@ fn wide_vector_shifts(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
+/// Mesa's OpenGL adds to the exponent of a double's zero too.
+pub(super) fn scaled_zeros(context: &mut Context<'_>) -> Result<()> {
+    replace(context, Op::Ldexp, |m, value| {
+        let (number, exponent) = (m.arg(value, 0), m.arg(value, 1));
+        if m.ty(number).bits() != 64 {
+            return Ok(None);
+        }
+        let is_zero = m.op_with(Op::Equal, number, 0)?;
+        let scaled = op_like(m, value, Op::Ldexp, &[number, exponent])?;
+        m.select(is_zero, number, scaled).map(Some)
+    })
+}
+
 /// Mesa simplifies these as if the product had 32 bits: for two constants, and for a factor of 1 or
 /// -1. What it finds constant is not known here, since it sees through calls and memory.
 pub(super) fn wide_products(context: &mut Context<'_>) -> Result<()> {

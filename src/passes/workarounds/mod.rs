@@ -63,12 +63,12 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
             workaround(context)?;
         }
     }
-    match context.host.is_vulkan() {
-        true => expressions::aggregate_selections(context),
-        false => {
-            single_elements::store_rows(context).and_then(|()| expressions::wide_integers(context))
-        }
+    if context.host.is_vulkan() {
+        return expressions::aggregate_selections(context);
     }
+    single_elements::store_rows(context)?;
+    expressions::wide_integers(context)?;
+    expressions::scaled_zeros(context)
 }
 
 /// The loops have their last form only after `exits` and `loop_results`.
