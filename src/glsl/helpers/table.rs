@@ -27,7 +27,7 @@ pub(in crate::glsl) static HELPERS: &[Helper] = &[
         comment: 0..1,
         lines: 1..9,
         params: &["uvec2", "int", "int"],
-        calls: &["imulExtended", "uaddCarry", "unfolded"],
+        calls: &["imulExtended", "uaddCarry"],
         locals: &["address", "carry", "high", "index", "low", "stride", "sum"],
         extensions: &[],
     },

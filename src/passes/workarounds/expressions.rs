@@ -130,7 +130,8 @@ pub(super) fn scaled_zeros(context: &mut Context<'_>) -> Result<()> {
 /// Mesa simplifies these as if the product had 32 bits: for two constants, and for a factor of 1 or
 /// -1. What it finds constant is not known here, since it sees through calls and memory.
 pub(super) fn wide_products(context: &mut Context<'_>) -> Result<()> {
-    let ops = [Op::UnsignedMultiplyWide, Op::SignedMultiplyWide, Op::MultiplyHigh];
+    let ops =
+        [Op::UnsignedMultiplyWide, Op::SignedMultiplyWide, Op::MultiplyHigh, Op::OffsetAddress];
     if !context.uses_any(&ops) {
         return Ok(());
     }
@@ -138,8 +139,10 @@ pub(super) fn wide_products(context: &mut Context<'_>) -> Result<()> {
         if !ops.contains(&m[value].op) {
             return Ok(Edit::Keep);
         }
-        let is_harmless = literal(m, m.arg(value, 1)).is_some_and(|it| it != 1 && it != u32::MAX);
-        for index in 0..2 - usize::from(is_harmless) {
+        let first = usize::from(m[value].op == Op::OffsetAddress);
+        let second = literal(m, m.arg(value, first + 1));
+        let is_harmless = second.is_some_and(|it| it != 1 && it != u32::MAX);
+        for index in first..first + 2 - usize::from(is_harmless) {
             let factor = m.op(Op::Unfolded, &[m.arg(value, index)])?;
             m.set_arg(value, index, factor);
         }
