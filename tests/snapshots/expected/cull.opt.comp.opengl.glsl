@@ -31,7 +31,11 @@ layout(binding = 2, std430) buffer Commands {
 };
 
 void main() {
-    if (gl_GlobalInvocationID.x >= uint(buffer1.words.length() / 6)) {
+    int count = buffer1.words.length() / 6;
+    if (count < 0) {
+        count = int(uintBitsToFloat(buffer1.words[0]));
+    }
+    if (gl_GlobalInvocationID.x >= uint(count)) {
         return;
     }
     uint t0 = gl_GlobalInvocationID.x * 6u;

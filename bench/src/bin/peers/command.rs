@@ -33,16 +33,16 @@ pub fn run(inputs: Vec<Input>, rounds: usize) -> Outcome {
     let [text, peer, one, two, pair] = times;
     println!("{} files; the best of {rounds} rounds", inputs.len());
     println!(
-        "  to text: {text:.0?}; spirv-cross: {peer:.0?}; {:.1} times",
+        "  to text: {text:.2?}; spirv-cross: {peer:.2?}; {:.1} times",
         peer.div_duration_f64(text)
     );
     println!(
-        "  to SPIR-V: {one:.0?} with one job, {two:.0?} with two; {:.2} times",
+        "  to SPIR-V: {one:.2?} with one job, {two:.2?} with two; {:.2} times",
         one.div_duration_f64(two)
     );
     let most = 2.0 * one.div_duration_f64(pair);
     println!(
-        "  two processes of one job at once: {pair:.0?}, so two cores here give {most:.2} times"
+        "  two processes of one job at once: {pair:.2?}, so two cores here give {most:.2} times"
     );
     Ok(())
 }

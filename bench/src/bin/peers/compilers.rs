@@ -98,9 +98,9 @@ fn report(compiler: &str, files: &[File]) {
     let [our_bytes, their_bytes] =
         [0, 1].map(|side| compiled().map(|file| file.texts[side].len()).sum::<usize>());
     println!("{compiler}, on the {} files of which it takes both texts", compiled().count());
-    println!("  SPIRV-Cross's: {theirs:.0?} for {their_bytes} bytes");
+    println!("  SPIRV-Cross's: {theirs:.2?} for {their_bytes} bytes");
     println!(
-        "  glslgen's: {ours:.0?} for {our_bytes} bytes; {:.3} of the time",
+        "  glslgen's: {ours:.2?} for {our_bytes} bytes; {:.3} of the time",
         ours.div_duration_f64(theirs)
     );
 }
