@@ -181,6 +181,24 @@ impl Module {
         Ok(construct)
     }
 
+    /// Ends the code of a function with a `return` that is never reached, which GLSL wants to see.
+    pub fn return_zero(&mut self, result: Type) -> Result<()> {
+        if result != Type::VOID {
+            let zero = self.zero(result)?;
+            self.push(Op::Return, Type::VOID, &[zero], 0);
+        }
+        Ok(())
+    }
+
+    /// The same, unless the function's code from `start` on has a `return`.
+    pub fn keep_a_return(&mut self, start: usize, result: Type) -> Result<()> {
+        let mut code = self.code[start..].iter().rev();
+        match result == Type::VOID || code.any(|&value| self[value].op == Op::Return) {
+            true => Ok(()),
+            false => self.return_zero(result),
+        }
+    }
+
     /// Emits `Else`, `Continuing`, `End`, `Break` or `Continue`.
     pub fn mark(&mut self, op: Op, construct: Value) -> Value {
         self.push(op, Type::VOID, &[construct], 0)

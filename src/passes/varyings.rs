@@ -4,6 +4,7 @@
 
 use super::neighbours::{self, vertex_type};
 use super::{Context, global_index};
+use crate::Stage;
 use crate::error::{Result, ensure, refuse};
 use crate::ir::{Global, Module, Name, Op, Qualifiers, Span, Type, Usage, Value, Varying};
 use crate::limits;
@@ -19,7 +20,8 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         let must_split = global.storage.is_varying()
             && is_live
             && context.m.traits(context.m.ty(global.value)).has_struct;
-        first_parts.push(if must_split { Some(split(context.m, global)?) } else { None });
+        let stage = context.stage();
+        first_parts.push(must_split.then(|| split(context.m, global, stage)).transpose()?);
     }
     if first_parts.iter().any(Option::is_some) {
         context.scratch.usage.grow(context.m.insts.len());
@@ -42,7 +44,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     neighbours::after_splitting(context)
 }
 
-fn split(m: &mut Module, whole: Global) -> Result<Value> {
+fn split(m: &mut Module, whole: Global, stage: Stage) -> Result<Value> {
     let (ty, arrayed) = (vertex_type(m, &whole), whole.varying.qualifiers & Qualifiers::ARRAYED);
     if m.location_count(ty).max(m.element_count(ty).unwrap_or(u32::MAX)) > limits::LOCATIONS {
         refuse!(Limit, "{} takes over {} locations", m.describe_global(&whole), limits::LOCATIONS);
@@ -66,6 +68,12 @@ fn split(m: &mut Module, whole: Global) -> Result<Value> {
             Some(member) => (member.name, as_member(m, &whole, index, next, part_type)),
             None => (m.add_name(&index.to_string()), as_element(m, &whole, index, next)),
         };
+        // A member that is an array would pass for the vertices.
+        ensure!(
+            !arrayed.is_empty() || !part.varying.has_vertices(part.storage, stage),
+            "{} has a value for each vertex, and has to be an array",
+            m.describe_global(&whole)
+        );
         next.location = part
             .varying
             .location

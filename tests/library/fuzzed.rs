@@ -386,3 +386,42 @@ fn a_function_that_always_discards_still_has_a_return() {
         }
     }
 }
+
+#[test]
+fn a_varying_has_to_suit_the_stage() {
+    use spirv::ExecutionModel::{Fragment, GLCompute, TessellationControl};
+    let cases = [
+        (
+            "layout(location = 0) out mat2 m; void main() { m = mat2(1.0); }",
+            (Stage::Vertex, Fragment),
+            "f32x2x2 cannot be passed at a location here",
+        ),
+        (
+            "layout(location = 0) in uint i; layout(binding = 0) buffer B { uint x; };
+            void main() { x = i; }",
+            (Stage::Vertex, GLCompute),
+            "no inputs or outputs at locations",
+        ),
+        (
+            "struct S { float a[3]; }; layout(location = 0) in S s;
+            layout(binding = 0) buffer B { float x; }; void main() { x = s.a[1]; }",
+            (Stage::Fragment, TessellationControl),
+            "has to be an array",
+        ),
+    ];
+    for (source, (stage, model), cause) in cases {
+        let mut words = restaged(stage, &format!("#version 450\n{source}"), model);
+        let entry = positions_of(&words, spirv::Op::EntryPoint)[0] as usize;
+        let (function, end) = (words[entry + 2], entry + (words[entry] >> 16) as usize);
+        let mode = match model {
+            GLCompute => vec![spirv::ExecutionMode::LocalSize as u32, 1, 1, 1],
+            TessellationControl => vec![spirv::ExecutionMode::OutputVertices as u32, 3],
+            _ => vec![spirv::ExecutionMode::OriginUpperLeft as u32],
+        };
+        let head = (mode.len() as u32 + 2) << 16 | spirv::Op::ExecutionMode as u32;
+        words.splice(end..end, [head, function].into_iter().chain(mode));
+        for target in TARGETS {
+            assert_refused(target, &bytes(&words), cause);
+        }
+    }
+}

@@ -117,7 +117,8 @@ impl Module {
             if is_input { Stage::TessellationEvaluation } else { Stage::TessellationControl };
         ensure!(stage != Stage::Compute, "a compute shader has no inputs or outputs at locations");
         ensure!(
-            inner.scalar() != Some(Scalar::Bool) && (inner.bits() != 64 || !is_color),
+            inner.scalar() != Some(Scalar::Bool)
+                && !(is_color && (inner.bits() == 64 || inner.is_matrix())),
             "{} cannot be passed at a location here",
             self.describe(inner)
         );

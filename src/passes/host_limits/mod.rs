@@ -79,10 +79,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         features::check(context)?;
     }
     modes(context)?;
-    match context.stage() {
-        Stage::Compute => shared_memory::run(context)?,
-        _ => varyings::run(context)?,
+    if context.stage() == Stage::Compute {
+        shared_memory::run(context)?;
     }
+    varyings::run(context)?;
     resources::check(context)?;
     qualifiers::check(context)
 }

@@ -30,7 +30,7 @@ fn guard(context: &mut Context<'_>, is_at_risk: fn(&Module, &Usage, Value) -> bo
         if !applies(m, value) {
             return Ok(Edit::Keep);
         }
-        let (array, name) = (m.arg(value, 0), m.add_name("count"));
+        let (array, name) = (m.arg(value, 0), m.add_name("length_read_to_stay_bound"));
         let (count, length) = (m.add_local(name, Type::INT), m.op(Op::ArrayLength, &[array])?);
         m.store(count, length)?;
         let is_negative = m.load(count).and_then(|count| m.op_with(Op::Less, count, 0))?;

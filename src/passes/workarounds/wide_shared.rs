@@ -14,7 +14,7 @@ pub(super) fn as_words(context: &mut Context<'_>) -> Result<()> {
     // Words would need other atomics, and atomics for what is narrower, and those are chosen by now.
     let is_plain = |global: &Global| {
         m.traits(m.ty(global.value)).kinds & Scalar::NARROW == 0
-            && !m.all_code().any(|it| m[it].op.is_atomic() && m.root(m.arg(it, 0)) == global.value)
+            && context.scratch.usage[global.value].atomics == 0
     };
     let variables = Vec::from_iter((0..m.globals.len()).filter(|&index| {
         let global = &m.globals[index];

@@ -74,12 +74,8 @@ impl<'a> Reader<'a> {
         if is_graph {
             return self.nesting.end_function(self.m, function);
         }
-        // GLSL wants to see a `return`, even where none can be reached.
-        let result = self.m.function(function).result;
-        let returns = self.m.code[start..].iter().any(|&value| self.m[value].op == Op::Return);
-        if ends_unreachable && result != Type::VOID && !returns {
-            let zero = self.m.zero(result)?;
-            self.m.emit(Op::Return, Type::VOID, &[zero], 0)?;
+        if ends_unreachable {
+            self.m.keep_a_return(start, self.m.function(function).result)?;
         }
         self.m.functions[function.index()].body = Span::new(start, self.m.code.len());
         let is_complete =

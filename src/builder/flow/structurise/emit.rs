@@ -34,14 +34,10 @@ impl Structuriser {
                 index += 1;
             }
         }
-        // GLSL wants to see a `return`, even where none can be reached.
-        let is_exit = |kind| move |node: &super::Node| graph.block(node.block).exit == kind;
-        let returns = m.code[start..].iter().any(|&value| m[value].op == Op::Return);
-        if result != Type::VOID && (!returns || self.nodes.iter().any(is_exit(Exit::Unreachable))) {
-            let zero = m.zero(result)?;
-            m.push(Op::Return, Type::VOID, &[zero], 0);
+        match self.nodes.iter().any(|node| graph.block(node.block).exit == Exit::Unreachable) {
+            true => m.return_zero(result),
+            false => m.keep_a_return(start, result),
         }
-        Ok(())
     }
 
     /// Fills in `weight` and `after_exit`.
