@@ -64,7 +64,15 @@ impl Module {
     }
 
     /// Follows a lane back through the instructions that only move it. A named one stays.
-    fn trace(&self, mut value: Value, mut lane: u32) -> Source {
+    #[inline(always)]
+    fn trace(&self, value: Value, lane: u32) -> Source {
+        match self[value].op {
+            Op::Construct | Op::Swizzle | Op::Extract => self.trace_moves(value, lane),
+            _ => (value, lane),
+        }
+    }
+
+    fn trace_moves(&self, mut value: Value, mut lane: u32) -> Source {
         for _ in 0..16 {
             let inst = &self[value];
             (value, lane) = match inst.op {
@@ -170,7 +178,7 @@ impl Module {
         };
         match made.iter().find(is_piece) {
             Some(&piece) => piece,
-            None => self.push(op, ty.with_rows(lanes.count()), &[source], immediate),
+            None => self.push_usual(op, ty.with_rows(lanes.count()), [source], immediate),
         }
     }
 
@@ -263,16 +271,22 @@ impl Module {
         }
     }
 
+    #[inline]
     pub fn extract(&mut self, composite: Value, index: u32) -> Result<Value> {
+        let inst = &self[composite];
+        if !inst.ty.is_vector() || index >= inst.ty.rows() || inst.op.is_place() {
+            return self.extract_part(composite, index);
+        }
+        let (ty, (source, lane)) = (inst.ty.component(), self.trace(composite, index));
+        Ok(match self.ty(source) == ty {
+            true => source,
+            false => self.push_usual(Op::Extract, ty, [source], lane.into()),
+        })
+    }
+
+    fn extract_part(&mut self, composite: Value, index: u32) -> Result<Value> {
         let ty = self.extract_result(composite, index.into())?;
         let inst = &self[composite];
-        if inst.ty.is_vector() {
-            let (source, lane) = self.trace(composite, index);
-            if self.ty(source).is_scalar() {
-                return Ok(source);
-            }
-            return Ok(self.push(Op::Extract, ty, &[source], lane.into()));
-        }
         match inst.op {
             Op::Zero => self.zero(ty),
             Op::Construct if !inst.name.is_some() || inst.is_constant() => {

@@ -1,5 +1,7 @@
 //! Appending checked instructions to a module's code.
 
+use std::ops::Range;
+
 use super::{
     Builtin, Effect, Flags, FunctionId, Global, Module, Name, Op, Operand, Passing, Scalar,
     Storage, Type, Value, Varying,
@@ -8,7 +10,6 @@ use crate::error::{Result, ensure};
 
 impl Module {
     /// Emits an instruction. `ty` matters only where the operands do not give the result's type.
-    #[inline]
     pub fn emit(&mut self, op: Op, ty: Type, args: &[Value], immediate: u64) -> Result<Value> {
         let ty = self.result_type(op, ty, args, immediate)?;
         Ok(self.push(op, ty, args, immediate))
@@ -16,8 +17,17 @@ impl Module {
 
     /// Emits an operation whose operands give its type.
     pub fn op(&mut self, op: Op, args: &[Value]) -> Result<Value> {
-        let ty = self.result_type(op, Type::VOID, args, 0)?;
-        let value = self.push(op, ty, args, 0);
+        self.op_in_line(op, args)
+    }
+
+    #[inline(always)]
+    pub fn op_in_line(&mut self, op: Op, args: &[Value]) -> Result<Value> {
+        let (ty, value) = match *args {
+            [left, right] if let Some(ty) = self.usual_result(op, [left, right]) => {
+                (ty, self.push_usual(op, ty, [left, right], 0))
+            }
+            _ => self.emit(op, Type::VOID, args, 0).map(|value| (self.ty(value), value))?,
+        };
         if ty.is_vector() && args.iter().any(|&arg| self[arg].op == Op::Construct) {
             self.narrow_splats(value);
         }
@@ -162,13 +172,13 @@ impl Module {
     #[inline]
     pub fn load(&mut self, place: Value) -> Result<Value> {
         let ty = self.load_result(place)?;
-        Ok(self.push(Op::Load, ty, &[place], 0))
+        Ok(self.push_usual(Op::Load, ty, [place], 0))
     }
 
     #[inline]
     pub fn store(&mut self, place: Value, value: Value) -> Result<Value> {
         self.check_store(place, value)?;
-        Ok(self.push(Op::Store, Type::VOID, &[place, value], 0))
+        Ok(self.push_usual(Op::Store, Type::VOID, [place, value], 0))
     }
 
     pub fn call(&mut self, function: FunctionId, args: &[Value]) -> Result<Value> {
@@ -190,13 +200,9 @@ impl Module {
         Ok(())
     }
 
-    /// The same, unless the function's code from `start` on has a `return`.
-    pub fn keep_a_return(&mut self, start: usize, result: Type) -> Result<()> {
-        let mut code = self.code[start..].iter().rev();
-        match result == Type::VOID || code.any(|&value| self[value].op == Op::Return) {
-            true => Ok(()),
-            false => self.return_zero(result),
-        }
+    /// A function with this code and this result needs that.
+    pub fn lacks_return(&self, code: Range<usize>, result: Type) -> bool {
+        result != Type::VOID && !self.code[code].iter().rev().any(|&it| self[it].op == Op::Return)
     }
 
     /// Emits `Else`, `Continuing`, `End`, `Break` or `Continue`.

@@ -78,8 +78,11 @@ impl<T: Clone + Default> Table<T> {
     }
 
     /// Makes room for the values that were added since the reset.
+    #[inline]
     pub fn grow(&mut self, values: usize) {
-        self.0.resize(values, T::default());
+        if values != self.0.len() {
+            self.0.resize(values, T::default());
+        }
     }
 
     pub fn get(&self, value: Value) -> Option<&T> {

@@ -70,6 +70,12 @@ impl Inst {
         self.is_constant() || self.op.is_variable()
     }
 
+    /// Numbers in a variable, or in a part of one.
+    #[inline]
+    pub fn is_plain_place(&self) -> bool {
+        matches!(self.op, Op::Global | Op::Local | Op::Param | Op::Access) && self.ty.is_numeric()
+    }
+
     pub fn passing(&self) -> Passing {
         match self.immediate {
             0 => Passing::In,

@@ -161,8 +161,8 @@ module! {
         flags_seen: Flags,
         /// The same for a place with an index that is no literal.
         has_computed_indices: bool,
-        /// The same for a load or a store of an array or a struct.
-        has_aggregate_copies: bool,
+        /// An instruction has got another operation since its uses were counted.
+        has_new_operations: bool,
     }
 }
 
@@ -191,7 +191,13 @@ impl Module {
 
     #[inline]
     pub fn args(&self, value: Value) -> &[Value] {
-        &self.operands[self.arg_span(value).range()]
+        self.args_of(&self[value])
+    }
+
+    #[inline]
+    pub fn args_of(&self, inst: &Inst) -> &[Value] {
+        let first = inst.first_arg as usize;
+        &self.operands[first..first + usize::from(inst.arg_count)]
     }
 
     #[inline]
@@ -212,6 +218,7 @@ impl Module {
 
     pub fn set_op(&mut self, value: Value, op: Op) {
         self.note_op(op);
+        self.has_new_operations = true;
         self[value].op = op;
     }
 
@@ -252,38 +259,49 @@ impl Module {
     }
 
     /// Adds an instruction that stands in no function, unchecked.
-    #[inline]
     pub fn add(&mut self, op: Op, ty: Type, args: &[Value], immediate: u64) -> Value {
+        let value = self.add_without_args(op, ty, args.len(), immediate);
+        args.iter().for_each(|&arg| self.operands.push(arg));
+        value
+    }
+
+    #[inline(always)]
+    fn add_without_args(&mut self, op: Op, ty: Type, count: usize, immediate: u64) -> Value {
+        let value = Value(self.insts.len() as u32);
         self.note_op(op);
         self.scalars_seen |= ty.kind();
-        self.has_aggregate_copies |= match (op, args) {
-            (Op::Load, _) => !ty.is_numeric(),
-            (Op::Store, &[place, _]) => !self.ty(place).is_numeric(),
-            _ => false,
-        };
         self.insts.push(Inst {
             op,
             flags: Flags::empty(),
-            arg_count: args.len() as u16,
+            arg_count: count as u16,
             ty,
             first_arg: self.operands.len() as u32,
             name: Name::NONE,
             position: self.position,
             immediate,
         });
-        // A copy of a known length needs no call.
-        match *args {
-            [first] => self.operands.push(first),
-            [first, second] => self.operands.extend_from_slice(&[first, second]),
-            _ => args.iter().for_each(|&arg| self.operands.push(arg)),
-        }
-        Value(self.insts.len() as u32 - 1)
+        value
     }
 
     /// Appends an instruction to the code, unchecked.
     #[inline]
     pub fn push(&mut self, op: Op, ty: Type, args: &[Value], immediate: u64) -> Value {
         let value = self.add(op, ty, args, immediate);
+        self.code.push(value);
+        value
+    }
+
+    /// The same in line, for the operations that most code is made of.
+    #[inline(always)]
+    pub fn push_usual<const N: usize>(
+        &mut self,
+        op: Op,
+        ty: Type,
+        args: [Value; N],
+        immediate: u64,
+    ) -> Value {
+        let value = self.add_without_args(op, ty, N, immediate);
+        self.operands.extend_from_slice(&args);
         self.code.push(value);
         value
     }

@@ -1,6 +1,6 @@
 //! The walk that passes share: each instruction is kept, dropped or replaced.
 
-use super::{FunctionId, Inst, Module, Op, Span, Table, Value};
+use super::{FunctionId, Inst, Module, Op, Span, Value};
 use crate::error::Result;
 
 pub(crate) enum Edit {
@@ -14,7 +14,8 @@ pub(crate) enum Edit {
 #[derive(Debug, Default)]
 pub(crate) struct Rewriter {
     old_code: Vec<Value>,
-    replacements: Table<Option<Value>>,
+    /// For each value, itself or what replaces it.
+    replacements: Vec<Value>,
     /// Something was added, dropped or replaced since this was last cleared.
     pub has_changed: bool,
 }
@@ -44,25 +45,29 @@ impl Rewriter {
             let function = m.order[index];
             let start = m.code.len();
             for &value in &self.old_code[m.function(function).body.range()] {
-                let Inst { op, position, .. } = m[value];
+                let Inst { op, position, first_arg, arg_count, .. } = m[value];
                 if op == Op::Nop {
                     continue;
                 }
                 m.position = position;
                 if any_replaced {
-                    Self::replace_operands(&self.replacements, m, value);
+                    let first = first_arg as usize;
+                    for operand in &mut m.operands[first..first + usize::from(arg_count)] {
+                        *operand = *self.replacements.get(operand.index()).unwrap_or(operand);
+                    }
                 }
                 match visit(m, function, value).map_err(|error| m.blame(value, error))? {
                     Edit::Keep => m.code.push(value),
                     Edit::Drop => self.has_changed = true,
                     Edit::Replace(new) => {
                         if !std::mem::replace(&mut any_replaced, true) {
-                            self.replacements.reset(m.insts.len());
+                            self.replacements.clear();
+                            self.replacements.extend((0..m.insts.len() as u32).map(Value));
                         }
                         if new.index() >= old_count && !m[new].floats() && !m[new].name.is_some() {
                             m[new].name = std::mem::take(&mut m[value].name);
                         }
-                        self.replacements[value] = Some(new);
+                        self.replacements[value.index()] = new;
                     }
                 }
             }
@@ -71,12 +76,5 @@ impl Rewriter {
         m.position = 0;
         self.has_changed |= any_replaced || m.insts.len() != old_count;
         m.check_size()
-    }
-
-    fn replace_operands(replacements: &Table<Option<Value>>, m: &mut Module, value: Value) {
-        let span = m.arg_span(value);
-        for operand in &mut m.operands[span.range()] {
-            *operand = replacements.get(*operand).copied().flatten().unwrap_or(*operand);
-        }
     }
 }

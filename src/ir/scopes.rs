@@ -84,13 +84,12 @@ impl Scopes {
     pub fn repair(&mut self, m: &mut Module, start: usize) -> Result<()> {
         self.begin_function(m);
         let mut any_outside = false;
-        for at in start..m.code.len() {
-            let value = m.code[at];
-            if !m.args(value).iter().all(|&arg| self.is_visible(m, arg)) {
-                any_outside = true;
-                m.arg_span(value).range().for_each(|slot| self.give_carrier(m, m.operands[slot]));
-            }
+        let mut at = start;
+        while let Some(passed) = self.pass_sighted(m, &m.code[at..]) {
+            let value = m.code[at + passed];
+            m.arg_span(value).range().for_each(|slot| self.give_carrier(m, m.operands[slot]));
             self.pass(m, value);
+            (any_outside, at) = (true, at + passed + 1);
         }
         if !any_outside {
             return Ok(());
@@ -123,6 +122,15 @@ impl Scopes {
             }
         }
         Ok(())
+    }
+
+    /// Steps over the code that sees its operands, and says how much that is unless it is all.
+    #[inline(never)]
+    fn pass_sighted(&mut self, m: &Module, code: &[Value]) -> Option<usize> {
+        code.iter().position(|&value| {
+            let sees_all = m.args(value).iter().all(|&arg| self.is_visible(m, arg));
+            sees_all.then(|| self.pass(m, value)).is_none()
+        })
     }
 
     /// It can be emitted again in place of a use that does not see it.

@@ -214,8 +214,8 @@ impl Module {
     }
 
     /// Has an operand, of no meaning, wherever any texture operation has one.
-    pub fn texture_operands_in_use(&self) -> TextureArgs {
-        let operations = self.all_code().map(|value| &self[value]).filter(|it| it.op.is_texture());
+    pub fn texture_operands_in_use(&self, code: impl Iterator<Item = Value>) -> TextureArgs {
+        let operations = code.map(|value| &self[value]).filter(|it| it.op.is_texture());
         let mask = operations.fold(0, |mask, inst| mask | inst.immediate);
         let mut args = TextureArgs::default();
         for (bit, slot) in args.optional().into_iter().enumerate() {

@@ -1,6 +1,8 @@
-//! How often each value, and how each variable, is used.
+//! How often each value, and how each variable, is used, and where the code is more than plain.
 
-use super::{Effect, Module, Op, Table, Value};
+use std::ops::{Index, IndexMut};
+
+use super::{Flags, Module, Op, Table, Value};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Use {
@@ -14,20 +16,66 @@ pub(crate) struct Use {
     pub is_read_in_loop: bool,
 }
 
-pub(crate) type Usage = Table<Use>;
+#[derive(Debug, Default)]
+pub(crate) struct Usage {
+    uses: Table<Use>,
+    /// The code for which `Module::is_landmark` holds, in order. It is about a tenth of all, and all
+    /// that most passes need to see to know that they have nothing to do.
+    pub landmarks: Vec<Value>,
+}
+
+impl Module {
+    /// Anything but plain arithmetic, a path of literals, and a load or a store of numbers.
+    #[inline(always)]
+    pub fn is_landmark(&self, value: Value) -> bool {
+        let inst = &self[value];
+        match inst.op {
+            Op::Load => !inst.ty.is_numeric(),
+            Op::Store => !self.ty(self.arg(value, 0)).is_numeric(),
+            Op::Access => {
+                inst.flags.contains(Flags::NON_UNIFORM)
+                    || self.path(value).iter().any(|&index| self[index].op != Op::Literal)
+            }
+            op => !op.is_plain() || !inst.ty.is_numeric(),
+        }
+    }
+}
+
+impl Index<Value> for Usage {
+    type Output = Use;
+
+    #[inline]
+    fn index(&self, value: Value) -> &Use {
+        &self.uses[value]
+    }
+}
+
+impl IndexMut<Value> for Usage {
+    #[inline]
+    fn index_mut(&mut self, value: Value) -> &mut Use {
+        &mut self.uses[value]
+    }
+}
 
 impl Usage {
-    /// Counts an instruction's operands.
+    pub fn reset(&mut self, values: usize) {
+        self.uses.reset(values);
+        self.landmarks.clear();
+    }
+
+    /// Makes room for the values that are newer than the counts.
     #[inline]
-    pub fn tally(&mut self, m: &Module, value: Value) {
-        let (op, args) = (m[value].op, m.args(value));
-        self.tally_operands(args);
-        match op {
-            Op::Load => self[m.root(args[0])].reads += 1,
-            Op::Store | Op::StoreLanes => self[m.root(args[0])].writes += 1,
-            _ if op.is_structure() || op.row().effect == Effect::None && op != Op::Pair => {}
-            _ => self.tally_places(m, value, |_| true),
-        }
+    pub fn grow(&mut self, values: usize) {
+        self.uses.grow(values);
+    }
+
+    pub fn has_landmarks_of(&self, m: &Module) -> bool {
+        let is_landmark = |value: &Value| m.is_landmark(*value);
+        self.landmarks.iter().copied().filter(is_landmark).eq(m.all_code().filter(is_landmark))
+    }
+
+    pub fn get(&self, value: Value) -> Option<&Use> {
+        self.uses.get(value)
     }
 
     #[inline]

@@ -73,7 +73,7 @@ fn roots_of_emulated_atomics(context: &Context<'_>) -> Vec<Value> {
     if !m.may_use_between(Op::AtomicLoad, Op::AtomicExchange) {
         return roots;
     }
-    for atomic in m.all_code().filter(|&value| m[value].op.is_atomic()) {
+    for atomic in context.landmarks().filter(|&value| m[value].op.is_atomic()) {
         let place = m.arg(atomic, 0);
         // Only NVIDIA's OpenGL has atomics on floats, so a buffer does without them.
         let is_rare = m.ty(place) == Type::FLOAT

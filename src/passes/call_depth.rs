@@ -21,11 +21,12 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     let limit = MISCOMPILED_DEPTH;
-    let m = &mut *context.m;
-    // Each level takes an opener and an end.
-    if !m.may_use(Op::End) || m.code.len() < 2 * limit {
+    // Each level takes a construct.
+    let constructs = context.landmarks().filter(|&value| context.m[value].op == Op::End);
+    if !context.m.may_use(Op::End) || constructs.count() < limit {
         return Ok(());
     }
+    let m = &mut *context.m;
     let mut depths = std::mem::take(&mut context.scratch.exits.depths);
     let mut deepest = depths.measure(m);
     if deepest >= limit && m.order.len() > 1 {

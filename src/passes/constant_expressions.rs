@@ -25,7 +25,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let has_start = m.may_use(Op::Specialization)
         || Stages::TESSELLATION.has(context.stage())
             && context.used_globals().any(|it| is_long_patch(m, it))
-        || (is_vulkan || m.has_computed_indices || m.may_use(Op::Index))
+        || (is_vulkan || context.landmarks().any(|value| may_fold_index(m, value)))
             && m.all_code().any(|value| computes_on_constants(m, value));
     if !has_start {
         return Ok(());
@@ -142,6 +142,16 @@ impl Survey<'_> {
 fn is_long_patch(m: &Module, global: &Global) -> bool {
     global.varying.qualifiers.contains(Qualifiers::ARRAYED)
         && m.last_part(m.ty(global.value)) >= LONGEST_PATCH
+}
+
+/// On OpenGL only an index can be misfolded.
+fn may_fold_index(m: &Module, value: Value) -> bool {
+    let may_fold = |&index: &Value| {
+        let is_load = |&arg: &Value| m[arg].op == Op::Load;
+        m[index].is_constant() || can_fold(m, index) && !m.args(index).iter().any(is_load)
+    };
+    let is_computed = |index: &&Value| m[**index].op != Op::Literal;
+    m[value].op == Op::Index || m.path(value).iter().filter(is_computed).any(may_fold)
 }
 
 #[inline]

@@ -74,7 +74,9 @@ pub(super) fn spell_out_steps(context: &mut Context<'_>, find: Finder<'_>) -> Re
         let place = m.args(value).first().filter(|&&place| m[place].op == Op::Access);
         !op.is_place() && place.is_some_and(|&place| find(m, op, place).is_some())
     };
-    if !context.m.all_code().any(|value| applies(context.m, value)) {
+    let m = &*context.m;
+    let has_indices = context.landmarks().any(|value| m[value].op == Op::Access);
+    if !has_indices || !m.all_code().any(|value| applies(m, value)) {
         return Ok(());
     }
     context.rewrite(|m, value| match applies(m, value) {

@@ -129,23 +129,21 @@ fn is_plain(m: &Module, construct: Value, code: &[Value]) -> bool {
 }
 
 fn add_flags(context: &mut Context<'_>) -> Result<()> {
-    let (m, scratch) = (&mut *context.m, &mut context.scratch.exits);
-    if !m.may_use_any(&[Op::Break, Op::Continue]) {
+    if !context.m.may_use_any(&[Op::Break, Op::Continue]) {
         return Ok(());
     }
+    context.prune()?;
+    let (m, scratch) = (&mut *context.m, &mut context.scratch.exits);
     scratch.open.clear();
     scratch.under_way.clear();
     scratch.depth_of.reset(m.insts.len());
     scratch.flags.reset(m.insts.len());
     let old_count = m.insts.len();
-    for function in 0..m.order.len() {
-        for at in m.function(m.order[function]).body.range() {
-            let value = m.code[at];
-            scratch.pass(m, value);
-            if let Some(flag @ None) = scratch.flag_for(m, value) {
-                let name = m.add_name(if m[value].op == Op::Break { "leave" } else { "skip" });
-                *flag = Some(m.add_local(name, Type::BOOL));
-            }
+    for &value in &context.scratch.usage.landmarks {
+        scratch.pass(m, value);
+        if let Some(flag @ None) = scratch.flag_for(m, value) {
+            let name = m.add_name(if m[value].op == Op::Break { "leave" } else { "skip" });
+            *flag = Some(m.add_local(name, Type::BOOL));
         }
     }
     if m.insts.len() == old_count {

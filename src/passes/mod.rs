@@ -198,14 +198,14 @@ fn run_all(context: &mut Context<'_>) -> Result<()> {
             break;
         }
     }
-    Ok(())
+    context.prune()
 }
 
 impl Context<'_> {
     /// Drops dead code and brings the counts up to date, if anything has changed.
     #[inline]
     fn prune(&mut self) -> Result<()> {
-        while std::mem::take(&mut self.scratch.rewriter.has_changed) {
+        while std::mem::take(&mut self.scratch.rewriter.has_changed) | self.m.has_new_operations {
             if prune::run(self.m, &mut self.scratch.usage) {
                 self.scratch.call_order.update(self.m)?;
                 self.mark_changed();
@@ -241,6 +241,17 @@ impl Context<'_> {
     /// The globals that the text declares.
     fn declared_globals(&self) -> impl Iterator<Item = &Global> {
         self.m.globals.iter().filter(|global| global.is_interface || self.is_used(global))
+    }
+
+    /// The code that `Module::is_landmark` holds for, or all of it if that has changed since `prune`.
+    #[inline]
+    fn landmarks(&self) -> impl Iterator<Item = Value> {
+        let (m, landmarks) = (&*self.m, &self.scratch.usage.landmarks);
+        let is_stale = self.scratch.rewriter.has_changed || m.has_new_operations;
+        debug_assert!(is_stale || self.scratch.usage.has_landmarks_of(m));
+        let (known, functions) =
+            if is_stale { (&[][..], &*m.order) } else { (&**landmarks, &[][..]) };
+        known.iter().chain(functions.iter().flat_map(|&function| m.body(function))).copied()
     }
 
     /// Some reachable instruction has one of these operations.

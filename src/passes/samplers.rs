@@ -38,7 +38,7 @@ pub(super) fn needs_other_type(m: &Module, value: Value) -> bool {
 }
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
-    let (m, combines) = (&mut *context.m, !context.host.is_vulkan());
+    let combines = !context.host.is_vulkan();
     let needs_variant = |m: &Module, value: Value| {
         m[value].op.is_texture() && {
             let place = m.arg(value, 0);
@@ -47,11 +47,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             combines && is_separate || needs_other_type(m, value)
         }
     };
-    let has_textures = m.globals.iter().any(|global| m.is_opaque(m.ty(global.value)));
-    if !has_textures || !m.all_code().any(|value| needs_variant(m, value)) {
+    if !context.landmarks().any(|value| needs_variant(context.m, value)) {
         return Ok(());
     }
-    let variants = &mut context.scratch.variants;
+    let (m, variants) = (&mut *context.m, &mut context.scratch.variants);
     variants.clear();
     // Pairs first, so that a fetch or a query can share one's unit.
     for function in 0..m.order.len() {

@@ -15,12 +15,11 @@ pub(super) fn split(
     context: &mut Context<'_>,
     is_split: &impl Fn(&Module, Op, Value) -> bool,
 ) -> Result<()> {
-    let m = &*context.m;
     let applies = |m: &Module, value: Value| {
         let Inst { op, ty, .. } = m[value];
         (op == Op::Load && !ty.is_numeric() || op == Op::Store) && is_split(m, op, m.arg(value, 0))
     };
-    if !m.has_aggregate_copies || !m.all_code().any(|value| applies(m, value)) {
+    if !context.landmarks().any(|value| applies(context.m, value)) {
         return Ok(());
     }
     context.rewrite(|m, value| match *m.args(value) {

@@ -44,7 +44,7 @@ fn operations(m: &Module) -> Vec<Op> {
 /// A call of a row with a signature, on variables of one of its types.
 fn tabled_use(op: Op) -> Option<String> {
     let signature = op.row().signature.filter(|_| op != Op::Discard)?;
-    let scalars = Scalar::ALL.map(|scalar| Type::vector(scalar, signature.class.min_rows));
+    let scalars = Scalar::ALL.map(|scalar| Type::vector(scalar, signature.class.min_rows()));
     let generic = [Type::UINT]
         .into_iter()
         .chain(scalars)

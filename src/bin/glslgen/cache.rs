@@ -21,6 +21,12 @@ pub struct CacheFlags {
     cache_limit: Option<NonZeroU64>,
 }
 
+impl CacheFlags {
+    pub fn is_on(&self) -> bool {
+        self.cache.is_some()
+    }
+}
+
 /// Goes through the cache if there is one.
 #[derive(Default)]
 pub struct OptionalCache(Option<Cache>);

@@ -88,6 +88,14 @@ impl Setup {
         })
     }
 
+    /// Starts shaderc, if there is a thread to spare and no cache that may make it needless.
+    pub fn warm_up(&self, arguments: &Shared) -> bool {
+        let is_wanted = self.emit == Emit::Spirv && self.threads > 1 && !arguments.cache.is_on();
+        #[cfg(feature = "shaderc")]
+        self.compiler.iter().filter(|_| is_wanted).for_each(glslgen::SpirvCompiler::warm_up);
+        is_wanted
+    }
+
     pub fn read(&self, shader: &Path) -> io::Result<Vec<u8>> {
         files::read(shader, self.options.limits.input_bytes)
     }

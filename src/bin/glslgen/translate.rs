@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use glslgen::{Diagnostic, Stage, Translator};
+use glslgen::{Diagnostic, Shader, Stage, Translator};
 use rayon::prelude::*;
 
 use crate::arguments::{Emit, Shared, Translate, wrong_usage};
@@ -16,6 +16,17 @@ use crate::setup::Setup;
 
 /// What there is to say about an input that was translated; nothing if only its IR was written.
 type Warnings = Option<(Stage, Vec<Diagnostic>)>;
+
+/// What an input was translated to.
+enum Product {
+    Ir(String),
+    Shader(Box<Shader>),
+}
+
+/// The inputs that are translated while shaderc starts, and kept until it has.
+const MOST_AHEAD: usize = 2048;
+/// The most inputs that a thread takes at once. With more, one thread is left alone at the end.
+const BATCH: usize = 16;
 
 pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure> {
     let shared = &arguments.shared;
@@ -30,6 +41,7 @@ pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure
     }
     let folder = output_folder(arguments);
     let mut setup = Setup::new(shared, &arguments.inputs)?;
+    let ahead = if folder.is_some() && setup.warm_up(shared) { MOST_AHEAD } else { 0 };
     let jobs = list_jobs(arguments, folder);
     let is_printed = folder.is_none() && jobs[0].output.is_none();
     if shared.emit == Emit::Spirv && is_printed && io::stdout().is_terminal() {
@@ -38,14 +50,20 @@ pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure
     setup.cache.open(shared)?;
 
     let progress = console.progress(jobs.len());
-    let translate = |translator: &mut Translator, job: &Job| {
-        let outcome = translate_one(translator, shared, &setup, job, console);
+    let make = |translator: &mut Translator, job: &Job| translate(translator, shared, &setup, job);
+    let finish = |job: &Job, product: Result<Product, Failure>| {
+        let outcome = product.and_then(|product| deliver(product, shared, &setup, job, console));
         progress.inc(1);
         outcome.map_err(|failure| in_file(&job.input, failure))
     };
-    let outcomes: Vec<_> = setup
-        .pool(jobs.len())?
-        .install(|| jobs.par_iter().map_init(|| setup.translator(), translate).collect());
+    let (first, rest) = jobs.split_at(ahead.min(jobs.len()));
+    let outcomes: Vec<_> = setup.pool(jobs.len())?.install(|| {
+        let made: Vec<_> = first.par_iter().map_init(|| setup.translator(), make).collect();
+        let first = first.par_iter().zip(made).map(|(job, product)| finish(job, product));
+        let both = |translator: &mut Translator, job| finish(job, make(translator, job));
+        let rest = rest.par_iter().map_init(|| setup.translator(), both);
+        first.chain(rest).with_max_len(BATCH).collect()
+    });
     drop(progress);
 
     // In the order of the inputs, whichever thread finished first.
@@ -64,29 +82,43 @@ pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure
     Ok(if refused == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn translate_one(
+fn translate(
     translator: &mut Translator,
     shared: &Shared,
     setup: &Setup,
     job: &Job,
-    console: &Console,
-) -> Result<Warnings, Failure> {
+) -> Result<Product, Failure> {
     if let Some(obstacle) = &job.obstacle {
         return Err(obstacle.as_str().into());
     }
     let input = setup.read(&job.input)?;
-    let (bytes, warnings) = match shared.emit {
+    Ok(match shared.emit {
         Emit::Ir if shared.after_passes => {
             let module = translator.read(&input)?;
             if setup.is_strict() {
                 setup.check_losses(&translator.emit(&module, &setup.request)?)?;
             }
-            (translator.emit_ir(&module, &setup.request)?.into(), None)
+            Product::Ir(translator.emit_ir(&module, &setup.request)?)
         }
-        Emit::Ir => (translator.read(&input)?.to_text().into(), None),
+        Emit::Ir => Product::Ir(translator.read(&input)?.to_text()),
         _ => {
             let shader = setup.cache.translate(translator, &input, &setup.request)?;
             setup.check_losses(&shader)?;
+            Product::Shader(shader.into())
+        }
+    })
+}
+
+fn deliver(
+    product: Product,
+    shared: &Shared,
+    setup: &Setup,
+    job: &Job,
+    console: &Console,
+) -> Result<Warnings, Failure> {
+    let (bytes, warnings) = match product {
+        Product::Ir(text) => (text.into(), None),
+        Product::Shader(shader) => {
             (setup.encode(&shader)?, Some((shader.stage(), shader.diagnostics().to_vec())))
         }
     };

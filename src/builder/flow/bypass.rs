@@ -24,7 +24,9 @@ impl Flow {
         absorb_lone_branches(&mut self.graph, &mut self.moves);
         self.skip_relays(m);
         let graph = &mut self.graph;
-        self.moves.sort_unstable_by_key(|step| (step.to, step.variable, step.from));
+        super::moves::sort_moves(&mut self.moves, |step| {
+            [step.to.0, step.variable.0, step.from.0, 0]
+        });
         for moves in self.moves.chunk_by(|a, b| a.to == b.to) {
             let (id, first) = (moves[0].to, self.shortcuts.len());
             let block = *graph.block(id);

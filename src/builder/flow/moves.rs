@@ -1,7 +1,5 @@
 //! Values that pass from block to block, as stores to variables.
 
-use std::cmp::Reverse;
-
 use super::{BlockId, Exit, Flow, Graph};
 use crate::error::{Result, ensure};
 use crate::ir::{Flags, Module, Op, Span, Value};
@@ -18,6 +16,8 @@ pub(super) struct Move {
     pub value: Value,
     /// The variable takes only this part of the value.
     pub part: Option<u32>,
+    /// What the moves were last sorted by.
+    rank: u128,
 }
 
 impl Move {
@@ -32,6 +32,14 @@ impl Move {
             exit => matches!(exit, Exit::Branch(_)) && to.sequence > from.sequence,
         }
     }
+}
+
+/// Works each key out once.
+pub(super) fn sort_moves(moves: &mut [Move], key: impl Fn(&Move) -> [u32; 4]) {
+    for step in &mut *moves {
+        step.rank = key(step).into_iter().fold(0, |rank, part| rank << 32 | u128::from(part));
+    }
+    moves.sort_unstable_by_key(|step| step.rank);
 }
 
 impl Flow {
@@ -49,7 +57,7 @@ impl Flow {
             Some(part) if m[value].op == Op::Construct => (m.arg(value, part as usize), None),
             _ => (value, part),
         };
-        self.moves.push(Move { from, to, variable, value, part });
+        self.moves.push(Move { from, to, variable, value, part, rank: 0 });
     }
 
     /// Where a block only hands a variable on to the next join, its predecessors store to that
@@ -59,7 +67,7 @@ impl Flow {
         let graph = &self.graph;
         let sequence = |block| graph.block(block).sequence;
         // Outer joins first, so that a whole chain ends up with the last one's variable.
-        self.moves.sort_unstable_by_key(|step| (Reverse(sequence(step.to)), step.variable));
+        sort_moves(&mut self.moves, |step| [!sequence(step.to), step.variable.0, 0, 0]);
         let mut relayed = 0;
         for index in 0..self.moves.len() {
             let step = self.moves[index];
@@ -132,8 +140,9 @@ impl Flow {
             |graph: &Graph, step: &Move| (step.from, step.is_on_edge(graph).then_some(step.to));
         // Counters go last, where a `for` statement can take them.
         let is_counter = |variable| m.ty(variable).is_scalar() && m.ty(variable).is_integer();
-        self.moves.sort_unstable_by_key(|step| {
-            (edge(graph, step), is_counter(step.variable), step.variable)
+        sort_moves(&mut self.moves, |step| {
+            let to = edge(graph, step).1.map_or(0, |to| to.0 + 1);
+            [step.from.0, to, is_counter(step.variable).into(), step.variable.0]
         });
         for step in &self.moves {
             m[step.variable].flags |= Flags::REPEATABLE;

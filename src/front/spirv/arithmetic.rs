@@ -4,6 +4,7 @@ use spirv::Op as Spv;
 
 use super::Reader;
 use super::bits::reinterpret;
+use super::ids::Def;
 use super::memory::copy_logical;
 use super::stream::Operands;
 use crate::error::{Result, ensure, refuse};
@@ -21,7 +22,7 @@ pub(super) enum Sign {
 }
 
 /// The instructions that are one operation of the IR.
-#[inline]
+#[inline(always)]
 pub(super) fn direct(op: Spv) -> Option<(Op, Sign)> {
     use Sign::*;
     Some(match op {
@@ -92,8 +93,22 @@ pub(super) fn direct(op: Spv) -> Option<(Op, Sign)> {
 }
 
 impl Reader<'_> {
+    #[inline(always)]
+    pub(super) fn read_direct(&mut self, op: Op, sign: Sign, a: Operands<'_>) -> Result<()> {
+        self.read_result(
+            a,
+            #[inline(always)]
+            |reader, ty, a| match a.exactly() {
+                Some([left, right]) if sign == Sign::AsIs => {
+                    let args = [reader.value(left)?, reader.value(right)?];
+                    reader.m.op_in_line(op, &args)
+                }
+                _ => reader.apply(op, sign, ty, a),
+            },
+        )
+    }
+
     /// One operation on all the operands, three at most.
-    #[inline]
     pub(super) fn apply(&mut self, op: Op, sign: Sign, ty: Type, a: Operands<'_>) -> Result<Value> {
         let mut args = [Value::default(); 3];
         ensure!(a.len() <= args.len(), "too many operands");
@@ -128,8 +143,20 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn extract(&mut self, a: Operands<'_>) -> Result<Value> {
+    #[inline(always)]
+    pub(super) fn read_extract(&mut self, a: Operands<'_>) -> Result<()> {
+        if let Some([_, _, composite, index]) = a.exactly()
+            && let Some(&Def::Value(composite)) = self.usual_def(composite)
+        {
+            return self.read_result(a, |reader, _, _| reader.m.extract(composite, index));
+        }
+        match self.def(a.get(2)?)? {
+            Def::Place(_) => self.read_opaque_part(a),
+            _ => self.read_result(a, |reader, _, a| reader.extract(a)),
+        }
+    }
+
+    fn extract(&mut self, a: Operands<'_>) -> Result<Value> {
         let composite = self.operand(a, 0)?;
         a.rest(1).iter().try_fold(composite, |whole, index| self.m.extract(whole, index))
     }

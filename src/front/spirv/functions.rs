@@ -11,7 +11,7 @@ use crate::builder::flow::Merge;
 use crate::error::{Result, ensure, error, refuse};
 use crate::ir::{Flags, FunctionId, Memory, Module, Op, Passing, Type, Value};
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub(super) fn note_function(&mut self, instruction: Instruction<'_>) -> Result<()> {
         self.define(
             instruction.operands.get(1)?,
@@ -73,7 +73,6 @@ impl Reader<'_> {
 
     pub(super) fn read_function(&mut self, id: u32) -> Result<()> {
         let Def::Function { at, id: Some(function) } = self.def(id)? else { return Ok(()) };
-        self.function = id;
         self.tables.phis.clear();
         self.flow.begin_function(self.m);
         let entry = self.flow.new_block();
@@ -94,21 +93,30 @@ impl Reader<'_> {
         let label =
             instruction.operands.get(0).and_then(|label| self.define(label, Def::Block(entry)));
         label.map_err(|error| instruction.blame(error))?;
-        loop {
-            instruction = self.stream.instruction(instruction.end())?;
-            self.m.position = instruction.position;
-            if instruction.opcode == Spv::FunctionEnd as u32 {
-                break;
-            }
-            self.read_code(function, instruction).map_err(|error| instruction.blame(error))?;
-        }
+        let end = self.read_blocks(function, instruction.end())?;
         for index in 0..self.tables.phis.len() {
             let phi = self.tables.phis[index];
             let instruction = self.stream.instruction(phi.at)?;
             self.read_phi_sources(phi, instruction.operands.rest(2))
                 .map_err(|error| instruction.blame(error))?;
         }
-        self.flow.end_function(self.m, function).map_err(|error| instruction.blame(error))
+        self.flow.end_function(self.m, function).map_err(|error| end.blame(error))
+    }
+
+    /// Returns the function's last instruction.
+    #[inline(never)]
+    fn read_blocks(&mut self, function: FunctionId, start: u32) -> Result<Instruction<'a>> {
+        let mut rest = self.stream.from(start);
+        loop {
+            let instruction = rest.next()?;
+            self.m.position = instruction.position;
+            if instruction.opcode == Spv::FunctionEnd as u32 {
+                return Ok(instruction);
+            }
+            if let Err(error) = self.read_code(function, instruction) {
+                return Err(instruction.blame(error));
+            }
+        }
     }
 
     fn read_param(&mut self, a: Operands<'_>, slot: Option<usize>) -> Result<()> {
@@ -119,7 +127,7 @@ impl Reader<'_> {
         self.define(a.get(1)?, def)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_code(&mut self, function: FunctionId, instruction: Instruction<'_>) -> Result<()> {
         let (op, a) = (instruction.op()?, instruction.operands);
         let Some(block) = self.flow.current_block() else {
@@ -143,10 +151,7 @@ impl Reader<'_> {
             Spv::Variable => self.read_local(a),
             Spv::CopyMemory => self.read_copy_memory(a),
             Spv::CopyObject | Spv::ExpectKHR => self.read_copy(a),
-            Spv::CompositeExtract => match self.def(a.get(2)?)? {
-                Def::Place(_) => self.read_opaque_part(a),
-                _ => self.read_result(a, |reader, _, a| reader.extract(a)),
-            },
+            Spv::CompositeExtract => self.read_extract(a),
             Spv::SampledImage | Spv::Image | Spv::ImageTexelPointer => self.read_image_place(op, a),
             Spv::ImageWrite => self.read_image_write(a),
             Spv::ExtInst | Spv::ExtInstWithForwardRefsKHR => self.read_extended(a),
@@ -186,9 +191,7 @@ impl Reader<'_> {
                 let exit = self.read_exit(function, op, a)?;
                 self.flow.end_block(self.m, exit)
             }
-            _ if let Some((op, sign)) = direct(op) => {
-                self.read_result(a, |reader, ty, a| reader.apply(op, sign, ty, a))
-            }
+            _ if let Some((op, sign)) = direct(op) => self.read_direct(op, sign, a),
             // What is left has a result, or it is one that the reader does not know.
             _ if !self.starts_with_type(a) => {
                 refuse!(
@@ -202,26 +205,32 @@ impl Reader<'_> {
 
     /// Reads an instruction that has a result type and id. `compute` gets the type and the other
     /// operands, and may give an integer of the other sign.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_result(
         &mut self,
         a: Operands<'_>,
         compute: impl FnOnce(&mut Self, Type, Operands<'_>) -> Result<Value>,
     ) -> Result<()> {
-        let (ty, id) = (self.ty(a.get(0)?)?, a.get(1)?);
+        let ([ty, id], a) = a.split()?;
+        let ty = self.ty(ty)?;
         let first_new = self.m.insts.len();
-        let computed = compute(self, ty, a.rest(2))?;
-        let value = match self.m.ty(computed) {
-            found if found == ty => computed,
-            found if found.is_integer() && ty.is_integer() => self.m.bitcast(computed, ty)?,
-            found => return self.m.expect_type(found, ty),
-        };
+        let computed = compute(self, ty, a)?;
+        let value = if self.m.ty(computed) == ty { computed } else { self.as_type(computed, ty)? };
         if self.define_and_tell(id, Def::Value(value))? && value.index() >= first_new {
             self.annotate(id, value)?;
         }
         Ok(())
     }
 
+    #[cold]
+    fn as_type(&mut self, value: Value, ty: Type) -> Result<Value> {
+        match self.m.ty(value) {
+            found if found.is_integer() && ty.is_integer() => self.m.bitcast(value, ty),
+            found => self.m.expect_type(found, ty).map(|()| value),
+        }
+    }
+
+    #[inline(never)]
     fn annotate(&mut self, id: u32, value: Value) -> Result<()> {
         if !self.m[value].floats() {
             self.m[value].name = self.name(id)?;

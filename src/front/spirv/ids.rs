@@ -71,7 +71,7 @@ pub(super) enum Def {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Slot {
     pub def: Def,
-    /// The function that defines it, or 0.
+    /// The `Reader::scope` that defines it.
     pub owner: u32,
     /// Where its `OpName` is, or 0.
     pub name: u32,
@@ -118,7 +118,7 @@ impl Reader<'_> {
     pub(super) fn def(&mut self, id: u32) -> Result<Def> {
         let slot = self.tables.ids.slot(id)?;
         ensure!(
-            slot.owner == 0 || slot.owner == self.function,
+            slot.owner >= self.scope || slot.def == Def::None,
             "%{id} belongs to another function"
         );
         Ok(slot.def)
@@ -128,7 +128,7 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn usual_def(&self, id: u32) -> Option<&Def> {
         let slot = self.tables.ids.dense.get(id as usize)?;
-        (slot.owner == self.function || slot.owner == 0).then_some(&slot.def)
+        (slot.owner >= self.scope).then_some(&slot.def)
     }
 
     #[inline]
@@ -142,7 +142,7 @@ impl Reader<'_> {
         let slot = self.tables.ids.slot(id)?;
         ensure!(matches!(slot.def, Def::None) && id != 0, "%{id} is defined twice");
         slot.def = def;
-        slot.owner = self.function;
+        slot.owner = self.scope;
         let is_annotated = slot.name != 0 || !slot.flags.is_empty();
         if slot.flags.contains(Flags::NON_UNIFORM) {
             self.mark_non_uniform(def);

@@ -63,18 +63,21 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn read_load(&mut self, a: Operands<'_>) -> Result<()> {
-        let place = self.place(a.get(2)?)?;
+        let ([_, id, place], mask) = a.split()?;
+        let place = self.place(place)?;
         if self.m.is_opaque(self.m.ty(place)) {
-            return self.define(a.get(1)?, Def::Place(place));
+            return self.define(id, Def::Place(place));
         }
-        self.note_access(place, a.optional(3));
+        self.note_access(place, mask.optional(0));
         self.read_result(a, |reader, _, _| reader.m.load(place))
     }
 
     #[inline]
     pub(super) fn read_store(&mut self, a: Operands<'_>) -> Result<()> {
-        let (target, source) = (a.get(0)?, a.get(1)?);
-        if let opaque @ (Def::Place(_) | Def::Pair(..)) = self.def(source)? {
+        let ([target, source], mask) = a.split()?;
+        if !matches!(self.usual_def(source), Some(Def::Value(_)))
+            && let opaque @ (Def::Place(_) | Def::Pair(..)) = self.def(source)?
+        {
             if self.def(target)? != Def::Unassigned || !matches!(opaque, Def::Place(_)) {
                 refuse!(
                     Unsupported,
@@ -85,7 +88,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let (place, value) = (self.place(target)?, self.value(source)?);
-        self.note_access(place, a.optional(2));
+        self.note_access(place, mask.optional(0));
         self.m.store(place, value).map(drop)
     }
 

@@ -71,8 +71,9 @@ struct Reader<'a> {
     m: &'a mut Module,
     flow: &'a mut Flow,
     tables: &'a mut Tables,
-    /// The id of the function being read, or 0 among the declarations.
-    function: u32,
+    /// The number of the function being read, or the greatest of all among the declarations. So
+    /// one comparison tells the ids that are visible.
+    scope: u32,
     workgroup_size: Option<Value>,
     /// Some conversion states its rounding, which GLSL cannot.
     prescribes_rounding: bool,
@@ -106,7 +107,7 @@ pub(crate) fn read(
         m,
         flow,
         tables,
-        function: 0,
+        scope: u32::MAX,
         workgroup_size: None,
         prescribes_rounding: false,
         memory_of_all: Memory::empty(),
@@ -123,20 +124,21 @@ impl Reader<'_> {
         if minor > 0 {
             self.shows(Dialect::Vulkan);
         }
-        let mut at = Stream::FIRST_INSTRUCTION;
-        while at < self.stream.len() {
-            let instruction = self.stream.instruction(at)?;
+        let mut rest = self.stream.from(Stream::FIRST_INSTRUCTION);
+        while !rest.is_empty() {
+            let instruction = rest.next()?;
             if instruction.opcode == Spv::Function as u32 {
                 self.note_function(instruction).map_err(|error| instruction.blame(error))?;
-                at = self.stream.skip_body(instruction.end());
+                rest = self.stream.from(self.stream.skip_body(instruction.end()));
             } else {
-                self.m.position = at;
+                self.m.position = instruction.position;
                 self.read_declaration(instruction).map_err(|error| instruction.blame(error))?;
-                at = instruction.end();
             }
         }
         self.read_entry_points()?;
+        self.scope = 0;
         while let Some(id) = self.tables.pending.pop() {
+            self.scope += 1;
             self.read_function(id)?;
         }
         Ok(())
@@ -207,6 +209,7 @@ impl Reader<'_> {
 
     /// Reads a type, constant or variable. One that is not supported is refused only when used,
     /// so that a module with a mesh shader still gives its fragment shader.
+    #[inline(never)]
     fn read_definition(&mut self, op: Spv, instruction: Instruction<'_>) -> Result<()> {
         let a = instruction.operands;
         let is_type = op.is_type() || op == Spv::TypeForwardPointer;

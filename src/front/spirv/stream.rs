@@ -84,24 +84,51 @@ impl<'a> Stream<'a> {
     }
 
     #[inline]
-    pub fn instruction(self, position: u32) -> Result<Instruction<'a>> {
-        let start = position as usize;
-        let Some(&first) = self.0.get(start) else {
-            refuse!(Invalid, "the file is cut short inside a function")
-        };
-        let first = u32::from_le_bytes(first);
-        let (opcode, count) = (first & 0xffff, first as usize >> 16);
-        match self.0.get(start + 1..start + count) {
-            Some(operands) => Ok(Instruction { opcode, position, operands: Operands(operands) }),
-            None => {
-                let error = match count {
-                    0 => error!(Invalid, "an instruction has a length of 0"),
-                    _ => error!(Invalid, "the file is cut short inside an instruction"),
-                };
-                Err(Instruction { opcode, position, operands: Operands(&[]) }.blame(error))
-            }
-        }
+    pub fn from(self, position: u32) -> Rest<'a> {
+        Rest { words: self.0.get(position as usize..).unwrap_or_default(), position }
     }
+
+    #[inline]
+    pub fn instruction(self, position: u32) -> Result<Instruction<'a>> {
+        self.from(position).next()
+    }
+}
+
+/// A module from one of its instructions on.
+pub(super) struct Rest<'a> {
+    words: &'a [Word],
+    position: u32,
+}
+
+impl<'a> Rest<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Result<Instruction<'a>> {
+        if let Some((&first, rest)) = self.words.split_first()
+            && let first = u32::from_le_bytes(first)
+            && let Some((own, rest)) = rest.split_at_checked((first as usize >> 16).wrapping_sub(1))
+        {
+            let position = self.position;
+            (self.words, self.position) = (rest, position + (first >> 16));
+            return Ok(Instruction { opcode: first & 0xffff, position, operands: Operands(own) });
+        }
+        Err(fault(self.words.first().copied(), self.position))
+    }
+}
+
+#[cold]
+fn fault(first: Option<Word>, position: u32) -> Error {
+    let Some(first) = first.map(u32::from_le_bytes) else {
+        return error!(Invalid, "the file is cut short inside a function");
+    };
+    let error = match first >> 16 {
+        0 => error!(Invalid, "an instruction has a length of 0"),
+        _ => error!(Invalid, "the file is cut short inside an instruction"),
+    };
+    Instruction { opcode: first & 0xffff, position, operands: Operands(&[]) }.blame(error)
 }
 
 #[derive(Clone, Copy)]
@@ -128,9 +155,10 @@ impl Instruction<'_> {
     }
 
     /// The opcode's name replaces its number before the caller sees the error.
-    #[cold]
+    #[inline]
     pub fn blame(self, error: Error) -> Error {
-        error.at(format_args!("opcode {}", self.opcode), self.position)
+        let opcode = self.opcode;
+        error.at(format_args!("opcode {opcode}"), self.position)
     }
 }
 
@@ -150,7 +178,19 @@ impl<'a> Operands<'a> {
 
     #[inline]
     pub fn get(self, index: usize) -> Result<u32> {
-        self.optional(index).ok_or_else(|| error!(Invalid, "an operand is missing"))
+        self.optional(index).ok_or_else(missing)
+    }
+
+    /// The first few, and the rest.
+    #[inline]
+    pub fn split<const N: usize>(self) -> Result<([u32; N], Self)> {
+        let (first, rest) = self.0.split_first_chunk().ok_or_else(missing)?;
+        Ok((first.map(u32::from_le_bytes), Self(rest)))
+    }
+
+    #[inline]
+    pub fn exactly<const N: usize>(self) -> Option<[u32; N]> {
+        self.0.as_array().map(|all: &[Word; N]| all.map(u32::from_le_bytes))
     }
 
     #[inline]
@@ -182,4 +222,9 @@ impl<'a> Operands<'a> {
         let number = self.get(index)?;
         from(number).ok_or_else(|| error!(Unsupported, "the {what} {number} is not known"))
     }
+}
+
+#[cold]
+fn missing() -> Error {
+    error!(Invalid, "an operand is missing")
 }

@@ -147,45 +147,59 @@ impl Names {
     }
 
     /// Starts a name with what is legal of the source's. That may be nothing.
+    #[inline]
     fn draft(&mut self, source: &str) -> Draft {
         let (start, source) = (self.pool.len(), self.usable(source));
-        let bytes = source.as_bytes();
-        if bytes.first().is_some_and(u8::is_ascii_digit)
-            || source.starts_with("gl_")
-            || source.starts_with("GL_")
-            || matches!(source, "gl" | "GL")
+        let hashed = if source.is_empty() { None } else { self.add_legal(source) };
+        Draft { start, may_hide: false, hashed: hashed.unwrap_or((start, EMPTY_HASH)) }
+    }
+
+    /// Gives the end and the hash of a name that was legal as it is.
+    fn add_legal(&mut self, source: &str) -> Option<(usize, u64)> {
+        let start = self.pool.len();
+        if let [b'0'..=b'9', ..]
+        | [b'g', b'l']
+        | [b'G', b'L']
+        | [b'g', b'l', b'_', ..]
+        | [b'G', b'L', b'_', ..] = source.as_bytes()
         {
             self.pool.push('_');
         }
-        let (mut previous, mut faults, mut hash) = (0, 0, EMPTY_HASH);
-        for &byte in bytes {
+        let (mut previous, mut hash) = (0, EMPTY_HASH);
+        let is_legal = source.bytes().all(|byte| {
             let class = CLASSES[usize::from(byte)];
-            faults |= class & (previous | ILLEGAL);
-            (previous, hash) = (class, hash_more(hash, &[byte]));
+            hash = hash_more(hash, &[byte]);
+            class & (std::mem::replace(&mut previous, class) | ILLEGAL) == 0
+        });
+        if !is_legal || source.len() > LONGEST {
+            self.add_words(source, start);
+            return None;
         }
-        let mut hashed = (start, EMPTY_HASH);
-        if faults == 0 && bytes.len() <= LONGEST {
-            if self.pool.len() == start {
-                hashed = (start + bytes.len(), hash);
+        let is_whole = self.pool.len() == start;
+        self.pool.push_str(source);
+        is_whole.then_some((self.pool.len(), hash))
+    }
+
+    /// Joins the letters and digits of a name by underscores.
+    fn add_words(&mut self, mut source: &str, start: usize) {
+        let is_letter = |byte: u8| CLASSES[usize::from(byte)] == 0;
+        // glslang puts a function's parameter types after a parenthesis.
+        while let Some(first) = source.bytes().position(|byte| is_letter(byte) || byte == b'(')
+            && let rest = &source[first..]
+            && let length @ 1.. = rest.bytes().take_while(|&byte| is_letter(byte)).count()
+        {
+            let word;
+            (word, source) = rest.split_at(length);
+            let needs_gap = match self.pool.len() == start {
+                true => word.as_bytes()[0].is_ascii_digit() || word.eq_ignore_ascii_case("gl"),
+                false => !self.pool.ends_with('_'),
+            };
+            if needs_gap {
+                self.pool.push('_');
             }
-            self.pool.push_str(source);
-        } else {
-            // glslang puts a function's parameter types after a parenthesis.
-            let stem = bytes.split(|&byte| byte == b'(').next().unwrap_or_default();
-            for word in
-                stem.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
-            {
-                let is_first = self.pool.len() == start;
-                let needs_gap =
-                    !is_first || word[0].is_ascii_digit() || word.eq_ignore_ascii_case(b"gl");
-                if needs_gap && (is_first || !self.pool.ends_with('_')) {
-                    self.pool.push('_');
-                }
-                self.pool.extend(word.iter().copied().map(char::from));
-            }
-            self.pool.truncate(self.pool.len().min(start + LONGEST));
+            self.pool.push_str(word);
         }
-        Draft { start, may_hide: false, hashed }
+        self.pool.truncate(self.pool.len().min(start + LONGEST));
     }
 
     fn is_blank(&self, draft: Draft) -> bool {

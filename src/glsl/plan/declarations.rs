@@ -34,6 +34,7 @@ struct Variable {
     /// The arm in which it is declared, and before which statement.
     arm: usize,
     anchor: usize,
+    all_parts: u32,
     /// A bit for each part that is sure to have been written.
     written: u32,
     may_be_unwritten: bool,
@@ -123,12 +124,14 @@ impl Scratch {
     }
 
     /// Widens the variable's scope to take in the next statement. Returns its index.
-    fn touch(&mut self, value: Value, first_user: Value) -> usize {
+    #[inline(always)]
+    fn touch(&mut self, m: &Module, value: Value, first_user: Value) -> usize {
         if self.number_of[value] == 0 {
             self.variables.push(Variable {
                 value,
                 arm: self.current,
                 anchor: self.listed.len(),
+                all_parts: all_parts(m, m.ty(value)),
                 written: 0,
                 may_be_unwritten: false,
                 first_user,
@@ -145,11 +148,19 @@ impl Scratch {
         index
     }
 
-    fn access(&mut self, m: &Module, user: Value, index: usize) {
-        let place = m.arg(user, index);
-        let (root, path, op) = (m.root(place), m.path(place), m[user].op);
-        let variable = self.touch(root, user);
-        let all = all_parts(m, m.ty(root));
+    #[inline(always)]
+    fn access(&mut self, m: &Module, user: Value, index: usize, root: Value) {
+        let variable = self.touch(m, root, user);
+        // Nothing more can be learned from an access to what has been written whole.
+        if self.variables[variable].written != self.variables[variable].all_parts {
+            self.follow_parts(m, user, index, variable);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_parts(&mut self, m: &Module, user: Value, index: usize, variable: usize) {
+        let (path, op) = (m.path(m.arg(user, index)), m[user].op);
+        let all = self.variables[variable].all_parts;
         let first_part = path
             .first()
             .and_then(|&step| m.literal_bits(step))
@@ -180,6 +191,7 @@ fn all_parts(m: &Module, ty: Type) -> u32 {
 
 impl Planner {
     /// Returns how deep the statements nest.
+    #[inline(never)]
     pub(super) fn list_statements(
         &mut self,
         m: &Module,
@@ -196,16 +208,17 @@ impl Planner {
         let (mut depth, mut nesting, mut leaves) = (0, 0, false);
         for &value in m.body(function) {
             let (op, form) = (m[value].op, self.slots[value].form);
-            let is_pure = op.row().effect == Effect::None;
-            if op.is_place() || is_pure && form != Form::Stated {
-                continue;
-            }
-            for (index, &arg) in m.args(value).iter().enumerate().take_while(|_| !is_pure) {
-                if m[arg].op.is_place() && m[m.root(arg)].op == Op::Local {
-                    scratch.access(m, value, index);
-                    let last = self.slots[arg].last;
-                    let root = &mut self.slots[m.root(arg)];
-                    root.last = root.last.max(last);
+            let places = match op {
+                Op::Load | Op::Store => &m.args(value)[..1],
+                _ if op.is_place() => continue,
+                _ if op.row().effect == Effect::None => &[],
+                _ => m.args(value),
+            };
+            for (index, &place) in places.iter().enumerate() {
+                let root = m.root(place);
+                if m[root].op == Op::Local {
+                    scratch.access(m, value, index, root);
+                    self.slots[root].last = self.slots[root].last.max(self.slots[place].last);
                 }
             }
             if form != Form::Stated {
@@ -223,7 +236,7 @@ impl Planner {
                 scratch.close_arm(op, leaves);
                 depth -= usize::from(op == Op::End);
             } else if usage[value].count > 0 && scratch.arms[scratch.current].is_continuing {
-                scratch.touch(value, value);
+                scratch.touch(m, value, value);
             } else if usage[value].count > 0 {
                 kind = Kind::Define;
             }

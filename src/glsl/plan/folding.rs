@@ -62,6 +62,14 @@ bitflags::bitflags! {
     }
 }
 
+/// Where an instruction's text would be evaluated last, how often it is printed, and in what.
+#[derive(Clone, Copy)]
+struct User {
+    last: u32,
+    copies: u8,
+    context: Context,
+}
+
 /// The positions of the next instructions that a value may not be moved past.
 struct Ahead {
     end: u32,
@@ -134,6 +142,7 @@ fn effect_of(m: &Module, value: Value) -> Effect {
 }
 
 impl Planner {
+    #[inline(never)]
     pub(super) fn fold(&mut self, m: &Module, usage: &Usage, function: FunctionId) {
         let body = m.function(function).body;
         self.measure(m, usage, body.start, m.body(function));
@@ -148,8 +157,8 @@ impl Planner {
             read: NEVER,
         };
         self.open_loops.clear();
-        for at in (body.start..body.end).rev() {
-            let value = m.code[at as usize];
+        self.loop_start = 0;
+        for (at, &value) in (body.start..body.end).zip(m.body(function)).rev() {
             let op = m[value].op;
             // The two usual kinds get code of their own.
             if op.row().effect == Effect::None {
@@ -171,6 +180,7 @@ impl Planner {
         }
     }
 
+    #[inline(never)]
     fn pass_effect(&mut self, m: &Module, usage: &Usage, value: Value, at: u32, ahead: &mut Ahead) {
         let effect = effect_of(m, value);
         if effect == Effect::Structure {
@@ -192,6 +202,7 @@ impl Planner {
             Op::Loop => drop(self.open_loops.pop()),
             _ => {}
         }
+        self.loop_start = self.open_loops.last().map_or(0, |open| open.0);
         self.slots[value].users = 0;
     }
 
@@ -302,31 +313,58 @@ impl Planner {
         let (last, copies, mut context) =
             if moves { (slot.last, slot.copies, slot.context) } else { (at, 1, Context::empty()) };
         context.set(Context::IMPRECISE, !inst.flags.contains(Flags::PRECISE));
-        let has_arms = has_arms(m, value);
-        if inst.op.is_texture() && m[m.arg(value, 0)].op == Op::Pair {
-            context |= Context::AFTER_PAIR;
+        let (args, user) = (m.args_of(inst), User { last, copies, context });
+        match *args {
+            _ if matches!(inst.op, Op::And | Op::Or | Op::Select | Op::Call) => {
+                self.tell_unlike(m, value, has_writes, user)
+            }
+            _ if inst.op.is_texture() => self.tell_unlike(m, value, has_writes, user),
+            [only] => self.tell(m, only, user),
+            [left, right] => {
+                self.tell(m, left, user);
+                self.tell(m, right, user);
+            }
+            _ => self.tell_unlike(m, value, has_writes, user),
         }
-        let innermost_loop = self.open_loops.last().map(|open| open.0);
+    }
+
+    /// For any instruction, also one whose operands are not all evaluated alike.
+    #[inline(never)]
+    fn tell_unlike(&mut self, m: &Module, value: Value, has_writes: bool, mut user: User) {
+        let (op, has_arms) = (m[value].op, has_arms(m, value));
+        if op.is_texture() && m[m.arg(value, 0)].op == Op::Pair {
+            user.context |= Context::AFTER_PAIR;
+        }
         for &arg in m.args(value) {
-            let operand = &mut self.slots[arg];
             // Mesa's OpenGL computes the index of an `out` argument again after the call.
-            let is_needed_after = has_writes && inst.op == Op::Call && m[arg].op == Op::Access;
-            operand.last = operand.last.max(last + u32::from(is_needed_after));
-            operand.users += 1;
-            operand.copies = operand.copies.saturating_add(copies);
-            operand.context |= context;
+            let is_needed_after = has_writes && op == Op::Call && m[arg].op == Op::Access;
+            self.tell(m, arg, User { last: user.last + u32::from(is_needed_after), ..user });
             if has_arms {
-                context |= Context::IN_ARM;
+                user.context |= Context::IN_ARM;
             }
-            if innermost_loop.is_none_or(|start| start <= operand.position) || m[arg].floats() {
-                continue;
-            }
-            let entered =
-                self.open_loops.iter().rev().take_while(|(start, _)| *start > operand.position);
-            if let Some(&(_, end)) = entered.last() {
-                operand.last = operand.last.max(end);
-                operand.context |= Context::IN_LOOP;
-            }
+        }
+    }
+
+    #[inline(always)]
+    fn tell(&mut self, m: &Module, arg: Value, user: User) {
+        let operand = &mut self.slots[arg];
+        operand.last = operand.last.max(user.last);
+        operand.users += 1;
+        operand.copies = operand.copies.saturating_add(user.copies);
+        operand.context |= user.context;
+        if self.loop_start > operand.position && !m[arg].floats() {
+            self.carry_into_loops(arg);
+        }
+    }
+
+    /// A value from before a loop is needed until that ends.
+    #[inline(never)]
+    fn carry_into_loops(&mut self, value: Value) {
+        let slot = &mut self.slots[value];
+        let entered = self.open_loops.iter().rev().take_while(|(start, _)| *start > slot.position);
+        if let Some(&(_, end)) = entered.last() {
+            slot.last = slot.last.max(end);
+            slot.context |= Context::IN_LOOP;
         }
     }
 

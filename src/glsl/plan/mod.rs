@@ -80,6 +80,8 @@ pub(super) struct Planner {
     is_for_glslang: bool,
     slots: Table<folding::Slot>,
     open_loops: Vec<(u32, u32)>,
+    /// Where the innermost of those starts, or 0.
+    loop_start: u32,
     declarations: declarations::Scratch,
     stack: Vec<usize>,
 }

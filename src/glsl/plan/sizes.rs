@@ -11,17 +11,24 @@ const SMALLEST_SPLIT: u32 = 6;
 
 impl Planner {
     /// Notes positions, and gives names to the parts of expressions that would be too long.
+    #[inline(never)]
     pub(super) fn measure(&mut self, m: &Module, usage: &Usage, start: u32, code: &[Value]) {
         let mut stretch = start;
         for (at, &value) in (start..).zip(code) {
-            let (inst, args) = (&m[value], m.args(value));
+            let inst = &m[value];
+            let args = m.args_of(inst);
             if inst.op.is_structure() {
                 stretch = at;
             }
             // A load or a selection reads as part of its operand.
             let own =
                 u32::from(!matches!(inst.op, Op::Load | Op::Access | Op::Extract | Op::Swizzle));
-            let mut size = own + args.iter().map(|&arg| self.size_of(arg)).sum::<u32>();
+            let mut size = own
+                + match *args {
+                    [only] => self.size_of(only),
+                    [left, right] => self.size_of(left) + self.size_of(right),
+                    _ => args.iter().map(|&arg| self.size_of(arg)).sum(),
+                };
             // A statement is no part of anything.
             if size > SIZE_LIMIT && (inst.ty != Type::VOID || args.len() > 2) {
                 size = self.name_largest_parts(m, args, size);

@@ -4,7 +4,7 @@ use super::Printer;
 use super::literals::is_negative;
 use crate::glsl::helpers::for_each_index;
 use crate::glsl::plan::Form;
-use crate::ir::{Lanes, Name, Op, Precedence, Scalar, Spelling, Type, Value};
+use crate::ir::{Inst, Lanes, Name, Op, Precedence, Scalar, Spelling, Type, Value};
 
 impl Printer<'_> {
     /// A value where nothing binds to it.
@@ -19,13 +19,18 @@ impl Printer<'_> {
             let holder =
                 if let Form::Stored(variable) = self.plan.form(value) { variable } else { value };
             if self.names.has_name(holder) {
-                return self.name(holder);
+                return self.named(holder);
             }
-            if self.m[value].op != Op::Load {
-                return self.definition(value, least);
+            match self.m[value].op {
+                Op::Load => (value, least) = (self.m.arg(value, 0), Precedence::Postfix),
+                _ => return self.definition(value, least),
             }
-            (value, least) = (self.m.arg(value, 0), Precedence::Postfix);
         }
+    }
+
+    #[inline(never)]
+    fn named(&mut self, value: Value) {
+        self.name(value);
     }
 
     /// The instruction, if its text stands at its uses.
@@ -53,19 +58,40 @@ impl Printer<'_> {
     }
 
     /// What computes a value, whether or not it has a name.
+    #[inline(always)]
     pub fn definition(&mut self, value: Value, least: Precedence) {
-        match self.m[value].op.row().spelling {
+        let op = self.m[value].op;
+        match op.row().spelling {
+            _ if op == Op::Access => self.access(value),
+            _ if op == Op::Extract => self.extract(value),
+            _ if op == Op::Literal => self.signed_literal(value, least),
             Spelling::Special => self.special(value, least),
             Spelling::Infix(symbol, own) => self.infix(value, symbol, own, least),
-            spelling => self.spelled(value, spelling, least),
+            _ => self.spelled(value, least),
         }
     }
 
     #[inline(never)]
-    fn spelled(&mut self, value: Value, spelling: Spelling, least: Precedence) {
+    fn extract(&mut self, value: Value) {
+        let whole = self.m.arg(value, 0);
+        self.operand(whole, Precedence::Postfix);
+        self.part(self.m.ty(whole), self.m[value].immediate as u32);
+    }
+
+    #[inline(never)]
+    fn signed_literal(&mut self, value: Value, least: Precedence) {
+        let Inst { ty, immediate: bits, .. } = self.m[value];
+        let is_enclosed = least == Precedence::Postfix && is_negative(ty, bits);
+        let own = if is_enclosed { Precedence::Prefix } else { least };
+        self.enclosed(own, least, |printer| printer.literal(ty, bits));
+    }
+
+    #[inline(never)]
+    fn spelled(&mut self, value: Value, least: Precedence) {
         let (inst, args) = (&self.m[value], self.m.args(value));
-        match spelling {
-            Spelling::Special | Spelling::Infix(..) => self.definition(value, least),
+        match inst.op.row().spelling {
+            Spelling::Special => self.special(value, least),
+            Spelling::Infix(symbol, own) => self.infix(value, symbol, own, least),
             Spelling::Call(function) => self.call(function, args),
             Spelling::Compare(_, _, function) if inst.ty.is_vector() => self.call(function, args),
             Spelling::Compare(..) if inst.op == Op::Not => self.negation(args[0], least),
@@ -106,9 +132,12 @@ impl Printer<'_> {
             #[inline(always)]
             |printer| {
                 printer.operand(left, left_least);
-                printer.out.push(' ');
-                symbol.chars().for_each(|letter| printer.out.push(letter));
-                printer.out.push(' ');
+                match *symbol.as_bytes() {
+                    [only] => [b' ', only & 0x7f, b' ']
+                        .into_iter()
+                        .for_each(|byte| printer.out.push(byte.into())),
+                    _ => printer.out.extend([" ", symbol, " "]),
+                }
                 printer.operand(right, right_least);
             },
         );
@@ -145,16 +174,6 @@ impl Printer<'_> {
         let (m, inst, args) = (self.m, &self.m[value], self.m.args(value));
         match inst.op {
             Op::Load => self.operand(args[0], Precedence::Postfix),
-            Op::Literal if least == Precedence::Postfix && is_negative(inst.ty, inst.immediate) => {
-                self.enclosed(Precedence::Prefix, least, |printer| {
-                    printer.literal(inst.ty, inst.immediate)
-                });
-            }
-            Op::Literal => self.literal(inst.ty, inst.immediate),
-            Op::Extract => {
-                self.operand(args[0], Precedence::Postfix);
-                self.part(m.ty(args[0]), inst.immediate as u32);
-            }
             Op::Swizzle => {
                 self.operand(args[0], Precedence::Postfix);
                 self.lanes(m.lanes(value));

@@ -114,7 +114,7 @@ impl Printer<'_> {
     fn float(&mut self, value: f32) {
         let whole = value as u16;
         if f32::from(whole).to_bits() == value.to_bits() {
-            self.number(whole);
+            self.small_number(whole.into());
             self.put(".0");
         } else if value.abs().to_bits() == MISREAD {
             let _ = write!(self.out, "{value:.8e}");

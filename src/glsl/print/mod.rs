@@ -73,6 +73,14 @@ impl<'a> Printer<'a> {
         self.names.copy_to(self.out, self.names.member_span(slot));
     }
 
+    #[inline]
+    fn small_number(&mut self, number: u32) {
+        match char::from_digit(number, 10) {
+            Some(digit) => self.out.push(digit),
+            None => self.number(number),
+        }
+    }
+
     fn number(&mut self, number: impl itoa::Integer) {
         self.out.push_str(itoa::Buffer::new().format(number));
     }

@@ -45,71 +45,80 @@ impl Printer<'_> {
         self.out.push(']');
     }
 
-    /// A step that is known in advance.
-    #[inline]
-    pub(super) fn part(&mut self, holder: Type, index: u32) {
-        match self.m.shape(holder) {
-            Shape::Struct { members, .. } => {
-                self.out.push('.');
-                self.member((members.start + index) as usize);
-            }
-            _ if holder.is_vector() => {
-                self.out.push('.');
-                self.lane(index);
-            }
-            _ => {
-                self.out.push('[');
-                self.number(index);
-                self.out.push(']');
-            }
+    /// A step that is known in advance. Returns the type that it leads to.
+    #[inline(always)]
+    pub(super) fn part(&mut self, holder: Type, index: u32) -> Type {
+        if holder.is_vector() {
+            self.out.push('.');
+            self.lane(index);
+            return holder.component();
         }
+        if let Shape::Struct { members, .. } = self.m.shape(holder) {
+            let slot = (members.start + index) as usize;
+            self.out.push('.');
+            self.member(slot);
+            return self.m.members[slot].ty;
+        }
+        self.out.push('[');
+        self.small_number(index);
+        self.out.push(']');
+        self.m.part_or_void(holder, 0)
     }
 
-    #[inline]
-    fn step(&mut self, holder: Type, index: Value) {
+    /// Returns the type that it leads to.
+    fn step(&mut self, holder: Type, index: Value) -> Type {
         match self.m.literal_bits(index) {
             Some(bits) if self.parameters.is_none() || self.m.is_struct(holder) => {
                 self.part(holder, bits as u32)
             }
-            _ => self.subscript(index),
+            _ => {
+                self.subscript(index);
+                self.m.part_or_void(holder, 0)
+            }
         }
     }
 
-    fn access(&mut self, place: Value) {
-        let (m, root) = (self.m, self.m.arg(place, 0));
-        let mut steps = m.steps(place);
+    #[inline(never)]
+    pub(super) fn access(&mut self, place: Value) {
+        let m = self.m;
+        let Some((&root, path)) = m.args(place).split_first() else { return };
+        let (mut ty, mut path) = (m.ty(root), path.iter().copied());
         match m.as_global(root) {
             Some(global)
                 if global.varying.builtin.is_some()
                     && global.varying.qualifiers.contains(Qualifiers::ARRAYED) =>
             {
                 self.put(if global.storage == Storage::Input { "gl_in" } else { "gl_out" });
-                steps.next().inspect(|&(holder, vertex)| self.step(holder, vertex));
+                ty = path.next().map_or(ty, |vertex| self.step(ty, vertex));
                 self.out.push('.');
                 self.put(self.names.value(root));
             }
             // A block without an instance name.
             Some(_) if !self.names.has_name(root) => {
-                let member = steps.next().and_then(|(_, index)| m.literal_bits(index)).unwrap_or(0);
+                let member = path.next().and_then(|index| m.literal_bits(index)).unwrap_or(0);
                 self.member(self.names.first_member(m, root) + member as usize);
+                ty = m.part_or_void(ty, member as u32);
             }
             Some(_) => self.name(root),
             None => self.operand(root, Precedence::Postfix),
         }
         if m.is_non_uniform(place) {
-            for (holder, index) in steps.by_ref().take(m.dimensions(m.ty(root)).count()) {
-                if m[index].is_constant() && self.parameters.is_none() {
-                    self.step(holder, index);
-                    continue;
-                }
-                self.put("[nonuniformEXT(");
-                self.index(index, Precedence::Conditional);
-                self.put(")]");
+            for index in path.by_ref().take(m.dimensions(m.ty(root)).count()) {
+                ty = self.non_uniform_step(ty, index);
             }
         }
-        for (holder, index) in steps {
-            self.step(holder, index);
+        path.fold(ty, |holder, index| self.step(holder, index));
+    }
+
+    #[cold]
+    fn non_uniform_step(&mut self, array: Type, index: Value) -> Type {
+        if self.m[index].is_constant() && self.parameters.is_none() {
+            return self.step(array, index);
         }
+        self.put("[nonuniformEXT(");
+        self.index(index, Precedence::Conditional);
+        self.put(")]");
+        self.m.part_or_void(array, 0)
     }
 
     /// Two places that are evaluated in one statement are the same.

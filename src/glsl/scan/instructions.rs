@@ -8,41 +8,24 @@ use crate::Stage;
 use crate::error::{Result, error, refuse};
 use crate::extension::Extension;
 use crate::glsl::helpers;
-use crate::ir::{Dim, Effect, Flags, ImageKind, Op, ROWS, Scalar, Spelling, Type, Value};
-
-/// By operation: every stage and host has it, so only its type matters.
-static IS_EVERYWHERE: [bool; Op::ALL.len()] = {
-    use Op::*;
-    let (mut table, mut index) = ([false; Op::ALL.len()], 0);
-    while index < table.len() {
-        let row = &ROWS[index];
-        let is_plain = matches!(row.effect, Effect::None)
-            && !matches!(row.spelling, Spelling::Special | Spelling::Helper(_));
-        let only_moves = matches!(Op::ALL[index], Load | Store | Construct | Extract | Swizzle);
-        table[index] = is_plain && row.extension.is_none() && row.stages.is_all()
-            || only_moves
-            || matches!(row.effect, Effect::Structure);
-        index += 1;
-    }
-    table
-};
+use crate::ir::{Dim, ImageKind, Op, Scalar, Spelling, Type, Value};
 
 impl Scanner<'_> {
-    #[inline(always)]
-    pub(super) fn instruction(&mut self, value: Value) -> Result<()> {
-        let inst = &self.m[value];
-        match inst.op {
-            op if IS_EVERYWHERE[op as usize] && inst.ty.interned().is_none() => {
-                self.scan.scalars |= inst.ty.kind()
-            }
-            Op::Access if !inst.flags.contains(Flags::NON_UNIFORM) => {}
-            _ => self.special_instruction(value)?,
+    pub(super) fn code(&mut self) -> Result<()> {
+        let m = self.m;
+        debug_assert!(self.usage.has_landmarks_of(m));
+        for &value in self.usage.landmarks.iter().filter(|&&value| !m[value].op.is_structure()) {
+            self.instruction(value).map_err(|error| m.blame(value, error))?;
+        }
+        // The rest can need no more than its kind of number.
+        if m.scalars_seen & (Scalar::NARROW | Scalar::mask(&[Scalar::I64, Scalar::U64])) != 0 {
+            let values = m.all_code().filter(|&value| !m[value].op.is_place());
+            self.scan.scalars |= values.fold(0, |kinds, value| kinds | m.ty(value).kind());
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn special_instruction(&mut self, value: Value) -> Result<()> {
+    pub(super) fn instruction(&mut self, value: Value) -> Result<()> {
         let (m, inst) = (self.m, &self.m[value]);
         let (row, stage) = (inst.op.row(), m.entry().stage);
         if !row.stages.has(stage) {

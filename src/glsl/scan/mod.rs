@@ -95,10 +95,8 @@ impl Scan {
             m.params(function)
                 .iter()
                 .try_for_each(|&param| scanner.ty(m.ty(param), TypeUse::Used))?;
-            for &value in m.body(function) {
-                scanner.instruction(value).map_err(|error| m.blame(value, error))?;
-            }
         }
+        scanner.code()?;
         scanner.variables_and_constants()?;
         scanner.scalars()?;
         scanner.helper_extensions()?;

@@ -655,6 +655,27 @@ impl Op {
         &ROWS[self as usize]
     }
 
+    /// Its result follows from its operands, and every stage and host has it as it is.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        static IS_PLAIN: [bool; Op::ALL.len()] = {
+            use Op::*;
+            let (mut table, mut index) = ([false; Op::ALL.len()], 0);
+            while index < table.len() {
+                let row = &ROWS[index];
+                let is_built_in = !matches!(row.spelling, Spelling::Special | Spelling::Helper(_))
+                    || matches!(Op::ALL[index], Construct | Extract | Swizzle | Select | Convert);
+                table[index] = is_built_in
+                    && matches!(row.effect, Effect::None)
+                    && row.extension.is_none()
+                    && row.stages.is_all();
+                index += 1;
+            }
+            table
+        };
+        IS_PLAIN[self as usize]
+    }
+
     #[inline]
     pub fn is_variable(self) -> bool {
         self <= Self::Param

@@ -47,8 +47,8 @@ fn operand(operand: Operand) -> String {
 fn class(class: Class) -> String {
     let kinds = Scalar::ALL.into_iter().filter(|scalar| class.scalars & scalar.bit() != 0);
     let kinds = kinds.map(kind).collect::<Vec<_>>().join(" ");
-    match (class.min_rows, class.max_rows) {
-        _ if class.matrices => format!("{kinds}, matrices too"),
+    match (class.min_rows(), class.max_rows()) {
+        _ if class.has_matrices() => format!("{kinds}, matrices too"),
         (1, 4) => kinds,
         (1, 1) => format!("{kinds}, scalars only"),
         (least, most) if least == most => format!("{kinds}, {least} components"),

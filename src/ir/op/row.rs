@@ -8,15 +8,16 @@ use crate::stage::Stages;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Class {
     pub scalars: u16,
-    pub min_rows: u32,
-    pub max_rows: u32,
-    pub matrices: bool,
+    /// A mask of the types' `size_bit`s.
+    sizes: u16,
 }
 
 impl Class {
+    const VECTORS: u16 = 0b1111;
+
     /// The scalars and vectors of some kinds.
     pub const fn of(scalars: &[Scalar]) -> Self {
-        Self { scalars: Scalar::mask(scalars), min_rows: 1, max_rows: 4, matrices: false }
+        Self { scalars: Scalar::mask(scalars), sizes: Self::VECTORS }
     }
 
     pub const fn or(self, other: Self) -> Self {
@@ -24,18 +25,30 @@ impl Class {
     }
 
     pub const fn rows(self, min_rows: u32, max_rows: u32) -> Self {
-        Self { min_rows, max_rows, ..self }
+        Self { sizes: (1 << max_rows) - (1 << (min_rows - 1)), ..self }
     }
 
     pub const fn with_matrices(self) -> Self {
-        Self { matrices: true, ..self }
+        Self { sizes: self.sizes | !Self::VECTORS, ..self }
+    }
+
+    pub fn min_rows(self) -> u32 {
+        self.sizes.trailing_zeros() + 1
+    }
+
+    #[cfg(test)]
+    pub fn max_rows(self) -> u32 {
+        (self.sizes & Self::VECTORS).ilog2() + 1
+    }
+
+    #[cfg(test)]
+    pub fn has_matrices(self) -> bool {
+        self.sizes > Self::VECTORS
     }
 
     #[inline]
     pub fn has(self, ty: Type) -> bool {
-        self.scalars & ty.kind() != 0
-            && (self.min_rows..=self.max_rows).contains(&ty.rows())
-            && (self.matrices || !ty.is_matrix())
+        self.scalars & ty.kind() != 0 && self.sizes & ty.size_bit() != 0
     }
 }
 

@@ -24,6 +24,7 @@ impl Scalar {
     /// The mask of the 8- and 16-bit scalars.
     pub const NARROW: u16 = Self::mask(&[Self::I8, Self::U8, Self::I16, Self::U16, Self::F16]);
 
+    const BITS: [u8; 12] = [32, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64];
     const FLOATS: u16 = Self::mask(&[Self::F16, Self::F32, Self::F64]);
     const SIGNED: u16 = Self::mask(&[Self::I8, Self::I16, Self::I32, Self::I64]);
     const INTEGERS: u16 = Self::SIGNED | Self::mask(&[Self::U8, Self::U16, Self::U32, Self::U64]);
@@ -45,7 +46,7 @@ impl Scalar {
     }
 
     pub fn bits(self) -> u32 {
-        [32, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64][self as usize]
+        Self::BITS[self as usize].into()
     }
 
     pub fn bytes(self) -> u32 {
@@ -120,7 +121,7 @@ impl Type {
     /// The scalar's bit in a mask of kinds; 0 unless the type is numeric.
     #[inline]
     pub fn kind(self) -> u16 {
-        if self.is_numeric() { 1 << (self.0 >> 4) } else { 0 }
+        (1u32 << (self.0.min(Self::VOID.0) >> 4)) as u16 & ((1 << Scalar::ALL.len()) - 1)
     }
 
     /// The components of a vector or of a matrix's column; 1 for anything else.
@@ -134,12 +135,18 @@ impl Type {
         if self.is_numeric() { (self.0 >> 2 & 3) + 1 } else { 1 }
     }
 
+    /// A bit for its columns and rows, if it is numeric.
+    #[inline]
+    pub const fn size_bit(self) -> u16 {
+        1 << (self.0 & 15)
+    }
+
     pub fn is_scalar(self) -> bool {
         self.is_numeric() && self.0 & 15 == 0
     }
 
     pub fn is_vector(self) -> bool {
-        self.is_numeric() && matches!(self.0 & 15, 1..=3)
+        self.is_numeric() && self.0 & 12 == 0 && self.0 & 3 != 0
     }
 
     pub fn is_matrix(self) -> bool {
@@ -164,7 +171,7 @@ impl Type {
 
     /// The width of a component; 0 unless the type is numeric.
     pub fn bits(self) -> u32 {
-        self.scalar().map_or(0, Scalar::bits)
+        Scalar::BITS.get(self.0 as usize >> 4).map_or(0, |&bits| bits.into())
     }
 
     // The conversions below leave a type that is not numeric as it is, for the validator to name.

@@ -19,28 +19,29 @@ impl Module {
         immediate: u64,
     ) -> Result<Type> {
         match &op.row().signature {
-            Some(signature) => match self.usual_result(signature, args) {
-                Some(ty) => Ok(ty),
-                None => self.tabled_result(op, signature, args),
+            Some(signature) => match *args {
+                [left, right] if let Some(ty) = self.usual_result(op, [left, right]) => Ok(ty),
+                _ => self.tabled_result(op, signature, args),
             },
             None => self.special_result(op, wanted, args, immediate),
         }
     }
 
-    /// Most operations take one or two values of one type, or a vector and a scalar.
-    #[inline]
-    fn usual_result(&self, signature: &Signature, args: &[Value]) -> Option<Type> {
+    /// Most operations take two values of one type, or a vector and a scalar.
+    #[inline(always)]
+    pub fn usual_result(&self, op: Op, [left, right]: [Value; 2]) -> Option<Type> {
         use Operand::{Same, Spread};
-        let (first, last) = (&self[*args.first()?], &self[*args.last()?]);
-        let fits = match (signature.operands, args.len()) {
-            ([Same], 1) => true,
-            ([Same | Spread, Spread], 2) => last.ty == first.ty || last.ty == first.ty.component(),
-            ([Same, Same], 2) => last.ty == first.ty,
+        let (signature, left, right) = (op.row().signature.as_ref()?, &self[left], &self[right]);
+        let fits = match signature.operands {
+            [Same | Spread, Spread] => right.ty == left.ty || right.ty == left.ty.component(),
+            [Same, Same] => right.ty == left.ty,
             _ => false,
         };
-        let are_values = !first.op.is_place() && !last.op.is_place();
-        (fits && are_values && signature.class.has(first.ty))
-            .then(|| signature.result.resolve(first.ty))
+        let are_values = !left.op.is_place() && !right.op.is_place();
+        (fits && are_values && signature.class.has(left.ty)).then(|| match signature.result {
+            Same => left.ty,
+            other => other.resolve(left.ty),
+        })
     }
 
     #[inline]
@@ -195,13 +196,32 @@ impl Module {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn load_result(&self, place: Value) -> Result<Type> {
+        match &self[place] {
+            inst if inst.is_plain_place() => Ok(inst.ty),
+            _ => self.rare_load_result(place),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_load_result(&self, place: Value) -> Result<Type> {
         self.memory_type(self.place_type(place)?, place)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check_store(&self, place: Value, value: Value) -> Result<()> {
+        let (target, stored) = (&self[place], &self[value]);
+        let is_usual = target.is_plain_place()
+            && stored.ty == target.ty
+            && !stored.op.is_place()
+            && (target.op == Op::Local
+                || !self.storage_of(place).is_some_and(Storage::is_read_only));
+        if is_usual { Ok(()) } else { self.check_rare_store(place, value) }
+    }
+
+    #[inline(never)]
+    fn check_rare_store(&self, place: Value, value: Value) -> Result<()> {
         self.expect_value(value, self.memory_type(self.writable_type(place)?, place)?)
     }
 

@@ -24,7 +24,7 @@ pub(super) fn early(context: &mut Context<'_>) -> Result<()> {
     }
     declarations::rectangles_as_planes(context)?;
     declarations::snorm_buffers_as_integers(context)?;
-    let seen = context.m.texture_operands_in_use();
+    let seen = context.m.texture_operands_in_use(context.landmarks());
     if seen.offset.or(seen.offsets).is_some() {
         offsets::run(context)?;
     }
@@ -61,7 +61,7 @@ fn replace(
     mut replacement: impl FnMut(&mut Module, Value) -> Result<Value>,
 ) -> Result<bool> {
     let is_needed = |m: &Module, value: Value| m[value].op.is_texture() && is_needed(m, value);
-    if !context.m.all_code().any(|value| is_needed(context.m, value)) {
+    if !context.landmarks().any(|value| is_needed(context.m, value)) {
         return Ok(false);
     }
     context.rewrite(|m, value| match is_needed(m, value) {

@@ -23,7 +23,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     let (mut normalizes, mut counts) = (false, false);
-    for value in m.all_code() {
+    for value in context.landmarks() {
         if m[value].op == Op::Call {
             // Only once parameters are bound is it known whether the callee samples it.
             for &arg in m.args(value).iter().filter(|&&arg| is_unnormalized(m, state, arg)) {

@@ -1,6 +1,7 @@
 //! Undoes what compilers do to expressions, in one walk: nameless variables become values again,
 //! and a test whose outcome is known goes. The other rewrites have a file each.
 
+mod forward;
 mod lanes;
 mod select;
 mod vectorize;
@@ -8,9 +9,7 @@ mod vectorize;
 use super::{Context, simplify};
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{
-    Dialect, Edit, Effect, Flags, Module, Op, Scopes, Span, Storage, Table, Type, Usage, Value,
-};
+use crate::ir::{Dialect, Edit, Effect, Flags, Module, Op, Scopes, Span, Table, Usage, Value};
 
 /// What was last learned of a variable or a condition. It holds while `source` is visible.
 #[derive(Debug, Clone, Copy)]
@@ -24,12 +23,19 @@ struct Fact {
 /// An open construct.
 #[derive(Debug, Clone, Copy)]
 enum Open {
-    /// With its place in the new code.
-    Kept(usize),
-    /// The same, past its first arm.
-    Divided(usize),
+    Kept(Kept),
     /// An `If` of which only one arm can run.
     Decided,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Kept {
+    /// Its place in the new code.
+    start: usize,
+    /// It is past its first arm.
+    is_divided: bool,
+    /// A `Break`, or the end of an `If`'s first arm, leads to what follows it.
+    is_left: bool,
 }
 
 #[derive(Debug, Default)]
@@ -46,7 +52,8 @@ struct Tidy<'a> {
     loops_begun: u32,
     /// The `If` whose present arm cannot run.
     skipping: Option<Value>,
-    /// After an exit, nothing runs until its arm ends: the constructs that have opened since.
+    /// After an exit, or a construct that never ends, nothing runs until the arm does: the
+    /// constructs that have opened since.
     unreachable_depth: Option<u32>,
     owns_outputs: bool,
 }
@@ -78,21 +85,20 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if !has_calls {
         return Ok(());
     }
-    keep_a_return(context.m)?;
+    keep_returns(context.m)?;
     // A call may have been in an arm that cannot run.
     context.scratch.call_order.update(context.m)
 }
 
-/// GLSL wants to see a `return`, even if none that was there could be reached.
-fn keep_a_return(m: &mut Module) -> Result<()> {
+/// Each `return` that was there may have been one that cannot be reached.
+fn keep_returns(m: &mut Module) -> Result<()> {
     for index in 0..m.order.len() {
         let function = m.order[index];
         let (result, body) = (m.function(function).result, m.function(function).body);
-        if result != Type::VOID && !m.body(function).iter().rev().any(|&it| m[it].op == Op::Return)
-        {
-            let (start, zero) = (m.code.len(), m.zero(result)?);
+        if m.lacks_return(body.range(), result) {
+            let start = m.code.len();
             m.code.extend_from_within(body.range());
-            m.op(Op::Return, &[zero])?;
+            m.return_zero(result)?;
             m.functions[function.index()].body = Span::new(start, m.code.len());
         }
     }
@@ -110,7 +116,8 @@ impl Tidy<'_> {
             }
             return Ok(Edit::Drop);
         }
-        if self.unreachable_depth.is_some() && self.passes_unreachable(op) {
+        let is_reached = self.unreachable_depth.is_none();
+        if !is_reached && self.passes_unreachable(op) {
             return Ok(Edit::Drop);
         }
         let replacement = match op {
@@ -119,9 +126,9 @@ impl Tidy<'_> {
             Op::Index if simplify::is_outside(m, (m.ty(m.arg(value, 0)), m.arg(value, 1))) => {
                 Some(m.zero(m.ty(value))?)
             }
-            Op::Extract | Op::Index => narrow_load(m, value)?,
+            Op::Extract | Op::Index => forward::narrow_load(m, value)?,
             Op::Construct | Op::Product => vectorize::simplify(m, self.usage, value)?,
-            _ if op.is_structure() => return self.visit_structure(m, value),
+            _ if op.is_structure() => return self.visit_structure(m, value, is_reached),
             // A guest's constants may have been hidden by a branch that is now decided.
             _ if op.row().effect == Effect::None => {
                 if m.dialect != Dialect::Guest {
@@ -133,7 +140,7 @@ impl Tidy<'_> {
                 if is_constant { simplify::fold(m, value)? } else { None }
             }
             _ if op.row().effect == Effect::Leaves => {
-                self.unreachable_depth = Some(0);
+                self.leave(m, value);
                 None
             }
             _ => {
@@ -147,6 +154,18 @@ impl Tidy<'_> {
             }
         };
         Ok(replacement.map_or(Edit::Keep, Edit::Replace))
+    }
+
+    fn leave(&mut self, m: &Module, exit: Value) {
+        self.unreachable_depth = Some(0);
+        for open in self.scratch.open.iter_mut().rev().take_while(|_| m[exit].op == Op::Break) {
+            if let Open::Kept(kept) = open
+                && m.code[kept.start] == m.arg(exit, 0)
+            {
+                kept.is_left = true;
+                return;
+            }
+        }
     }
 
     /// False for what ends the arm. NVIDIA's OpenGL can run a statement that follows a `return`.
@@ -166,7 +185,7 @@ impl Tidy<'_> {
         true
     }
 
-    fn visit_structure(&mut self, m: &mut Module, value: Value) -> Result<Edit> {
+    fn visit_structure(&mut self, m: &mut Module, value: Value, is_reached: bool) -> Result<Edit> {
         let op = m[value].op;
         if op == Op::If
             && let Some(holds) = self.outcome(m, m.arg(value, 0))
@@ -177,31 +196,46 @@ impl Tidy<'_> {
         }
         if op.opens_construct() {
             self.loops_begun += u32::from(op == Op::Loop);
-            self.scratch.open.push(Open::Kept(m.code.len()));
+            let kept = Kept { start: m.code.len(), is_divided: false, is_left: false };
+            self.scratch.open.push(Open::Kept(kept));
             self.scratch.scopes.pass(m, value);
             return Ok(Edit::Keep);
         }
         let open = self.scratch.open.pop();
-        let Some(Open::Kept(start) | Open::Divided(start)) = open else {
+        let Some(Open::Kept(kept)) = open else {
             self.skipping = (op == Op::Else).then(|| m.arg(value, 0));
             self.scratch.open.extend(self.skipping.and(open));
             return Ok(Edit::Drop);
         };
-        if op != Op::End {
-            self.scratch.open.push(Open::Divided(start));
-        }
         self.scratch.scopes.pass(m, value);
-        if op != Op::End || m[m.code[start]].op != Op::If {
+        if op == Op::End {
+            return self.close(m, value, kept, is_reached);
+        }
+        let is_left = kept.is_left || op == Op::Else && is_reached;
+        self.scratch.open.push(Open::Kept(Kept { is_divided: true, is_left, ..kept }));
+        Ok(Edit::Keep)
+    }
+
+    fn close(&mut self, m: &mut Module, end: Value, kept: Kept, is_reached: bool) -> Result<Edit> {
+        let (start, op) = (kept.start, m[m.code[kept.start]].op);
+        let runs_out = match op {
+            Op::Loop => false,
+            Op::Block => is_reached,
+            Op::If => is_reached || !kept.is_divided,
+            _ => true,
+        };
+        self.unreachable_depth = (!runs_out && !kept.is_left).then_some(0);
+        if op != Op::If {
             return Ok(Edit::Keep);
         }
         if let Some(store) = select::make_select(m, self.usage, start)? {
             self.learn(m.arg(store, 0), store, true);
             return Ok(Edit::Drop);
         }
-        if let (Some(Open::Kept(_)), &[construct, .., last]) = (open, &m.code[start..])
+        if let (false, &[construct, .., last]) = (kept.is_divided, &m.code[start..])
             && m[last].op.row().effect == Effect::Leaves
         {
-            self.learn(m.arg(construct, 0), value, m[construct].flags.contains(Flags::NEGATED));
+            self.learn(m.arg(construct, 0), end, m[construct].flags.contains(Flags::NEGATED));
         }
         Ok(Edit::Keep)
     }
@@ -227,69 +261,4 @@ impl Tidy<'_> {
             .get(subject)?
             .filter(|fact| self.scratch.scopes.is_visible(m, fact.source))
     }
-
-    fn note_writes(&mut self, m: &Module, value: Value) {
-        for index in (0..m.args(value).len()).filter(|&index| m.writes_arg(value, index)) {
-            self.note_write(m, value, m.arg(value, index));
-        }
-    }
-
-    #[inline]
-    fn note_write(&mut self, m: &Module, writer: Value, place: Value) {
-        let root = m.root(place);
-        if m[root].op == Op::Local && !m[root].name.is_some() {
-            self.usage[root].writes = self.usage[root].writes.saturating_sub(1);
-            self.learn(root, writer, true);
-        }
-    }
-
-    /// The value that a load of a nameless variable is sure to give.
-    fn forward(&mut self, m: &mut Module, load: Value) -> Result<Option<Value>> {
-        let place = m.arg(load, 0);
-        let root = m.root(place);
-        let Some(Fact { source: store, loops_begun, .. }) = self.fact(m, root) else {
-            return Ok(None);
-        };
-        // A loop that has begun since could bring a later write back round.
-        let is_latest = loops_begun == self.loops_begun || self.usage[root].writes == 0;
-        if !is_latest || m[store].op != Op::Store || m.arg(store, 0) != root {
-            return Ok(None);
-        }
-        let stored = m.arg(store, 1);
-        if place != root && !m[stored].is_constant() && !is_fixed_load(m, stored) {
-            return Ok(None);
-        }
-        self.usage[root].reads -= 1;
-        if self.usage[root].reads == 0 {
-            (m[store].op, m[store].arg_count) = (Op::Nop, 0);
-        }
-        if place == root || m[stored].is_constant() {
-            return m.follow_path(place, stored).map(Some);
-        }
-        let part = m.reroot(place, 0, m.arg(stored, 0))?;
-        m.load(part).map(Some)
-    }
-}
-
-/// A load of memory that nothing changes.
-fn is_fixed_load(m: &Module, value: Value) -> bool {
-    m[value].op == Op::Load && m.storage_of(m.arg(value, 0)).is_some_and(Storage::is_read_only)
-}
-
-/// Loads just the part that is taken from an array or struct that nothing changes.
-#[inline]
-fn narrow_load(m: &mut Module, value: Value) -> Result<Option<Value>> {
-    let whole = m.arg(value, 0);
-    if m.ty(whole).is_numeric() || !is_fixed_load(m, whole) {
-        Ok(None)
-    } else {
-        load_part(m, value, whole)
-    }
-}
-
-fn load_part(m: &mut Module, value: Value, whole: Value) -> Result<Option<Value>> {
-    let index =
-        if m[value].op == Op::Index { m.arg(value, 1) } else { m.int(m[value].immediate as i32) };
-    let part = m.access(m.arg(whole, 0), &[index])?;
-    m.load(part).map(Some)
 }

@@ -30,10 +30,11 @@ fn guard(context: &mut Context<'_>, is_at_risk: fn(&Module, &Usage, Value) -> bo
         if !applies(m, value) {
             return Ok(Edit::Keep);
         }
-        let (array, name) = (m.arg(value, 0), m.add_name("length_read_to_stay_bound"));
+        let (array, name) = (m.arg(value, 0), m.add_name("count"));
         let (count, length) = (m.add_local(name, Type::INT), m.op(Op::ArrayLength, &[array])?);
         m.store(count, length)?;
         let is_negative = m.load(count).and_then(|count| m.op_with(Op::Less, count, 0))?;
+        m[is_negative].name = m.add_name("neverButKeepsBufferBound");
         m.when(is_negative, false, |m| first_number(m, array).and_then(|it| m.store(count, it)))?;
         m.load(count).map(Edit::Replace)
     })

@@ -6,7 +6,9 @@ use crate::ir::{Edit, Module, Name, Op, Passing, Type, Value};
 use crate::passes::constant_indices;
 
 pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
-    if !context.m.has_computed_indices {
+    let m = &*context.m;
+    let picks_numbers = |place| m[place].op == Op::Access && has_chosen_part(m, place);
+    if !m.has_computed_indices || !context.landmarks().any(picks_numbers) {
         return Ok(());
     }
     if context.m.order.len() > 1 {
@@ -32,7 +34,7 @@ fn copy_components(m: &mut Module, call: Value) -> Result<Edit> {
     let mut copies = Vec::new();
     for number in 0..m.args(call).len() {
         let place = m.arg(call, number);
-        if m[place].op == Op::Access && is_chosen_component(m, place) {
+        if m[place].op == Op::Access && m.ty(place).is_scalar() && has_chosen_part(m, place) {
             let copy = m.add_local(Name::NONE, m.ty(place));
             if m[m.params(m.callee(call))[number]].passing() == Passing::Reference {
                 m.load(place).and_then(|value| m.store(copy, value))?;
@@ -51,9 +53,10 @@ fn copy_components(m: &mut Module, call: Value) -> Result<Edit> {
     Ok(Edit::Drop)
 }
 
-fn is_chosen_component(m: &Module, place: Value) -> bool {
+/// A run-time index chooses a component or a column on the way to the place.
+fn has_chosen_part(m: &Module, place: Value) -> bool {
     let is_chosen = |(holder, index): (Type, Value)| {
         (holder.is_vector() || holder.is_matrix()) && !m[index].is_literal()
     };
-    m.ty(place).is_scalar() && m.steps(place).any(is_chosen)
+    m.steps(place).any(is_chosen)
 }

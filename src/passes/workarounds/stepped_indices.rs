@@ -20,7 +20,7 @@ struct Facts {
 pub(super) fn clamp(context: &mut Context<'_>) -> Result<()> {
     let m = &*context.m;
     let has_indices = |value| is_candidate(m, value) && indices(m, value).next().is_some();
-    if !m.has_computed_indices || !m.all_code().any(has_indices) {
+    if !m.has_computed_indices || !context.landmarks().any(has_indices) {
         return Ok(());
     }
     let facts = survey(m);

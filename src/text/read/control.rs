@@ -74,8 +74,9 @@ impl<'a> Reader<'a> {
         if is_graph {
             return self.nesting.end_function(self.m, function);
         }
-        if ends_unreachable {
-            self.m.keep_a_return(start, self.m.function(function).result)?;
+        let result = self.m.function(function).result;
+        if ends_unreachable && self.m.lacks_return(start..self.m.code.len(), result) {
+            self.m.return_zero(result)?;
         }
         self.m.functions[function.index()].body = Span::new(start, self.m.code.len());
         let is_complete =

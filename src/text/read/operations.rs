@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
         let guess = generic.filter_map(|it| it.0.guess).max().map(Guess::ty);
         let scalars = guess.into_iter().chain([Type::UINT, Type::INT, Type::FLOAT, Type::BOOL]);
         let mut candidates = (hint.filter(|_| signature.result == Operand::Same).into_iter())
-            .chain(scalars.map(|ty| ty.with_rows(signature.class.min_rows)));
+            .chain(scalars.map(|ty| ty.with_rows(signature.class.min_rows())));
         let fallback = candidates.find(|&ty| signature.class.has(ty)).unwrap_or(Type::UINT);
         let args =
             self.operands(

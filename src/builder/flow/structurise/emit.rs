@@ -34,10 +34,11 @@ impl Structuriser {
                 index += 1;
             }
         }
-        match self.nodes.iter().any(|node| graph.block(node.block).exit == Exit::Unreachable) {
-            true => m.return_zero(result),
-            false => m.keep_a_return(start, result),
+        let is_open = |node: &super::Node| graph.block(node.block).exit == Exit::Unreachable;
+        if m.lacks_return(start..m.code.len(), result) || self.nodes.iter().any(is_open) {
+            m.return_zero(result)?;
         }
+        Ok(())
     }
 
     /// Fills in `weight` and `after_exit`.
