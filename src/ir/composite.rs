@@ -333,7 +333,17 @@ impl Module {
         self.insert_at(composite, index, new)
     }
 
-    /// The same for an index that is a value, by way of a variable.
+    /// Puts the parts of a `Construct` together in a variable instead.
+    pub fn construct_by_stores(&mut self, construct: Value) -> Result<Value> {
+        let whole = self.add_local(Name::NONE, self.ty(construct));
+        for index in 0..self.args(construct).len() {
+            let part = self.part(whole, index as u32)?;
+            self.store(part, self.arg(construct, index))?;
+        }
+        self.load(whole)
+    }
+
+    /// `insert` for an index that is a value, by way of a variable.
     pub fn insert_at(&mut self, composite: Value, index: Value, part: Value) -> Result<Value> {
         let copy = self.add_local(Name::NONE, self.ty(composite));
         self.store(copy, composite)?;

@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use super::{
-    Builtin, Effect, Flags, FunctionId, Global, Module, Name, Op, Operand, Passing, Scalar,
-    Storage, Type, Value, Varying,
-};
+use super::{Effect, Flags, FunctionId, Module, Name, Op, Operand, Passing, Scalar, Type, Value};
 use crate::error::{Result, ensure};
 
 impl Module {
@@ -105,70 +102,6 @@ impl Module {
         }
     }
 
-    /// The same bits as another type with components of the same width.
-    #[inline]
-    pub fn bitcast(&mut self, value: Value, ty: Type) -> Result<Value> {
-        if self.ty(value) == ty { Ok(value) } else { self.bitcast_other(value, ty) }
-    }
-
-    fn bitcast_other(&mut self, value: Value, ty: Type) -> Result<Value> {
-        self.result_type(Op::Bitcast, ty, &[value], 0)?;
-        let inst = self[value];
-        match inst.op {
-            _ if !ty.is_numeric() || !inst.ty.is_numeric() => {}
-            Op::Literal => return Ok(self.literal(ty, inst.immediate)),
-            Op::Bitcast if self.ty(self.arg(value, 0)) == ty => return Ok(self.arg(value, 0)),
-            Op::Construct if inst.is_literal() => {
-                return self.vector_from(ty.rows(), |m, lane| {
-                    let component = m.extract(value, lane)?;
-                    m.bitcast(component, ty.component())
-                });
-            }
-            _ => {}
-        }
-        Ok(self.push(Op::Bitcast, ty, &[value], 0))
-    }
-
-    /// An integer's bits as a signed or an unsigned one.
-    #[inline]
-    pub fn with_sign(&mut self, value: Value, signed: bool) -> Result<Value> {
-        let ty = self.ty(value);
-        ensure!(ty.is_integer(), "{} where an integer is needed", self.describe(ty));
-        if ty.is_signed() == signed { Ok(value) } else { self.bitcast(value, ty.with_sign(signed)) }
-    }
-
-    /// The same number in another kind of scalar. Integers extend by the sign that they have.
-    pub fn convert(&mut self, value: Value, scalar: Scalar) -> Result<Value> {
-        let from = self.ty(value);
-        let ty = from.with_scalar(scalar);
-        if from.scalar() == Some(scalar) {
-            return Ok(value);
-        }
-        if !from.is_integer() || !scalar.is_integer() {
-            return self.emit(Op::Convert, ty, &[value], 0);
-        }
-        let resized = match self.literal_bits(value) {
-            Some(bits) if from.is_signed() => {
-                self.literal(ty, super::sign_extend(bits, from.bits()) as u64)
-            }
-            Some(bits) => self.literal(ty, bits),
-            None if from.bits() == scalar.bits() => value,
-            None => self.emit(Op::Convert, ty.with_sign(from.is_signed()), &[value], 0)?,
-        };
-        self.bitcast(resized, ty)
-    }
-
-    /// An integer of any width as 32 bits, with the sign that it has.
-    #[inline]
-    pub fn word(&mut self, value: Value) -> Result<Value> {
-        let ty = self.ty(value);
-        ensure!(ty.is_integer(), "{} where an integer is needed", self.describe(ty));
-        if ty.bits() == 32 {
-            return Ok(value);
-        }
-        self.convert(value, if ty.is_signed() { Scalar::I32 } else { Scalar::U32 })
-    }
-
     #[inline]
     pub fn load(&mut self, place: Value) -> Result<Value> {
         let ty = self.load_result(place)?;
@@ -183,6 +116,30 @@ impl Module {
 
     pub fn call(&mut self, function: FunctionId, args: &[Value]) -> Result<Value> {
         self.emit(Op::Call, Type::VOID, args, function.0.into())
+    }
+
+    /// Makes a call in which locals stand in for the places that `copied_as` gives a passing, and
+    /// stores them there afterwards.
+    pub fn call_with_copies(
+        &mut self,
+        given: &[Value],
+        copied_as: impl Fn(&Self, usize) -> Option<Passing>,
+        call: impl FnOnce(&mut Self, &[Value]) -> Result<Value>,
+    ) -> Result<Value> {
+        let mut args = given.to_vec();
+        for (index, arg) in args.iter_mut().enumerate() {
+            let Some(passing) = copied_as(self, index) else { continue };
+            let copy = self.add_local(Name::NONE, self.ty(*arg));
+            if passing == Passing::Reference {
+                self.load(*arg).and_then(|value| self.store(copy, value))?;
+            }
+            *arg = copy;
+        }
+        let result = call(self, &args)?;
+        for (&place, &copy) in given.iter().zip(&args).filter(|(place, copy)| place != copy) {
+            self.load(copy).and_then(|value| self.store(place, value))?;
+        }
+        Ok(result)
     }
 
     pub fn open_if(&mut self, condition: Value, negated: bool) -> Result<Value> {
@@ -248,55 +205,6 @@ impl Module {
         let (inst, mut args) = (self[value], self.args(value).to_vec());
         args[0] = first;
         self.push(inst.op, inst.ty, &args, inst.immediate)
-    }
-
-    /// It is asked for at each use, so a long search is made only once.
-    pub fn find_builtin(
-        &mut self,
-        builtin: Builtin,
-        storage: Storage,
-        ty: Option<Type>,
-    ) -> Option<Value> {
-        const NEAR: usize = 256;
-        let is_it = |global: &Global| {
-            global.varying.builtin == Some(builtin)
-                && global.storage == storage
-                && ty.is_none_or(|ty| self.ty(global.value) == ty)
-        };
-        let mut known = self.far_builtins.iter().filter_map(|&index| self.globals.get(index));
-        if let Some(global) = known.find(|global| is_it(global)) {
-            return Some(global.value);
-        }
-        let index = self.globals.iter().position(is_it)?;
-        self.far_builtins.extend((index > NEAR).then_some(index));
-        Some(self.globals[index].value)
-    }
-
-    /// The input for a built-in, declared if the module does not have it in GLSL's type.
-    pub fn builtin_input(&mut self, builtin: Builtin) -> Value {
-        let ty = builtin.row().ty;
-        if let Some(input) = self.find_builtin(builtin, Storage::Input, Some(ty)) {
-            return input;
-        }
-        let varying = Varying { builtin: Some(builtin), ..Varying::default() };
-        self.add_global(
-            Name::NONE,
-            ty,
-            Global { storage: Storage::Input, varying, ..Global::default() },
-        )
-    }
-
-    pub fn load_builtin(&mut self, builtin: Builtin) -> Result<Value> {
-        let input = self.builtin_input(builtin);
-        self.load(input)
-    }
-
-    /// The built-in that a value is a load of, under any casts of its sign.
-    pub fn loaded_builtin(&self, mut value: Value) -> Option<Builtin> {
-        while self[value].op == Op::Bitcast && self.ty(value).is_integer() {
-            value = self.arg(value, 0);
-        }
-        (self[value].op == Op::Load).then(|| self.as_global(self.arg(value, 0)))??.varying.builtin
     }
 
     /// The operand is a place that the instruction may write.

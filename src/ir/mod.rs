@@ -6,6 +6,8 @@
 //! [`validate`] lists the rules.
 
 mod builtin;
+mod builtin_inputs;
+mod casts;
 mod compact;
 mod composite;
 mod constant;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Effect, Module, Name, Op, Passing, Storage, Type, Value};
+use super::{Effect, Module, Op, Passing, Storage, Type, Value};
 use crate::error::{Result, ensure, refuse};
 use crate::stage::Stages;
 
@@ -159,22 +159,12 @@ impl Module {
     /// Passes rewrite loads and stores of most memory and would not see into the helper, so a local
     /// stands in for such a place.
     fn emit_helper_call(&mut self, op: Op, index: u64, given: &[Value]) -> Result<Value> {
-        let mut args = given.to_vec();
-        for (number, arg) in args.iter_mut().enumerate() {
-            if self[*arg].op.is_place() && !self.is_own_variable(*arg) {
-                let copy = self.add_local(Name::NONE, self.ty(*arg));
-                let signature = self.user_helpers[index as usize].signature();
-                if signature.is_some_and(|it| it.params[number].1 == Passing::Reference) {
-                    self.load(*arg).and_then(|value| self.store(copy, value))?;
-                }
-                *arg = copy;
-            }
-        }
-        let call = self.emit(op, Type::VOID, &args, index)?;
-        for (&place, &copy) in given.iter().zip(&args).filter(|(place, copy)| place != copy) {
-            self.load(copy).and_then(|value| self.store(place, value))?;
-        }
-        Ok(call)
+        let copied_as = |m: &Self, number: usize| {
+            let signature = m.user_helpers[index as usize].signature();
+            let is_copied = m[given[number]].op.is_place() && !m.is_own_variable(given[number]);
+            is_copied.then(|| signature.map_or(Passing::Out, |it| it.params[number].1))
+        };
+        self.call_with_copies(given, copied_as, |m, args| m.emit(op, Type::VOID, args, index))
     }
 
     fn is_own_variable(&self, place: Value) -> bool {

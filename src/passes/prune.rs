@@ -1,8 +1,6 @@
 //! Drops what has no effect, counts the uses of the rest, and sums up what each function does.
 
-use smallvec::SmallVec;
-
-use crate::ir::{Effect, Effects, Flags, FunctionId, Module, Op, Usage, Value};
+use crate::ir::{Effect, Effects, Few, Flags, FunctionId, Module, Op, Usage, Value};
 
 /// Returns whether a call was dropped, which may leave a function unreachable.
 pub(super) fn run(m: &mut Module, usage: &mut Usage) -> bool {
@@ -30,7 +28,7 @@ struct Sweep {
     effects: Effects,
     dropped_call: bool,
     /// The `If`s that have lost their first arm.
-    turned: SmallVec<[Value; 4]>,
+    turned: Few<Value>,
     /// The outermost loop around the instruction, and how far back its reads have been marked.
     in_loop: Option<(Value, usize)>,
 }
@@ -41,7 +39,7 @@ impl Sweep {
             is_called: m.entries.len() > 1 || m.order.last() != Some(&function),
             effects: Effects::empty(),
             dropped_call: false,
-            turned: SmallVec::new(),
+            turned: Few::new(),
             in_loop: None,
         }
     }

@@ -20,3 +20,4 @@ mod reflection;
 mod strings;
 mod text;
 mod translator;
+mod unreachable;

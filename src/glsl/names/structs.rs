@@ -1,5 +1,9 @@
 //! Names for types and for their members.
 
+use std::iter::successors;
+
+use rustc_hash::FxHashMap;
+
 use super::{Draft, Names};
 use crate::fnv::hash_of;
 use crate::glsl::reserved::{self, Reserved};
@@ -33,6 +37,10 @@ impl Names {
         let hash = |name: &str| hash_of(name.as_bytes());
         let struct_in =
             |slot: usize| Some(m.innermost(m.members[slot].ty)).filter(|&it| m.is_struct(it));
+        let mut renamed = FxHashMap::default();
+        let latest = |renamed: &FxHashMap<Span, Span>, name| {
+            successors(Some(name), |name| renamed.get(name).copied()).last().unwrap_or(name)
+        };
         for shape in m.types.keys() {
             let Shape::Struct { members, .. } = *shape else { continue };
             let is_at_risk = members.range().skip(1).any(|slot| struct_in(slot).is_some());
@@ -42,16 +50,18 @@ impl Names {
             self.siblings.clear();
             for slot in members.range() {
                 while let Some(index) = struct_in(slot).and_then(Type::interned)
-                    && let old = self.types[index]
+                    && let old = latest(&renamed, self.types[index])
                     && self.siblings.contains(&hash(self.text(old)))
                 {
                     let draft = self.draft("");
                     self.pool.extend_from_within(old.range());
-                    let new = self.claim(draft);
-                    self.types.iter_mut().filter(|it| **it == old).for_each(|it| *it = new);
+                    renamed.insert(old, self.claim(draft));
                 }
                 self.siblings.insert(hash(self.member(slot)));
             }
+        }
+        if !renamed.is_empty() {
+            self.types.iter_mut().for_each(|name| *name = latest(&renamed, *name));
         }
     }
 

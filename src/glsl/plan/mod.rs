@@ -6,6 +6,7 @@ mod folding;
 mod forms;
 mod naming;
 mod sizes;
+mod slots;
 
 pub(super) use declarations::LARGEST_ZEROED;
 
@@ -78,7 +79,7 @@ pub(super) struct Planner {
     /// values become copies.
     pub selects_copied_booleans: bool,
     is_for_glslang: bool,
-    slots: Table<folding::Slot>,
+    slots: Table<slots::Slot>,
     open_loops: Vec<(u32, u32)>,
     /// Where the innermost of those starts, or 0.
     loop_start: u32,

@@ -1,10 +1,8 @@
 //! The rules for one instruction, which also give the type of its result.
 
 use crate::error::{Result, ensure, refuse};
-use crate::ir::op::Signature;
 use crate::ir::{
-    Builtin, FunctionId, Image, ImageKind, Lanes, Length, Module, Op, Operand, Passing, Scalar,
-    Shape, Space, Storage, Type, Value,
+    FunctionId, Image, ImageKind, Lanes, Length, Module, Op, Passing, Scalar, Shape, Type, Value,
 };
 
 impl Module {
@@ -27,50 +25,12 @@ impl Module {
         }
     }
 
-    /// Most operations take two values of one type, or a vector and a scalar.
-    #[inline(always)]
-    pub fn usual_result(&self, op: Op, [left, right]: [Value; 2]) -> Option<Type> {
-        use Operand::{Same, Spread};
-        let (signature, left, right) = (op.row().signature.as_ref()?, &self[left], &self[right]);
-        let fits = match signature.operands {
-            [Same | Spread, Spread] => right.ty == left.ty || right.ty == left.ty.component(),
-            [Same, Same] => right.ty == left.ty,
-            _ => false,
-        };
-        let are_values = !left.op.is_place() && !right.op.is_place();
-        (fits && are_values && signature.class.has(left.ty)).then(|| match signature.result {
-            Same => left.ty,
-            other => other.resolve(left.ty),
-        })
-    }
-
     #[inline]
     pub fn value_type(&self, value: Value) -> Result<Type> {
         let inst = &self[value];
         ensure!(!inst.op.is_place(), "a place where a value is needed");
         ensure!(inst.ty != Type::VOID, "an instruction without a result is used as a value");
         Ok(inst.ty)
-    }
-
-    #[inline]
-    pub fn place_type(&self, place: Value) -> Result<Type> {
-        ensure!(self[place].op.is_place(), "a value where a place is needed");
-        ensure!(self[place].op != Op::Register, "a register can only be read and written");
-        Ok(self.ty(place))
-    }
-
-    #[inline]
-    pub(super) fn writable_type(&self, place: Value) -> Result<Type> {
-        let ty = self.place_type(place)?;
-        self.check_guest_write(place)?;
-        if let Some(global) = self.global_of(place).filter(|global| global.storage.is_read_only()) {
-            let subject = match global.storage {
-                Storage::Input if !self[global.value].name.is_some() => "an input".into(),
-                _ => self.describe_global(global),
-            };
-            refuse!(Invalid, "a write to {subject}, which can only be read");
-        }
-        Ok(ty)
     }
 
     #[inline]
@@ -87,142 +47,6 @@ impl Module {
     #[inline]
     pub(super) fn expect_value(&self, value: Value, wanted: Type) -> Result<()> {
         self.expect_type(self.value_type(value)?, wanted)
-    }
-
-    #[inline(never)]
-    fn tabled_result(&self, op: Op, signature: &Signature, args: &[Value]) -> Result<Type> {
-        let Signature { class, operands, result } = *signature;
-        let name = op.row().name;
-        ensure!(args.len() == operands.len(), "{name} takes {} operands", operands.len());
-        let mut generic = args.first().map_or(Type::VOID, |&first| self.ty(first));
-        if operands.first() == Some(&Operand::Spread) && generic.is_scalar() {
-            generic = self.ty(args[args.len() - 1]);
-        }
-        ensure!(class.scalars == 0 || class.has(generic), "{name} of {}", self.describe(generic));
-        for (&operand, &arg) in operands.iter().zip(args) {
-            let found = match operand {
-                Operand::Same => self.value_type(arg)?,
-                Operand::Spread if self.value_type(arg)? == generic.component() => generic,
-                Operand::Counts => self.value_type(arg)?.with_sign(true),
-                Operand::Out | Operand::OutInts => {
-                    self.check_not_guest(arg)?;
-                    self.memory_type(self.writable_type(arg)?, arg)?
-                }
-                Operand::Atomic => self.atomic_type(arg)?,
-                Operand::Interpolant => {
-                    let is_input = self.global_of(arg).is_some_and(|global| {
-                        global.storage == Storage::Input
-                            && global.varying.builtin != Some(Builtin::FragCoord)
-                    });
-                    ensure!(
-                        is_input || self[self.root(arg)].op == Op::Param,
-                        "{name} needs an input that is interpolated"
-                    );
-                    self.place_type(arg)?
-                }
-                Operand::Constant(_) => {
-                    ensure!(self[arg].is_constant(), "{name} needs a constant");
-                    self.ty(arg)
-                }
-                _ => self.value_type(arg)?,
-            };
-            self.expect_type(found, operand.resolve(generic))?;
-        }
-        if let [.., Operand::Spread, Operand::Spread] | [Operand::Spread, Operand::Spread, _] =
-            operands
-            && args.len() == 3
-        {
-            self.expect_type(
-                self.ty(args[1]),
-                self.ty(args[if operands[0] == Operand::Spread { 0 } else { 2 }]),
-            )?;
-        }
-        if (Op::ClusteredAdd..=Op::ClusteredXor).contains(&op) {
-            let is_power = self.literal_bits(args[1]).is_none_or(u64::is_power_of_two);
-            ensure!(is_power, "a cluster's size must be a power of two");
-        }
-        if (Op::AddRounded..=Op::PackHalves).contains(&op) {
-            self.check_rounding(args[args.len() - 1])?;
-        }
-        Ok(result.resolve(generic))
-    }
-
-    fn atomic_type(&self, place: Value) -> Result<Type> {
-        let shared = match self.storage_of(place) {
-            _ if self[place].op == Op::Texel => true,
-            _ if self[place].op == Op::Bytes => {
-                let bytes = self.bytes(place);
-                ensure!(bytes.narrow.is_none(), "an atomic on less than a word");
-                !matches!(bytes.space, Space::Constant | Space::Local)
-            }
-            Some(storage) => {
-                matches!(storage, Storage::StorageBuffer | Storage::Shared | Storage::Counter)
-            }
-            None => matches!(self[self.root(place)].op, Op::Deref | Op::Param),
-        };
-        ensure!(shared, "an atomic on memory that no other invocation can reach");
-        ensure!(self.ty(place).is_scalar(), "an atomic on {}", self.describe(self.ty(place)));
-        self.place_type(place)
-    }
-
-    /// Checks that a place can be loaded or stored whole.
-    #[inline]
-    pub(super) fn memory_type(&self, ty: Type, place: Value) -> Result<Type> {
-        ensure!(self[place].op != Op::Texel, "only an atomic can use a texel's place");
-        if !ty.is_numeric() {
-            let traits = self.traits(ty);
-            ensure!(
-                !traits.opaque && !traits.runtime_sized,
-                "{} cannot be a value",
-                self.describe(ty)
-            );
-        }
-        Ok(ty)
-    }
-
-    /// The type that one index of a path leads to.
-    #[inline]
-    pub fn step_type(&self, ty: Type, index: Value) -> Result<Type> {
-        let index_type = self.value_type(index)?;
-        ensure!(
-            index_type == Type::INT || index_type == Type::UINT,
-            "an index of {}",
-            self.describe(index_type)
-        );
-        match self.literal_bits(index) {
-            Some(bits) => self.part_type(ty, bits as u32),
-            None if self.is_struct(ty) => refuse!(Invalid, "a struct's index is not a literal"),
-            None => self.part_type(ty, 0),
-        }
-    }
-
-    #[inline(always)]
-    pub fn load_result(&self, place: Value) -> Result<Type> {
-        match &self[place] {
-            inst if inst.is_plain_place() => Ok(inst.ty),
-            _ => self.rare_load_result(place),
-        }
-    }
-
-    #[inline(never)]
-    fn rare_load_result(&self, place: Value) -> Result<Type> {
-        self.memory_type(self.place_type(place)?, place)
-    }
-
-    #[inline(always)]
-    pub fn check_store(&self, place: Value, value: Value) -> Result<()> {
-        let (target, stored) = (&self[place], &self[value]);
-        let is_usual = target.is_plain_place()
-            && stored.ty == target.ty
-            && !stored.op.is_place()
-            && (target.op == Op::Local
-                || !self.storage_of(place).is_some_and(Storage::is_read_only));
-        if is_usual { Ok(()) } else { self.check_rare_store(place, value) }
-    }
-
-    #[inline(never)]
-    fn check_rare_store(&self, place: Value, value: Value) -> Result<()> {
-        self.expect_value(value, self.memory_type(self.writable_type(place)?, place)?)
     }
 
     #[inline]

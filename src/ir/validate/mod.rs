@@ -28,6 +28,8 @@
 mod calls;
 mod guest;
 mod instruction;
+mod places;
+mod signatures;
 mod structure;
 #[cfg(test)]
 mod tests;

@@ -52,6 +52,15 @@ impl Module {
         })
     }
 
+    /// The other varyings that have their locations and addresses from the same range.
+    fn rivals(&self, global: &Global) -> impl Iterator<Item = &Global> {
+        self.globals.iter().filter(|other| {
+            other.value != global.value
+                && other.storage.is_varying()
+                && other.attribute_space() == global.attribute_space()
+        })
+    }
+
     /// Checks an address against those of the varyings that were checked before.
     pub fn check_attribute_address(&self, varying: Value, stage: Stage) -> Result<()> {
         let Some(global) = self.as_global(varying) else { return Ok(()) };
@@ -67,13 +76,8 @@ impl Module {
             self.describe(ty)
         );
         ensure!(address % 4 == 0 && address < 1 << 30, "{address:#x} is no address of a word");
-        let is_rival = |other: &&Global| {
-            other.value != varying
-                && other.storage.is_varying()
-                && other.attribute_space() == global.attribute_space()
-        };
         let own = Vec::from_iter(self.attribute_words(global, stage).map(|word| word.address));
-        for other in self.globals.iter().filter(is_rival) {
+        for other in self.rivals(global) {
             let shared = self
                 .attribute_words(other, stage)
                 .find(|word| own.binary_search(&word.address).is_ok());
@@ -164,13 +168,7 @@ impl Module {
             ])
         };
         let Some([locations, components]) = span(global) else { return Ok(()) };
-        let is_rival = |other: &&Global| {
-            other.value != varying
-                && other.storage.is_varying()
-                && other.attribute_space() == global.attribute_space()
-                && other.varying.index == global.varying.index
-        };
-        for other in self.globals.iter().filter(is_rival) {
+        for other in self.rivals(global).filter(|it| it.varying.index == global.varying.index) {
             let meets = |a: &std::ops::Range<u32>, b: &std::ops::Range<u32>| {
                 a.start < b.end && b.start < a.end
             };

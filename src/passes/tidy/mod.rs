@@ -32,8 +32,8 @@ enum Open {
 struct Kept {
     /// Its place in the new code.
     start: usize,
-    /// It is past its first arm.
-    is_divided: bool,
+    /// It has an `Else` or a default, so one of its arms runs.
+    is_total: bool,
     /// A `Break`, or the end of an `If`'s first arm, leads to what follows it.
     is_left: bool,
 }
@@ -196,7 +196,7 @@ impl Tidy<'_> {
         }
         if op.opens_construct() {
             self.loops_begun += u32::from(op == Op::Loop);
-            let kept = Kept { start: m.code.len(), is_divided: false, is_left: false };
+            let kept = Kept { start: m.code.len(), is_total: false, is_left: false };
             self.scratch.open.push(Open::Kept(kept));
             self.scratch.scopes.pass(m, value);
             return Ok(Edit::Keep);
@@ -212,7 +212,8 @@ impl Tidy<'_> {
             return self.close(m, value, kept, is_reached);
         }
         let is_left = kept.is_left || op == Op::Else && is_reached;
-        self.scratch.open.push(Open::Kept(Kept { is_divided: true, is_left, ..kept }));
+        let is_total = kept.is_total || op == Op::Else || op == Op::Case && m[value].immediate == 1;
+        self.scratch.open.push(Open::Kept(Kept { is_total, is_left, ..kept }));
         Ok(Edit::Keep)
     }
 
@@ -221,8 +222,7 @@ impl Tidy<'_> {
         let runs_out = match op {
             Op::Loop => false,
             Op::Block => is_reached,
-            Op::If => is_reached || !kept.is_divided,
-            _ => true,
+            _ => is_reached || !kept.is_total,
         };
         self.unreachable_depth = (!runs_out && !kept.is_left).then_some(0);
         if op != Op::If {
@@ -232,7 +232,7 @@ impl Tidy<'_> {
             self.learn(m.arg(store, 0), store, true);
             return Ok(Edit::Drop);
         }
-        if let (false, &[construct, .., last]) = (kept.is_divided, &m.code[start..])
+        if let (false, &[construct, .., last]) = (kept.is_total, &m.code[start..])
             && m[last].op.row().effect == Effect::Leaves
         {
             self.learn(m.arg(construct, 0), end, m[construct].flags.contains(Flags::NEGATED));

@@ -1,6 +1,5 @@
 //! What the passes share that put one kind of scalar in the place of another.
 
-use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::ir::{Flags, Inst, Length, Member, Module, Op, Shape, Type, Value};
 use crate::passes::Context;
@@ -90,22 +89,9 @@ pub(in crate::passes) fn live_operands(context: &Context<'_>) -> Vec<Value> {
 
 /// Fixes the specialisation constants that a constant follows from at their present values.
 pub(in crate::passes) fn freeze(context: &mut Context<'_>, constant: Value, missing: &str) {
-    let mut pending = vec![constant];
-    while let Some(constant) = pending.pop().filter(|_| context.host.is_vulkan()) {
-        let inst = context.m[constant];
-        if inst.is_literal() || inst.flags.contains(Flags::FROZEN) {
-            continue;
-        }
-        context.m[constant].flags |= Flags::FROZEN;
-        pending.extend(context.m.args(constant));
-        if inst.op == Op::Specialization {
-            let message = format!(
-                "specialisation constant {} needs {missing}, which the host lacks, so only the \
-                 request can set it",
-                inst.immediate
-            );
-            context.report(Code::SpecializationFrozen, message);
-        }
+    if context.host.is_vulkan() {
+        let reason = format!("needs {missing}, which the host lacks");
+        crate::passes::freeze::fix(context, vec![constant], &reason);
     }
 }
 

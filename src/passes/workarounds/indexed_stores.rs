@@ -2,13 +2,12 @@
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Module, Name, Op, Passing, Type, Value};
+use crate::ir::{Edit, Module, Op, Type, Value};
 use crate::passes::constant_indices;
 
 pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
     let m = &*context.m;
-    let picks_numbers = |place| m[place].op == Op::Access && has_chosen_part(m, place);
-    if !m.has_computed_indices || !context.landmarks().any(picks_numbers) {
+    if !m.has_computed_indices || !context.landmarks().any(|place| has_chosen_part(m, place)) {
         return Ok(());
     }
     if context.m.order.len() > 1 {
@@ -28,29 +27,15 @@ pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
 
 /// A local stands in for an argument that is a part of a vector, and is stored there after the call.
 fn copy_components(m: &mut Module, call: Value) -> Result<Edit> {
-    if m[call].op != Op::Call {
+    let is_at_risk = |m: &Module, arg: Value| m.ty(arg).is_scalar() && has_chosen_part(m, arg);
+    if m[call].op != Op::Call || !m.args(call).iter().any(|&arg| is_at_risk(m, arg)) {
         return Ok(Edit::Keep);
     }
-    let mut copies = Vec::new();
-    for number in 0..m.args(call).len() {
-        let place = m.arg(call, number);
-        if m[place].op == Op::Access && m.ty(place).is_scalar() && has_chosen_part(m, place) {
-            let copy = m.add_local(Name::NONE, m.ty(place));
-            if m[m.params(m.callee(call))[number]].passing() == Passing::Reference {
-                m.load(place).and_then(|value| m.store(copy, value))?;
-            }
-            m.set_arg(call, number, copy);
-            copies.push((place, copy));
-        }
-    }
-    if copies.is_empty() {
-        return Ok(Edit::Keep);
-    }
-    m.code.push(call);
-    for (place, copy) in copies {
-        m.load(copy).and_then(|value| m.store(place, value))?;
-    }
-    Ok(Edit::Drop)
+    let (given, callee) = (m.args(call).to_vec(), m.callee(call));
+    let copied_as = |m: &Module, index: usize| {
+        m.passing_of(call, index).filter(|_| is_at_risk(m, given[index]))
+    };
+    m.call_with_copies(&given, copied_as, |m, args| m.call(callee, args)).map(Edit::Replace)
 }
 
 /// A run-time index chooses a component or a column on the way to the place.
@@ -58,5 +43,5 @@ fn has_chosen_part(m: &Module, place: Value) -> bool {
     let is_chosen = |(holder, index): (Type, Value)| {
         (holder.is_vector() || holder.is_matrix()) && !m[index].is_literal()
     };
-    m.steps(place).any(is_chosen)
+    m[place].op == Op::Access && m.steps(place).any(is_chosen)
 }

@@ -4,7 +4,7 @@
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Cursor, Edit, Global, Lanes, Layout, LayoutId, Module, Name, Op, Type, Value};
+use crate::ir::{Cursor, Edit, Global, Lanes, Layout, LayoutId, Module, Op, Type, Value};
 use crate::passes::{constant_indices, whole_copies};
 
 /// What is larger is still copied whole.
@@ -53,16 +53,9 @@ fn store_members(context: &mut Context<'_>) -> Result<()> {
     if structs.is_empty() || !m.all_code().any(|value| applies(m, value)) {
         return Ok(());
     }
-    context.rewrite(|m, value| {
-        if !applies(m, value) {
-            return Ok(Edit::Keep);
-        }
-        let whole = m.add_local(Name::NONE, m.ty(value));
-        for index in 0..m.args(value).len() {
-            let member = m.part(whole, index as u32)?;
-            m.store(member, m.arg(value, index))?;
-        }
-        m.load(whole).map(Edit::Replace)
+    context.rewrite(|m, value| match applies(m, value) {
+        true => m.construct_by_stores(value).map(Edit::Replace),
+        false => Ok(Edit::Keep),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Length, Module, Name, Op, Shape, Type, Value};
+use crate::ir::{Edit, Length, Module, Op, Shape, Type, Value};
 
 fn has_any(m: &Module) -> bool {
     m.types.keys().any(|shape| matches!(shape, Shape::Array { length: Length::Fixed(1), .. }))
@@ -15,9 +15,7 @@ pub(super) fn store_rows(context: &mut Context<'_>) -> Result<()> {
     }
     context.rewrite(|m, value| match (m[value].op, m.args(value)) {
         (Op::Construct, &[row]) if m.as_array(m.ty(value)).and(m.as_array(m.ty(row))).is_some() => {
-            let rows = m.add_local(Name::NONE, m.ty(value));
-            m.part(rows, 0).and_then(|first| m.store(first, row))?;
-            m.load(rows).map(Edit::Replace)
+            m.construct_by_stores(value).map(Edit::Replace)
         }
         _ => Ok(Edit::Keep),
     })
