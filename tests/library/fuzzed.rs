@@ -218,13 +218,21 @@ fn only_a_fragment_shader_has_input_attachments() {
 
 #[test]
 fn a_members_offset_must_be_one_that_glsl_can_spell() {
-    let source = "#version 450
-        layout(binding = 0) buffer B { layout(offset = 64) uint words[]; };
-        void main() { words[0] = 1; }";
-    let mut words = Spirv::glsl(Stage::Compute, source).words;
-    let at = words.windows(2).position(|it| it == [spirv::Decoration::Offset as u32, 64]);
-    words[at.unwrap() + 1] = 1 << 31;
-    assert_refused(Target::Vulkan, &bytes(&words), "offset 2147483648, past GLSL's");
+    let bound = "layout(binding = 0) buffer B { layout(offset = 64) uint words[]; } b;";
+    let addressed = "layout(buffer_reference) buffer B { layout(offset = 64) uint words[]; };
+        layout(push_constant) uniform Push { B b; };";
+    for block in [bound, addressed] {
+        let source = format!(
+            "#version 450
+            #extension GL_EXT_buffer_reference : require
+            {block}
+            void main() {{ b.words[0] = 1; }}"
+        );
+        let mut words = Spirv::glsl(Stage::Compute, &source).words;
+        let at = words.windows(2).position(|it| it == [spirv::Decoration::Offset as u32, 64]);
+        words[at.unwrap() + 1] = 1 << 31;
+        assert_refused(Target::Vulkan, &bytes(&words), "offset 2147483648, past GLSL's");
+    }
 }
 
 #[test]

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use crate::error::{Result, error};
-use crate::ir::{Global, Module, Storage, Type};
+use crate::error::{Result, error, refuse};
+use crate::ir::{Global, LayoutId, Module, Storage, Type};
 use crate::passes::Context;
 use crate::passes::bindings::VULKAN_LIMITS;
 
 /// glslang keeps these in a few bits each.
 const ATTACHMENTS: u32 = 255;
 const LOCATIONS: u32 = 4095;
+const OFFSETS: u32 = 1 << 31;
 /// No driver has a larger buffer of counters.
 const COUNTER_BYTES: u32 = 1 << 16;
 
@@ -56,10 +57,18 @@ pub(super) fn check(context: &Context<'_>) -> Result<()> {
                 claims.push(Claim { buffer, range, global });
             }
             (storage, _) if storage.is_block() => {
-                let last = m.fields_of(global.layout).iter().map(|field| field.offset).max();
-                below("a member at offset", last.unwrap_or(0), 1 << 31)?;
+                below("a member at offset", last_offset(m, global.layout), OFFSETS)?;
             }
             _ => {}
+        }
+    }
+    for pointee in &m.pointees {
+        if let offset @ OFFSETS.. = last_offset(m, pointee.layout) {
+            let ty = m.describe(pointee.ty);
+            refuse!(
+                Limit,
+                "the addressed {ty} has a member at offset {offset}, past GLSL's {OFFSETS}"
+            );
         }
     }
     claims.sort_by_key(|claim| (claim.buffer, claim.range.start));
@@ -68,6 +77,10 @@ pub(super) fn check(context: &Context<'_>) -> Result<()> {
     let [other, name] = [first, second].map(|claim| m.describe_global(claim.global));
     let (what, at) = (second.buffer.map_or("location", |_| "offset"), second.range.start);
     Err(m.blame(second.global.value, error!(Invalid, "{name} overlaps {other} at {what} {at}")))
+}
+
+fn last_offset(m: &Module, block: LayoutId) -> u32 {
+    m.fields_of(block).iter().map(|field| field.offset).max().unwrap_or(0)
 }
 
 /// One for each element and member, a matrix too.
