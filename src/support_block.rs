@@ -1,6 +1,7 @@
 //! The uniform block of values that change too often to be compiled in. One list gives its
 //! members in the IR, and so in the text and the reflection, and the Rust value for its bytes.
 
+use crate::Setting;
 use crate::Stage;
 use crate::error::Result;
 use crate::ir::{Global, Length, Member, Module, Packing, Role, Storage, Type, Value};
@@ -151,6 +152,14 @@ impl Support {
             None => declare(m)?,
         };
         m.part(block, self as u32)
+    }
+
+    /// A float of the state, which is either compiled in or in this member.
+    pub fn load_unless_fixed(self, m: &mut Module, setting: Setting<f32>) -> Result<Value> {
+        match setting {
+            Setting::Fixed(number) => Ok(m.float(number)),
+            Setting::InBlock => self.load(m),
+        }
     }
 
     pub fn load(self, m: &mut Module) -> Result<Value> {

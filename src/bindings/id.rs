@@ -248,7 +248,7 @@ impl ResourceId {
 /// For two declarations of one texture, image or sampler.
 fn can_share_binding(m: &Module, target: Target, a: &Global, b: &Global) -> bool {
     let descriptor = |global: &Global| {
-        let image = m.as_image(m.innermost(m.ty(global.value)));
+        let image = m.image_in(global);
         (image.map(|it| (it.kind, it.dim == Dim::Buffer)), m.element_count(m.ty(global.value)))
     };
     let is_declared = a.role == Role::Declared && b.role == Role::Declared;

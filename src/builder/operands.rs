@@ -3,18 +3,7 @@
 use super::State;
 use super::handles::{Given, Handle, Operand};
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{self, Op, Scalar, Type};
-
-const HALF_INFINITY: u32 = 0x7c00;
-
-/// The bits of the nearest half. A driver's own conversion may round towards zero.
-fn nearest_half(number: f64) -> u32 {
-    let exponent = ((number.abs().to_bits() >> 52) as i32 - 1023).clamp(-14, 16);
-    let steps = (number.abs() * 2f64.powi(10 - exponent)).round_ties_even();
-    let magnitude = (((exponent + 14) as u32) << 10).saturating_add(steps as u32);
-    let magnitude = if number.is_nan() { 0x7e00 } else { magnitude.min(HALF_INFINITY) };
-    magnitude | u32::from(number.is_sign_negative()) << 15
-}
+use crate::ir::{self, HALF_INFINITY, Op, Scalar, Type, nearest_half};
 
 impl State {
     #[inline]

@@ -67,4 +67,12 @@ impl Module {
         }
         self.convert(value, if ty.is_signed() { Scalar::I32 } else { Scalar::U32 })
     }
+
+    /// In SPIR-V it is `OpUConvert`, which constants may use only from version 1.4.
+    pub fn resizes_unsigned(&self, value: Value) -> bool {
+        self[value].op == Op::Convert && {
+            let (from, to) = (self.ty(self.arg(value, 0)), self.ty(value));
+            from.is_integer() && !from.is_signed() && to.is_integer() && from.bits() != to.bits()
+        }
+    }
 }

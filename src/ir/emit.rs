@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Effect, Flags, FunctionId, Module, Name, Op, Operand, Passing, Scalar, Type, Value};
+use super::{Flags, FunctionId, Module, Name, Op, Operand, Passing, Scalar, Type, Value};
 use crate::error::{Result, ensure};
 
 impl Module {
@@ -205,39 +205,5 @@ impl Module {
         let (inst, mut args) = (self[value], self.args(value).to_vec());
         args[0] = first;
         self.push(inst.op, inst.ty, &args, inst.immediate)
-    }
-
-    /// The operand is a place that the instruction may write.
-    #[inline]
-    pub fn writes_arg(&self, value: Value, index: usize) -> bool {
-        match self[value].op {
-            _ if !self[self.arg(value, index)].op.is_place() => false,
-            Op::Load => false,
-            Op::Store => true,
-            Op::Call => self[self.params(self.callee(value))[index]].passing() != Passing::In,
-            Op::CallHelper => true,
-            Op::ImageStore => index == 0,
-            op if op.is_texture() => index != 0,
-            op => op.row().effect == Effect::Writes,
-        }
-    }
-
-    /// In SPIR-V it is `OpUConvert`, which constants may use only from version 1.4.
-    pub fn resizes_unsigned(&self, value: Value) -> bool {
-        self[value].op == Op::Convert && {
-            let (from, to) = (self.ty(self.arg(value, 0)), self.ty(value));
-            from.is_integer() && !from.is_signed() && to.is_integer() && from.bits() != to.bits()
-        }
-    }
-
-    /// Whatever can add more than a few instructions for one of the source calls this as it goes.
-    #[inline]
-    pub fn check_size(&self) -> Result<()> {
-        let members = self.members.len() + self.fields.len() + self.member_varyings.len();
-        self.allowance.check_instructions(self.insts.len())?;
-        self.allowance.check_parts(self.operands.len(), "operands")?;
-        self.allowance
-            .check_parts(members.max(self.declared_members), "members of structs and blocks")?;
-        self.allowance.check_bytes(self.strings.len(), "bytes of names")
     }
 }

@@ -145,3 +145,14 @@ impl Entry {
         }
     }
 }
+
+impl Modes {
+    /// What an evaluation shader with these modes hands on.
+    pub fn tessellated_primitive(&self) -> Primitive {
+        match self.input {
+            _ if self.flags.contains(ModeFlags::POINT_MODE) => Primitive::Points,
+            Some(Primitive::Isolines) => Primitive::Lines,
+            _ => Primitive::Triangles,
+        }
+    }
+}

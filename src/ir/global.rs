@@ -2,6 +2,7 @@
 
 mod passed;
 pub(crate) mod passthrough;
+pub(crate) mod varyings;
 pub(crate) mod words;
 
 use bitflags::bitflags;

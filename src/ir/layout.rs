@@ -166,6 +166,14 @@ impl Module {
         };
         (self.add_layout(layout), extent)
     }
+
+    /// The layout inside any arrays.
+    pub fn innermost_layout(&self, mut layout: LayoutId) -> LayoutId {
+        while let Layout::Array { element, .. } = self.layout(layout) {
+            layout = element;
+        }
+        layout
+    }
 }
 
 /// A position inside a buffer: a type, its layout, and how far apart a vector's components are.

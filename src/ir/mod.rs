@@ -5,6 +5,7 @@
 //! from its instruction to the end of its arm; whatever crosses a join lives in a variable.
 //! [`validate`] lists the rules.
 
+pub(crate) mod bounds;
 mod builtin;
 mod builtin_inputs;
 mod casts;
@@ -13,6 +14,7 @@ mod composite;
 mod constant;
 mod emit;
 mod entry;
+mod evaluate;
 pub(crate) mod global;
 mod guest;
 mod handle;
@@ -35,9 +37,10 @@ pub(crate) mod validate;
 pub(crate) use builtin::Builtin;
 pub(crate) use compact::SpareArrays;
 pub(crate) use composite::Lanes;
-pub(crate) use constant::{fold_integers, half_to_f32, sign_extend};
+pub(crate) use constant::{HALF_INFINITY, half_to_f32, nearest_half, sign_extend};
 pub(crate) use entry::{DepthTest, DerivativeGroup, Entry, Interlock, ModeFlags, Modes};
 pub use entry::{Primitive, Spacing, Winding};
+pub(crate) use evaluate::fold_integers;
 pub use global::Binding;
 pub(crate) use global::{Bank, Global, Memory, Qualifiers, Role, Semantic, Storage, Varying};
 pub use guest::Rounding;

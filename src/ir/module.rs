@@ -161,8 +161,8 @@ module! {
         flags_seen: Flags,
         /// The same for a place with an index that is no literal.
         has_computed_indices: bool,
-        /// An instruction has got another operation since its uses were counted.
-        has_new_operations: bool,
+        /// An operation, or the order of the functions, has changed since `prune` saw the code.
+        needs_recount: bool,
     }
 }
 
@@ -218,7 +218,7 @@ impl Module {
 
     pub fn set_op(&mut self, value: Value, op: Op) {
         self.note_op(op);
-        self.has_new_operations = true;
+        self.needs_recount = true;
         self[value].op = op;
     }
 
@@ -397,6 +397,17 @@ impl Module {
             passes(&global.varying)
                 || self.member_varyings[global.members.range()].iter().any(passes)
         })
+    }
+
+    /// Whatever can add more than a few instructions for one of the source calls this as it goes.
+    #[inline]
+    pub fn check_size(&self) -> Result<()> {
+        let members = self.members.len() + self.fields.len() + self.member_varyings.len();
+        self.allowance.check_instructions(self.insts.len())?;
+        self.allowance.check_parts(self.operands.len(), "operands")?;
+        self.allowance
+            .check_parts(members.max(self.declared_members), "members of structs and blocks")?;
+        self.allowance.check_bytes(self.strings.len(), "bytes of names")
     }
 
     /// Names an instruction as the place of an error.

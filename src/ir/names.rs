@@ -66,4 +66,10 @@ impl Module {
     pub fn name_of(&self, value: Value) -> &str {
         self.text(self[value].name)
     }
+
+    /// Names a value, and hands it on.
+    pub fn named(&mut self, value: Value, name: &str) -> Value {
+        self[value].name = self.add_name(name);
+        value
+    }
 }

@@ -1,6 +1,9 @@
 //! Places: a root and a path of indices into it.
 
-use super::{Flags, Global, Length, Memory, Module, Op, Pointee, Shape, Storage, Type, Value};
+use super::{
+    Effect, Flags, Global, Length, Memory, Module, Op, Passing, Pointee, Shape, Storage, Type,
+    Value,
+};
 use crate::error::{Result, ensure};
 use crate::limits;
 
@@ -205,5 +208,20 @@ impl Module {
             };
         }
         Ok(value)
+    }
+
+    /// The operand is a place that the instruction may write.
+    #[inline]
+    pub fn writes_arg(&self, value: Value, index: usize) -> bool {
+        match self[value].op {
+            _ if !self[self.arg(value, index)].op.is_place() => false,
+            Op::Load => false,
+            Op::Store => true,
+            Op::Call => self[self.params(self.callee(value))[index]].passing() != Passing::In,
+            Op::CallHelper => true,
+            Op::ImageStore => index == 0,
+            op if op.is_texture() => index != 0,
+            op => op.row().effect == Effect::Writes,
+        }
     }
 }

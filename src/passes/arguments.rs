@@ -71,7 +71,7 @@ fn find_bound_params(
     }
     for &value in m.body(function) {
         let (op, args) = (m[value].op, m.args(value));
-        let interpolates = matches!(op, Op::AtCentroid | Op::AtSample | Op::AtOffset);
+        let interpolates = op.is_interpolation();
         if op.is_atomic() || interpolates || op.is_texture() && samplers::needs_other_type(m, value)
         {
             let root = m.root(args[0]);

@@ -119,8 +119,7 @@ fn adapt(context: &mut Context<'_>, index: usize, source: Builtin) -> Result<Opt
     let m = &mut *context.m;
     m.globals[index].varying.builtin = Some(builtin);
     let (row, ty) = (builtin.row(), m.ty(global.value));
-    let arrays = usize::from(row.is_array)
-        + usize::from(global.varying.qualifiers.contains(Qualifiers::ARRAYED));
+    let arrays = usize::from(row.is_array) + usize::from(global.is_arrayed());
     let inner = m.innermost(ty);
     let fits = inner == row.ty
         || inner.is_integer()

@@ -11,9 +11,7 @@ use rustc_hash::FxHashSet as Set;
 use super::Context;
 use super::vertex_indices::vertex_count;
 use crate::error::Result;
-use crate::ir::{
-    Edit, Effect, Global, Module, Name, Op, Qualifiers, Scalar, Spelling, Type, Value,
-};
+use crate::ir::{Edit, Effect, Global, Module, Name, Op, Scalar, Spelling, Type, Value};
 use crate::stage::Stages;
 
 /// The compilers' `gl_MaxPatchVertices`, which is the length of a patch's inputs to them.
@@ -140,8 +138,7 @@ impl Survey<'_> {
 }
 
 fn is_long_patch(m: &Module, global: &Global) -> bool {
-    global.varying.qualifiers.contains(Qualifiers::ARRAYED)
-        && m.last_part(m.ty(global.value)) >= LONGEST_PATCH
+    global.is_arrayed() && m.last_part(m.ty(global.value)) >= LONGEST_PATCH
 }
 
 /// On OpenGL only an index can be misfolded.

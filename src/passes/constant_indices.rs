@@ -4,7 +4,7 @@ use super::Context;
 use crate::Stage;
 use crate::error::Result;
 use crate::host::Quirk;
-use crate::ir::{Edit, Global, Module, Op, Qualifiers, Storage, Type, Value};
+use crate::ir::{Edit, Global, Module, Op, Storage, Type, Value};
 use crate::stage::Stages;
 
 /// Says whether an array in a global needs a constant index.
@@ -29,7 +29,7 @@ pub(super) fn for_structs(context: &mut Context<'_>) -> Result<()> {
 }
 
 /// A control shader's outputs are memory, which the fault does not touch.
-fn for_outputs_that_are_read(context: &mut Context<'_>) -> Result<()> {
+pub(super) fn for_outputs_that_are_read(context: &mut Context<'_>) -> Result<()> {
     let (m, usage) = (&*context.m, &context.scratch.usage);
     if !context.host.suffers(Quirk::RejectsIndexedOutputsThatAreRead)
         || context.stage() == Stage::TessellationControl
@@ -54,12 +54,11 @@ fn for_outputs_that_are_read(context: &mut Context<'_>) -> Result<()> {
 
 /// Without a redeclared `gl_PerVertex`, the distances in `gl_in` and `gl_out` have no size.
 pub(super) fn for_distances(context: &mut Context<'_>) -> Result<()> {
-    for_outputs_that_are_read(context)?;
     if context.host.redeclares_per_vertex || !Stages::PRIMITIVE.has(context.stage()) {
         return Ok(());
     }
     run(context, &|m, global, array| {
-        let is_per_vertex = global.varying.qualifiers.contains(Qualifiers::ARRAYED);
+        let is_per_vertex = global.is_arrayed();
         is_per_vertex && global.varying.builtin.is_some() && m.as_array(array).is_some()
     })
 }
@@ -87,7 +86,7 @@ pub(super) fn spell_out_steps(context: &mut Context<'_>, find: Finder<'_>) -> Re
 
 fn varying_step(m: &Module, place: Value, rule: Rule<'_>) -> Option<(usize, u32)> {
     let global = m.global_of(place).filter(|global| global.storage.is_varying())?;
-    let vertex = usize::from(global.varying.qualifiers.contains(Qualifiers::ARRAYED));
+    let vertex = usize::from(global.is_arrayed());
     let mut steps = m.steps(place).enumerate().skip(vertex);
     let (step, (array, _)) =
         steps.find(|&(_, (array, index))| !m[index].is_literal() && rule(m, global, array))?;

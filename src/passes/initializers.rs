@@ -3,7 +3,7 @@
 use super::Context;
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Builtin, Global, Module, Op, Qualifiers, Span, Storage, Value};
+use crate::ir::{Builtin, Global, Module, Op, Storage, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let needs_stores = |context: &Context<'_>, global: &Global| {
@@ -17,9 +17,10 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if pending.is_empty() {
         return Ok(());
     }
-    context.mark_changed();
-    let (stage, m) = (context.stage(), &mut *context.m);
-    let start = m.code.len();
+    context.at_start(|m| store_all(m, &pending))
+}
+
+fn store_all(m: &mut Module, pending: &[Global]) -> Result<()> {
     for global in pending {
         let Some(value) =
             m.as_global_mut(global.value).and_then(|global| global.initializer.take())
@@ -30,7 +31,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             let index = m.load_builtin(Builtin::LocalIndex)?;
             let is_first = m.op_with(Op::Equal, index, 0)?;
             m.when(is_first, false, |m| fill(m, global.value, value))?;
-        } else if global.varying.qualifiers.contains(Qualifiers::ARRAYED) {
+        } else if global.is_arrayed() {
             let vertex = m.load_builtin(Builtin::InvocationId)?;
             let (place, own) =
                 (m.access(global.value, &[vertex])?, m.op(Op::Index, &[value, vertex])?);
@@ -39,12 +40,9 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
             fill(m, global.value, value)?;
         }
     }
-    if matches!(stage, Stage::Compute | Stage::TessellationControl) {
+    if matches!(m.entry().stage, Stage::Compute | Stage::TessellationControl) {
         m.op(Op::Barrier, &[])?;
     }
-    let main = m.entry().function;
-    m.code.extend_from_within(m.function(main).body.range());
-    m.functions[main.index()].body = Span::new(start, m.code.len());
     Ok(())
 }
 

@@ -9,6 +9,7 @@ mod call_depth;
 mod capture;
 mod constant_expressions;
 mod constant_indices;
+mod context;
 mod control_outputs;
 mod demote;
 mod entry;
@@ -26,6 +27,7 @@ mod loop_guard;
 mod loop_results;
 mod loose_uniforms;
 mod main_edges;
+mod mode_rules;
 mod modes;
 mod neighbours;
 mod non_uniform;
@@ -36,6 +38,7 @@ mod position;
 mod prepare;
 mod prune;
 mod registers;
+mod retype;
 mod sample_shading;
 mod samplers;
 mod simplify;
@@ -57,13 +60,14 @@ mod widen;
 mod workarounds;
 
 use crate::diagnostic::Code;
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::host::Host;
 use crate::ir::validate::CallOrder;
-use crate::ir::{Edit, Global, Module, Op, Rewriter, Usage, Value};
+use crate::ir::{Module, Rewriter, Usage, Value};
 use crate::state::StateReader;
-use crate::{Diagnostic, Options, Request, Stage, StateDependencies};
+use crate::{Diagnostic, Options, Request, StateDependencies};
 
+use context::{Context, global_index};
 pub(crate) use layers::{LayerStages, LayerWrites};
 pub(crate) use passthrough::PassthroughFacts;
 pub(crate) use prepare::prepare;
@@ -85,17 +89,6 @@ pub(crate) struct Scratch {
     values: Vec<Option<Value>>,
     /// The entry point has an input that makes it run for each sample.
     runs_per_sample: bool,
-}
-
-struct Context<'a> {
-    m: &'a mut Module,
-    host: &'a Host,
-    options: &'a Options,
-    request: &'a Request,
-    /// Asking it makes the shader depend on the answer, so ask only what can matter.
-    state: StateReader<'a>,
-    scratch: &'a mut Scratch,
-    diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 type Pass = fn(&mut Context<'_>) -> Result<()>;
@@ -135,6 +128,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("sample_shading", sample_shading::run),
     ("builtins", builtins::run),
     ("control_outputs", control_outputs::run),
+    ("read_output_indices", constant_indices::for_outputs_that_are_read),
     ("distance_indices", constant_indices::for_distances),
     ("early_texture_fallbacks", texture_fallbacks::early),
     ("textures", textures::run),
@@ -199,114 +193,4 @@ fn run_all(context: &mut Context<'_>) -> Result<()> {
         }
     }
     context.prune()
-}
-
-impl Context<'_> {
-    /// Drops dead code and brings the counts up to date, if anything has changed.
-    #[inline]
-    fn prune(&mut self) -> Result<()> {
-        while std::mem::take(&mut self.scratch.rewriter.has_changed) | self.m.has_new_operations {
-            if prune::run(self.m, &mut self.scratch.usage) {
-                self.scratch.call_order.update(self.m)?;
-                self.mark_changed();
-            }
-        }
-        // A pass may have added constants or globals that no code uses.
-        self.scratch.usage.grow(self.m.insts.len());
-        Ok(())
-    }
-
-    fn mark_changed(&mut self) {
-        self.scratch.rewriter.has_changed = true;
-    }
-
-    #[inline]
-    fn rewrite(&mut self, visit: impl FnMut(&mut Module, Value) -> Result<Edit>) -> Result<()> {
-        self.scratch.rewriter.run(self.m, visit)
-    }
-
-    fn stage(&self) -> Stage {
-        self.m.entry().stage
-    }
-
-    fn is_used(&self, global: &Global) -> bool {
-        self.scratch.usage.is_used(global.value)
-    }
-
-    /// The globals that the code touches.
-    fn used_globals(&self) -> impl Iterator<Item = &Global> {
-        self.m.globals.iter().filter(|global| self.is_used(global))
-    }
-
-    /// The globals that the text declares.
-    fn declared_globals(&self) -> impl Iterator<Item = &Global> {
-        self.m.globals.iter().filter(|global| global.is_interface || self.is_used(global))
-    }
-
-    /// The code that `Module::is_landmark` holds for, or all of it if that has changed since `prune`.
-    #[inline]
-    fn landmarks(&self) -> impl Iterator<Item = Value> {
-        let (m, landmarks) = (&*self.m, &self.scratch.usage.landmarks);
-        let is_stale = self.scratch.rewriter.has_changed || m.has_new_operations;
-        debug_assert!(is_stale || self.scratch.usage.has_landmarks_of(m));
-        let (known, functions) =
-            if is_stale { (&[][..], &*m.order) } else { (&**landmarks, &[][..]) };
-        known.iter().chain(functions.iter().flat_map(|&function| m.body(function))).copied()
-    }
-
-    /// Some reachable instruction has one of these operations.
-    fn uses_any(&self, ops: &[Op]) -> bool {
-        self.m.may_use_any(ops) && self.m.all_code().any(|value| ops.contains(&self.m[value].op))
-    }
-
-    fn report(&mut self, code: Code, message: impl Into<String>) {
-        self.diagnostics.push(Diagnostic::new(code, message));
-    }
-
-    /// Reports the loss of a store, a barrier or atomicity if the caller allows it.
-    fn lose(&mut self, code: Code, message: impl Into<String>) -> Result<()> {
-        if !self.options.allows(code) {
-            refuse!(Unsupported, "{}; allow {} to accept that", message.into(), code.name());
-        }
-        self.report(code, message);
-        Ok(())
-    }
-
-    /// No later stage has a say in the vertices.
-    fn is_last_before_raster(&self) -> bool {
-        let (stage, is_last) = (self.stage(), |next| next >= Stage::Fragment);
-        match (stage, &self.request.next) {
-            (Stage::Geometry, _) => true,
-            (Stage::TessellationControl | Stage::Fragment | Stage::Compute, _) => false,
-            (_, Some(next)) => is_last(next.stage),
-            (_, None) => self.state.next_stage().is_none_or(|next| next <= stage || is_last(next)),
-        }
-    }
-
-    /// Moves every use of some globals to the place that `new_place` makes for a use.
-    fn move_places(
-        &mut self,
-        mut new_place: impl FnMut(&mut Module, Value) -> Result<Option<Value>>,
-    ) -> Result<()> {
-        self.rewrite(|m, value| {
-            for index in 0..m.args(value).len() {
-                let arg = m.arg(value, index);
-                if m[value].op != Op::Access
-                    && matches!(m[arg].op, Op::Global | Op::Access)
-                    && let Some(moved) = new_place(m, arg)?
-                {
-                    m.set_arg(value, index, moved);
-                }
-            }
-            Ok(Edit::Keep)
-        })?;
-        self.mark_changed();
-        Ok(())
-    }
-}
-
-/// The index of the global that a place is part of.
-fn global_index(m: &Module, place: Value) -> Option<usize> {
-    let root = &m[m.root(place)];
-    (root.op == Op::Global).then_some(root.immediate as usize)
 }

@@ -5,7 +5,7 @@ use crate::ir::{Effect, Effects, Few, Flags, FunctionId, Module, Op, Usage, Valu
 /// Returns whether a call was dropped, which may leave a function unreachable.
 pub(super) fn run(m: &mut Module, usage: &mut Usage) -> bool {
     usage.reset(m.insts.len());
-    m.has_new_operations = false;
+    m.needs_recount = false;
     let (mut code, mut dropped_call) = (std::mem::take(&mut m.code), false);
     for index in 0..m.order.len() {
         let (function, first_landmark) = (m.order[index], usage.landmarks.len());

@@ -155,10 +155,9 @@ fn declare(m: &mut Module, key: Key, image: Image, variants: &[Variant]) -> Resu
     let (Some(&global), true) =
         (m.as_global(key.texture), is_plain(key.texture) && key.sampler.is_none_or(is_plain))
     else {
-        refuse!(
-            Unsupported,
-            "a texture or sampler inside a struct is used as another type than it has"
-        )
+        let is_handle = m[key.texture].op == Op::Bindless;
+        let what = if is_handle { "behind a bindless handle" } else { "inside a struct" };
+        refuse!(Unsupported, "a texture or sampler {what} is used as another type than it has")
     };
     let mut lengths = Vec::from_iter(m.dimensions(m.ty(key.texture)));
     let mut name = m[key.texture].name;

@@ -1,4 +1,5 @@
-//! Declares textures and images again, as types that the target has.
+//! Declares textures and images again, as types that the target has, and refuses input attachments
+//! where there can be none.
 
 use super::{Context, global_index, texture_state};
 use crate::Stage;
@@ -25,8 +26,7 @@ fn refuse_subpass_inputs(context: &Context<'_>) -> Result<()> {
     let (m, stage) = (&*context.m, context.stage());
     let is_attachment = |global: &&Global| {
         global.storage == Storage::Uniform
-            && m.as_image(m.innermost(m.ty(global.value)))
-                .is_some_and(|it| it.kind == ImageKind::Subpass)
+            && m.image_in(global).is_some_and(|it| it.kind == ImageKind::Subpass)
     };
     let Some(global) = context.used_globals().find(is_attachment) else { return Ok(()) };
     let name = m.describe_global(global);

@@ -2,7 +2,7 @@
 //! varyings by location alone, but OpenGL also compares the names in them, so this lets stages that
 //! were translated apart link. `gl_PerVertex` is put back together in the header.
 
-use super::neighbours::{self, vertex_type};
+use super::neighbours::{self};
 use super::{Context, global_index};
 use crate::Stage;
 use crate::error::{Result, ensure, refuse};
@@ -45,7 +45,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 }
 
 fn split(m: &mut Module, whole: Global, stage: Stage) -> Result<Value> {
-    let (ty, arrayed) = (vertex_type(m, &whole), whole.varying.qualifiers & Qualifiers::ARRAYED);
+    let (ty, arrayed) = (m.vertex_type(&whole), whole.varying.qualifiers & Qualifiers::ARRAYED);
     if m.location_count(ty).max(m.element_count(ty).unwrap_or(u32::MAX)) > limits::LOCATIONS {
         refuse!(Limit, "{} takes over {} locations", m.describe_global(&whole), limits::LOCATIONS);
     }
@@ -122,7 +122,7 @@ fn as_member(m: &Module, whole: &Global, index: u32, next: Varying, ty: Type) ->
 }
 
 fn as_element(m: &mut Module, whole: &Global, index: u32, mut varying: Varying) -> Global {
-    let element = m.as_array(vertex_type(m, whole)).map_or(Type::VOID, |array| array.0);
+    let element = m.as_array(m.vertex_type(whole)).map_or(Type::VOID, |array| array.0);
     let blocks = index.saturating_mul(m.element_count(element).unwrap_or(1));
     let (locations, first) =
         (index.saturating_mul(m.location_count(element)), m.member_varyings.len());
@@ -165,8 +165,7 @@ fn move_accesses(m: &mut Module, usage: &mut Usage, first_parts: &[Option<Value>
                 && let Some(global) = global_index(m, place)
                 && let Some(first) = first_parts[global]
             {
-                let step =
-                    usize::from(m.globals[global].varying.qualifiers.contains(Qualifiers::ARRAYED));
+                let step = usize::from(m.globals[global].is_arrayed());
                 let Some(member) = m.path(place).get(step).and_then(|&index| m.literal_bits(index))
                 else {
                     break;

@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Global, Module, Op, Qualifiers, Storage, Value};
+use crate::ir::{Edit, Global, Module, Op, Storage, Value};
 use crate::stage::Stages;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
@@ -33,7 +33,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 /// `None` unless it is a varying with vertices, and the stage's modes say how many.
 pub(super) fn vertex_count(m: &Module, global: &Global) -> Option<u32> {
     let count = m.entry().fixed_vertices(global.storage == Storage::Input);
-    count.filter(|_| global.varying.qualifiers.contains(Qualifiers::ARRAYED))
+    count.filter(|_| global.is_arrayed())
 }
 
 pub(super) fn below(m: &mut Module, count: u32, vertex: Value) -> Value {

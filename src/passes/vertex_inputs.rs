@@ -150,7 +150,7 @@ fn gather(context: &mut Context<'_>, index: usize, first: u32) -> Result<()> {
         }
         parts.push((how, input));
     }
-    context.m.globals[index] = Global { value: old.value, ..Global::default() };
+    context.m.globals[index].make_private();
     context.at_start(|m| {
         let mut next = parts.into_iter().map(|(how, input)| {
             move |m: &mut Module| match input {

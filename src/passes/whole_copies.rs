@@ -3,7 +3,7 @@
 
 use super::Context;
 use crate::error::Result;
-use crate::ir::{Edit, Inst, Module, Op, Qualifiers, Value};
+use crate::ir::{Edit, Inst, Module, Op, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     split(context, &|m, _, place| is_no_value(m, place))
@@ -42,7 +42,7 @@ fn is_no_value(m: &Module, place: Value) -> bool {
             let has_builtins = m.member_varyings[global.members.range()]
                 .iter()
                 .any(|member| member.builtin.is_some());
-            let is_arrayed = global.varying.qualifiers.contains(Qualifiers::ARRAYED);
+            let is_arrayed = global.is_arrayed();
             is_arrayed && depth == 0
                 || has_builtins
                 || global.varying.builtin.is_some()

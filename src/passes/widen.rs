@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Context;
-use super::wide::retype::{TypeMap, freeze, live_operands, set_literal};
+use super::retype::{TypeMap, freeze, live_operands, set_literal};
 use crate::error::{Result, refuse};
 use crate::extension::Extension;
 use crate::host::{Feature, Host};

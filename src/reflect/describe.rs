@@ -1,7 +1,6 @@
 //! Makes the records from the IR. What only the text has, its names and types, is left empty.
 
 use super::records::{ConstantData, ResourceData, SamplerData, VaryingData};
-use super::uses::type_of_one_vertex;
 use super::{Data, Uses};
 use crate::ir::{Global, Modes, Module, Role, Span, Storage, Usage, Value};
 use crate::{ResourceKind, Stage};
@@ -113,7 +112,7 @@ impl Data {
         uses: &Uses,
         global: &Global,
     ) -> VaryingData {
-        let ty = type_of_one_vertex(m, global);
+        let ty = m.vertex_type(global);
         let inner = m.innermost(ty);
         VaryingData {
             name: self.add_text(m.name_of(global.value)),

@@ -12,7 +12,7 @@ impl Data {
             let element = m.innermost(member.ty);
             let (rows, columns) =
                 element.scalar().map_or((0, 0), |_| (element.rows(), element.columns()));
-            let (matrix_stride, is_row_major) = match m.layout(innermost(m, field.layout)) {
+            let (matrix_stride, is_row_major) = match m.layout(m.innermost_layout(field.layout)) {
                 Layout::Matrix { stride, row_major } => (Some(stride), row_major),
                 _ => (None, false),
             };
@@ -35,19 +35,12 @@ impl Data {
         for (index, (member, field)) in own.range().zip(parts) {
             // Names are repeated for each use of a struct. Past the limit, `check_size` refuses.
             if self.members[index].scalar.is_none() && m.allowance.has_room_for(self.text.len()) {
-                let (ty, layout) = (m.innermost(member.ty), innermost(m, field.layout));
+                let (ty, layout) = (m.innermost(member.ty), m.innermost_layout(field.layout));
                 self.members[index].members = self.add_members(m, ty, layout);
             }
         }
         own
     }
-}
-
-fn innermost(m: &Module, mut layout: LayoutId) -> LayoutId {
-    while let Layout::Array { element, .. } = m.layout(layout) {
-        layout = element;
-    }
-    layout
 }
 
 /// The distance between an array's innermost elements, if it is the same throughout.

@@ -3,8 +3,7 @@
 
 use crate::error::Result;
 use crate::ir::{
-    Cursor, Distance, Global, Lanes, Layout, Module, Op, Qualifiers, Storage, Table, Type, Usage,
-    Value,
+    Cursor, Distance, Global, Layout, Module, Op, Qualifiers, Storage, Table, Type, Usage, Value,
 };
 
 /// How far an array without a size can go in a uniform buffer.
@@ -36,10 +35,6 @@ pub(crate) struct Uses {
     values: Table<Taken>,
 }
 
-fn lane_bits(lanes: Lanes) -> u8 {
-    lanes.iter().fold(0, |bits, lane| bits | 1 << lane)
-}
-
 impl Uses {
     pub fn find(&mut self, m: &Module, usage: &Usage) {
         self.globals.clear();
@@ -50,7 +45,7 @@ impl Uses {
             for &value in m.body(function).iter().rev() {
                 match m[value].op {
                     Op::Extract => self.pick(m, value, 1 << (m[value].immediate & 3)),
-                    Op::Swizzle => self.pick(m, value, lane_bits(m.lanes(value))),
+                    Op::Swizzle => self.pick(m, value, m.lanes(value).mask() as u8),
                     Op::Load => self.load(m, usage, value),
                     Op::Store | Op::StoreLanes => self.store(m, value),
                     Op::Sample | Op::SampleExplicit | Op::Gather => self.sample(m, value),
@@ -92,7 +87,7 @@ impl Uses {
     fn store(&mut self, m: &Module, store: Value) {
         let place = m.arg(store, 0);
         if let Some(global) = m.global_of(place).filter(|it| it.storage == Storage::Output) {
-            let lanes = (m[store].op == Op::StoreLanes).then(|| lane_bits(m.lanes(store)));
+            let lanes = (m[store].op == Op::StoreLanes).then(|| m.lanes(store).mask() as u8);
             let reach = &mut self.globals[m[global.value].immediate as usize];
             reach.components |= components(m, global, place, lanes);
             reach.accesses += 1;
@@ -138,17 +133,9 @@ impl Uses {
         match reach.accesses < accesses
             || varying.varying.qualifiers.contains(Qualifiers::PASSTHROUGH)
         {
-            true => ones(scalars(m, type_of_one_vertex(m, varying))),
+            true => ones(scalars(m, m.vertex_type(varying))),
             false => reach.components,
         }
-    }
-}
-
-pub(super) fn type_of_one_vertex(m: &Module, varying: &Global) -> Type {
-    let ty = m.ty(varying.value);
-    match varying.varying.qualifiers.contains(Qualifiers::ARRAYED) {
-        true => m.as_array(ty).map_or(ty, |(element, _)| element),
-        false => ty,
     }
 }
 
@@ -170,14 +157,14 @@ fn ones(count: u32) -> u128 {
 #[inline]
 fn components(m: &Module, varying: &Global, place: Value, lanes: Option<u8>) -> u128 {
     let is_whole = place == varying.value;
-    let ty = if is_whole { type_of_one_vertex(m, varying) } else { m.ty(place) };
+    let ty = if is_whole { m.vertex_type(varying) } else { m.ty(place) };
     let bits = lanes.map_or_else(|| ones(scalars(m, ty)), u128::from);
     if is_whole { bits } else { spread(m, varying, place, bits) }
 }
 
 /// Each index moves the bits on by its elements, and a run-time one to every element that it can be.
 fn spread(m: &Module, varying: &Global, place: Value, bits: u128) -> u128 {
-    let vertices = usize::from(varying.varying.qualifiers.contains(Qualifiers::ARRAYED));
+    let vertices = usize::from(varying.is_arrayed());
     m.steps(place).skip(vertices).fold(bits, |bits, (ty, index)| {
         let Some(part) = m.part_type(ty, 0).ok().filter(|_| !m.is_struct(ty)) else {
             return u128::MAX;

@@ -242,3 +242,18 @@ fn a_shaderc_error_shows_the_generated_line() {
         (1..).zip(shader.glsl().lines()).find(|it| it.1.contains("1000000")).unwrap();
     assert_says(&error, ErrorKind::Compile, &format!("{number} | {line}"));
 }
+
+#[test]
+fn a_bindless_sampler_cannot_compare_unless_its_type_does() {
+    let text = "glslgen 1
+        input handle: u32x2 location(0) flat
+        output lit: f32 location(0)
+        entry fragment main { lit = sample(bindless(handle):combined(2d), f32x2(0.5), reference = 0.5) }";
+    let mut options = glslgen::Options::default();
+    options.host = Some(glslgen::Host::named("nvidia-opengl").unwrap());
+    let error = glslgen::Translator::new(options).translate(text.as_bytes()).unwrap_err();
+    assert!(
+        error.to_string().contains("behind a bindless handle is used as another type"),
+        "{error}"
+    );
+}

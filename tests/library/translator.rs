@@ -194,3 +194,20 @@ fn a_specialisation_holds_for_one_emission() {
         }
     }
 }
+
+/// The accessor is made last but comes first, until the order of the calls is worked out again.
+#[test]
+fn functions_are_printed_before_their_callers_in_the_order_of_the_calls() {
+    let text = "glslgen 1
+        memory a: constant(0) size(64)
+        memory b: constant(1) size(64)
+        storage_buffer data: u32[4] binding(0)
+        fn first() { if data[0] == 3 { data[1] = 2 } }
+        entry compute main workgroup(1) {
+            call first()
+            data[2] = bytes(constant, data[3], 16):u32
+        }";
+    let shader = Translator::new(Options::default()).translate(text.as_bytes()).unwrap();
+    let starts = ["void first(", "\nuint ", "void main("].map(|it| shader.glsl().find(it).unwrap());
+    assert!(starts.is_sorted(), "{}", shader.glsl());
+}

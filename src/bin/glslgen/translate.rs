@@ -25,8 +25,9 @@ enum Product {
 
 /// The inputs that are translated while shaderc starts, and kept until it has.
 const MOST_AHEAD: usize = 2048;
-/// The most inputs that a thread takes at once. With more, one thread is left alone at the end.
-const BATCH: usize = 16;
+/// The most inputs that a thread takes at once, with a new translator. With more, one thread is left
+/// alone at the end.
+const BATCH: usize = 128;
 
 pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure> {
     let shared = &arguments.shared;
@@ -59,10 +60,12 @@ pub fn run(arguments: &Translate, console: &Console) -> Result<ExitCode, Failure
     let (first, rest) = jobs.split_at(ahead.min(jobs.len()));
     let outcomes: Vec<_> = setup.pool(jobs.len())?.install(|| {
         let made: Vec<_> = first.par_iter().map_init(|| setup.translator(), make).collect();
-        let first = first.par_iter().zip(made).map(|(job, product)| finish(job, product));
+        let first = first.par_iter().zip(made).with_max_len(1);
+        let mut outcomes: Vec<_> = first.map(|(job, product)| finish(job, product)).collect();
         let both = |translator: &mut Translator, job| finish(job, make(translator, job));
-        let rest = rest.par_iter().map_init(|| setup.translator(), both);
-        first.chain(rest).with_max_len(BATCH).collect()
+        let rest = rest.par_iter().with_max_len(BATCH);
+        outcomes.par_extend(rest.map_init(|| setup.translator(), both));
+        outcomes
     });
     drop(progress);
 

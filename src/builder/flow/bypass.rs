@@ -58,10 +58,7 @@ impl Flow {
                     Op::Literal => m[step.value].immediate,
                     _ => break,
                 };
-                let edge = match block.exit {
-                    Exit::Branch(_) => usize::from(bits == 0),
-                    _ => edges.iter().rposition(|edge| u64::from(edge.label) == bits).unwrap_or(0),
-                };
+                let edge = block.exit.edge_taken(edges, bits);
                 self.shortcuts.push(Shortcut { block: id, from: step.from, edge });
             }
             let found = &self.shortcuts[first..];

@@ -39,6 +39,16 @@ pub(crate) enum Exit {
     Unreachable,
 }
 
+impl Exit {
+    /// The edge that a branch or a switch takes for a selector with these bits.
+    fn edge_taken(self, edges: &[Edge], bits: u64) -> usize {
+        match self {
+            Self::Branch(_) => usize::from(bits == 0),
+            _ => edges.iter().rposition(|edge| u64::from(edge.label) == bits).unwrap_or(0),
+        }
+    }
+}
+
 /// Where the source says that the paths from a block meet again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(crate) enum Merge {

@@ -61,11 +61,7 @@ impl Graph {
             let (Exit::Branch(selector) | Exit::Switch(selector)) = block.exit else { continue };
             let Some(bits) = m.literal_bits(selector) else { continue };
             let edges = &self.edges[block.edges.range()];
-            let taken = match block.exit {
-                Exit::Branch(_) => usize::from(bits == 0),
-                _ => edges.iter().rposition(|edge| u64::from(edge.label) == bits).unwrap_or(0),
-            };
-            let taken = block.edges.start as usize + taken;
+            let taken = block.edges.start as usize + block.exit.edge_taken(edges, bits);
             (block.exit, block.edges) = (Exit::Jump, Span::new(taken, taken + 1));
         }
     }

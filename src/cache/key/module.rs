@@ -15,13 +15,13 @@ impl Keyed for crate::Module {
 
 keyed_fields! {
     // `structs` only finds types again, by a hash that differs between platforms.
-    // `has_new_operations` only asks for a count that the passes start with anyway.
+    // `needs_recount` only asks for a count that the passes start with anyway.
     Module {
         insts operands code functions order globals entries types members member_varyings pointees
         layouts fields literals buffers tags user_helpers helpers_by_name far_builtins caveats
         strings names allowance declared_members dialect source_vulkan_minor subgroup_size_needed
         passthrough_mask passthrough_facts position_unit position ops_seen scalars_seen flags_seen
-        has_computed_indices; but structs has_new_operations
+        has_computed_indices; but structs needs_recount
     }
     Inst { op flags arg_count ty first_arg name position immediate }
     Function { name result params body effects }

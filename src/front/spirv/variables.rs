@@ -107,28 +107,8 @@ impl Reader<'_> {
     }
 
     fn check_global(&self, global: &Global, ty: Type) -> Result<()> {
-        let (traits, inner) = (self.m.traits(ty), self.m.innermost(ty));
-        let fits = match global.storage {
-            _ if ty == Type::VOID => false,
-            Storage::PushConstants => self.m.is_struct(ty) && !traits.runtime_sized,
-            Storage::UniformBuffer | Storage::StorageBuffer => self.m.is_struct(inner),
-            Storage::Uniform => !traits.runtime_sized || traits.opaque && !self.m.is_struct(inner),
-            Storage::Counter => inner == Type::UINT && !traits.runtime_sized,
-            _ => !traits.opaque && !traits.runtime_sized,
-        };
-        ensure!(fits, "a variable of {} in this storage class", self.m.describe(ty));
-        let takes_initializer = matches!(
-            global.storage,
-            Storage::Private | Storage::Output | Storage::Shared | Storage::Uniform
-        );
-        ensure!(
-            takes_initializer || global.initializer.is_none(),
-            "an initializer in this storage class"
-        );
-        ensure!(
-            global.storage.is_varying() || global.varying.builtin.is_none(),
-            "a built-in in this storage class"
-        );
+        self.m.check_storage(global, ty, "this storage class")?;
+        let inner = self.m.innermost(ty);
         ensure!(
             !self.m.is_struct(inner) || global.varying.builtin.is_none(),
             "a struct cannot be one built-in"

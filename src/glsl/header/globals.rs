@@ -183,7 +183,7 @@ impl<'a> Header<'a> {
         let mut uniform = self.variable(global.value);
         let (qualifiers, is_counter) =
             (&mut uniform.qualifiers, global.storage == Storage::Counter);
-        let image = self.m.as_image(self.m.innermost(self.m.ty(global.value)));
+        let image = self.m.image_in(global);
         qualifiers.set(
             "location",
             global.varying.location.filter(|_| !self.host.is_vulkan() && !is_counter),

@@ -251,8 +251,7 @@ impl<'a> Header<'a> {
                 variable.qualifiers = self.redeclared(global, builtin).unwrap_or_default()
             }
             None => {
-                variable.sizes.is_per_vertex =
-                    global.varying.qualifiers.contains(Declared::ARRAYED);
+                variable.sizes.is_per_vertex = global.is_arrayed();
                 self.varying_qualifiers(&mut variable.qualifiers, global);
             }
         }
@@ -262,10 +261,7 @@ impl<'a> Header<'a> {
     /// For a built-in outside `gl_PerVertex` that needs a size or a layout.
     fn redeclared(&self, global: &Global, builtin: Builtin) -> Option<Qualifiers> {
         let modes = &self.m.entry().modes;
-        let is_alone = || {
-            !global.varying.qualifiers.contains(Declared::ARRAYED)
-                && !self.has_per_vertex(global.storage)
-        };
+        let is_alone = || !global.is_arrayed() && !self.has_per_vertex(global.storage);
         let has = |flag| modes.flags.contains(flag);
         let layout = match builtin {
             Builtin::ClipDistance | Builtin::CullDistance if is_alone() => [None; 2],

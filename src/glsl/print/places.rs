@@ -2,7 +2,7 @@
 
 use super::Printer;
 use crate::glsl::helpers::INDEX_NAMES;
-use crate::ir::{Op, Precedence, Qualifiers, Shape, Storage, Type, Value};
+use crate::ir::{Op, Precedence, Shape, Storage, Type, Value};
 
 impl Printer<'_> {
     pub(super) fn place(&mut self, place: Value) {
@@ -84,10 +84,7 @@ impl Printer<'_> {
         let Some((&root, path)) = m.args(place).split_first() else { return };
         let (mut ty, mut path) = (m.ty(root), path.iter().copied());
         match m.as_global(root) {
-            Some(global)
-                if global.varying.builtin.is_some()
-                    && global.varying.qualifiers.contains(Qualifiers::ARRAYED) =>
-            {
+            Some(global) if global.varying.builtin.is_some() && global.is_arrayed() => {
                 self.put(if global.storage == Storage::Input { "gl_in" } else { "gl_out" });
                 ty = path.next().map_or(ty, |vertex| self.step(ty, vertex));
                 self.out.push('.');

@@ -286,7 +286,7 @@ impl<'a> Machine<'a> {
             _ if op.is_atomic() => self.atomic(world, lane, value)?,
             _ if op.is_subgroup() => self.subgroup_result(lane, value)?,
             _ if super::lanes::is_lowered_warp(op) => self.lowered_warp_result(lane, value)?,
-            _ if super::warps::is_warp(op) => vec![self.warp_result(lane, value)],
+            _ if op.is_warp() => vec![self.warp_result(lane, value)],
             _ => values::evaluate(
                 m,
                 value,

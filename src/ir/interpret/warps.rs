@@ -5,13 +5,9 @@ use super::machine::{Machine, Mask, span};
 use super::{no_arm, values};
 use crate::ir::{Op, Scalar, Value};
 
-pub(super) fn is_warp(op: Op) -> bool {
-    (Op::WarpLane..=Op::SwizzleAdd).contains(&op)
-}
-
 /// It needs 32 lanes to run together, however few a subgroup has.
 pub(super) fn needs_a_warp(op: Op) -> bool {
-    is_warp(op)
+    op.is_warp()
 }
 
 /// The lane that a shuffle reads, if that is in range.

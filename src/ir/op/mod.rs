@@ -706,6 +706,14 @@ impl Op {
         (Self::SubgroupBarrier..=Self::ArbBroadcastFirst).contains(&self)
     }
 
+    pub fn is_warp(self) -> bool {
+        (Self::WarpLane..=Self::SwizzleAdd).contains(&self)
+    }
+
+    pub fn is_interpolation(self) -> bool {
+        matches!(self, Self::AtCentroid | Self::AtSample | Self::AtOffset)
+    }
+
     #[inline]
     pub fn is_store(self) -> bool {
         matches!(self, Self::Store | Self::StoreLanes)

@@ -23,6 +23,7 @@ impl CallOrder {
     /// Fills `m.order`, and refuses recursion and calls that go too deep.
     pub fn update(&mut self, m: &mut Module) -> Result<()> {
         m.order.clear();
+        m.needs_recount = true;
         self.stack.clear();
         self.visits.clear();
         self.visits.resize(m.functions.len(), Visit::New);

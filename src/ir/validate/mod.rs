@@ -38,4 +38,3 @@ mod varyings;
 
 pub(crate) use calls::CallOrder;
 pub(crate) use structure::check_module;
-pub(crate) use varyings::AttributeWord;

@@ -1,7 +1,9 @@
 //! The rules for reaching, reading and writing places.
 
+use std::fmt::Display;
+
 use crate::error::{Result, ensure, refuse};
-use crate::ir::{Module, Op, Space, Storage, Type, Value};
+use crate::ir::{Global, Module, Op, Space, Storage, Type, Value};
 
 impl Module {
     #[inline]
@@ -101,5 +103,29 @@ impl Module {
     #[inline(never)]
     fn check_rare_store(&self, place: Value, value: Value) -> Result<()> {
         self.expect_value(value, self.memory_type(self.writable_type(place)?, place)?)
+    }
+
+    /// Checks a global against its storage, which messages call `kind`.
+    pub fn check_storage(&self, global: &Global, ty: Type, kind: impl Display) -> Result<()> {
+        let (storage, traits, inner) = (global.storage, self.traits(ty), self.innermost(ty));
+        let fits = match storage {
+            _ if ty == Type::VOID => false,
+            Storage::PushConstants => self.is_struct(ty) && !traits.runtime_sized,
+            Storage::UniformBuffer | Storage::StorageBuffer => self.is_struct(inner),
+            Storage::Uniform => !traits.runtime_sized || traits.opaque && !self.is_struct(inner),
+            Storage::Counter => inner == Type::UINT && !traits.runtime_sized,
+            _ => !traits.opaque && !traits.runtime_sized,
+        };
+        ensure!(fits, "{kind} cannot hold {}", self.describe(ty));
+        let takes_initializer = matches!(
+            storage,
+            Storage::Private | Storage::Output | Storage::Shared | Storage::Uniform
+        );
+        ensure!(takes_initializer || global.initializer.is_none(), "{kind} takes no initial value");
+        ensure!(
+            storage.is_varying() || global.varying.builtin.is_none(),
+            "{kind} cannot be a built-in"
+        );
+        Ok(())
     }
 }

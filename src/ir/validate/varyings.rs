@@ -2,56 +2,9 @@
 
 use crate::Stage;
 use crate::error::{Result, ensure};
-use crate::ir::{Attributes, Global, Module, Qualifiers, Scalar, Storage, Type, Value};
-
-/// A 32-bit component of a varying, as `Attribute` places find it.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct AttributeWord {
-    pub address: u32,
-    pub varying: Value,
-    pub element: Option<u32>,
-    pub component: Option<u32>,
-}
-
-impl Global {
-    pub fn attribute_space(&self) -> Attributes {
-        let mut space = Attributes::empty();
-        space.set(Attributes::OUTPUT, self.storage == Storage::Output);
-        space.set(Attributes::PATCH, self.varying.qualifiers.contains(Qualifiers::PATCH));
-        space
-    }
-}
+use crate::ir::{Global, Module, Qualifiers, Scalar, Storage, Value};
 
 impl Module {
-    /// The type of a varying for one vertex, if it has vertices in this stage.
-    pub fn type_for_vertex(&self, global: &Global, stage: Stage) -> Option<Type> {
-        let has_vertices = global.varying.has_vertices(global.storage, stage);
-        self.as_array(self.ty(global.value)).filter(|_| has_vertices).map(|array| array.0)
-    }
-
-    fn own_type(&self, global: &Global, stage: Stage) -> Type {
-        self.type_for_vertex(global, stage).unwrap_or(self.ty(global.value))
-    }
-
-    /// The words of a varying that has an address, in ascending order.
-    pub fn attribute_words(
-        &self,
-        global: &Global,
-        stage: Stage,
-    ) -> impl Iterator<Item = AttributeWord> + use<> {
-        let (ty, varying, first) = (self.own_type(global, stage), global.value, global.address);
-        let (length, rows) =
-            (self.as_array(ty).and(self.part_count(ty)), self.innermost(ty).rows());
-        let stride = if global.varying.builtin.is_some() { 4 } else { 16 };
-        let count = if first.is_some() { length.unwrap_or(1) * rows } else { 0 };
-        (0..count).map(move |index| AttributeWord {
-            address: first.unwrap_or(0) + index / rows * stride + index % rows * 4,
-            varying,
-            element: length.and(Some(index / rows)),
-            component: (rows > 1).then_some(index % rows),
-        })
-    }
-
     /// The other varyings that have their locations and addresses from the same range.
     fn rivals(&self, global: &Global) -> impl Iterator<Item = &Global> {
         self.globals.iter().filter(|other| {

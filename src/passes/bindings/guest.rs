@@ -80,7 +80,7 @@ pub(super) fn opengl_offset(global: &Global, at: Binding) -> u32 {
 
 /// What tells one type of descriptor from another within a class.
 fn descriptor(m: &Module, global: &Global) -> Option<(ImageKind, bool)> {
-    m.as_image(m.innermost(m.ty(global.value))).map(|image| (image.kind, image.dim == Dim::Buffer))
+    m.image_in(global).map(|image| (image.kind, image.dim == Dim::Buffer))
 }
 
 pub(super) fn place_for_vulkan(context: &mut Context<'_>, claims: &Claims) -> Result<()> {

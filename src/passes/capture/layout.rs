@@ -7,6 +7,7 @@ use crate::ir::global::words::{VaryingWords, WordLoader, default_number, is_one,
 use crate::ir::{Builtin, ModeFlags, Module, Scalar, Storage, Value};
 use crate::passes::Context;
 use crate::state::CAPTURE_BUFFERS;
+use crate::support_block::Support;
 use crate::{CaptureBuffer, OutputSource, Setting, Stage};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -231,7 +232,9 @@ impl Layout {
             Source::Missing(source, at) => Some((source, at)),
         };
         let value = match (component, self.point_size) {
-            (Some((OutputSource::PointSize, _)), Some(size)) => outputs::load_point_size(m, size)?,
+            (Some((OutputSource::PointSize, _)), Some(size)) => {
+                Support::PointSize.load_unless_fixed(m, size)?
+            }
             _ => default_number(m, word.scalar, component.is_some_and(|it| is_one(it.0, it.1))),
         };
         m.reinterpret(value, scalar)

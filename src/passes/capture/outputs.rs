@@ -80,15 +80,10 @@ impl Output {
     pub fn store_default(&self, m: &mut Module, point_size: Option<Setting<f32>>) -> Result<()> {
         let words = &self.words;
         words.store(m, words.global.value, |m, index| match point_size {
-            Some(size) if self.builtin() == Some(Builtin::PointSize) => load_point_size(m, size),
+            Some(size) if self.builtin() == Some(Builtin::PointSize) => {
+                Support::PointSize.load_unless_fixed(m, size)
+            }
             _ => Ok(words.default(m, index)),
         })
-    }
-}
-
-pub(super) fn load_point_size(m: &mut Module, size: Setting<f32>) -> Result<Value> {
-    match size {
-        Setting::Fixed(size) => Ok(m.float(size)),
-        Setting::InBlock => Support::PointSize.load(m),
     }
 }

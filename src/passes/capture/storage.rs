@@ -46,20 +46,15 @@ pub(super) fn run(context: &mut Context<'_>, layout: &Layout) -> Result<()> {
     })
 }
 
-fn named(m: &mut Module, value: Value, name: &str) -> Value {
-    m[value].name = m.add_name(name);
-    value
-}
-
 /// The vertex's number among those of all instances, and whether it is one of the draw's.
 fn record(m: &mut Module) -> Result<(Value, Value)> {
     let unsigned = |m: &mut Module, it| m.load_builtin(it).and_then(|it| m.with_sign(it, false));
     let args = [unsigned(m, Builtin::VertexIndex)?, Support::CaptureFirstVertex.load(m)?];
-    let vertex = m.op(Op::Subtract, &args).map(|it| named(m, it, "vertex"))?;
+    let vertex = m.op(Op::Subtract, &args).map(|it| m.named(it, "vertex"))?;
     let (instance, count) =
         (unsigned(m, Builtin::InstanceId)?, Support::CaptureVertexCount.load(m)?);
     let before = m.op(Op::Multiply, &[instance, count])?;
-    let record = m.op(Op::Add, &[before, vertex]).map(|it| named(m, it, "record"))?;
+    let record = m.op(Op::Add, &[before, vertex]).map(|it| m.named(it, "record"))?;
     Ok((record, m.op(Op::Less, &[vertex, count])?))
 }
 
@@ -79,7 +74,7 @@ fn room(m: &mut Module, buffers: &[Buffer<'_>], corners: u64) -> Result<Value> {
         let primitives = m.op_with(Op::Divide, room, corners)?;
         room = m.op_with(Op::Multiply, primitives, corners)?;
     }
-    Ok(named(m, room, "room"))
+    Ok(m.named(room, "room"))
 }
 
 impl<'a> Buffer<'a> {
@@ -102,14 +97,14 @@ impl<'a> Buffer<'a> {
         let offsets = Support::CaptureOffsets.place(m)?;
         let bytes = m.part(offsets, buffer).and_then(|offset| m.load(offset))?;
         let start = m.op_with(Op::ShiftRight, bytes, 2)?;
-        let start = named(m, start, &format!("start{buffer}"));
+        let start = m.named(start, &format!("start{buffer}"));
         Ok(Self { words, array: m.part(block, 0)?, start, stride: stride / 4 })
     }
 
     fn write(&self, m: &mut Module, layout: &Layout, record: Value) -> Result<()> {
         let before = m.op_with(Op::Multiply, record, self.stride.into())?;
         let first = m.op(Op::Add, &[self.start, before])?;
-        named(m, first, &format!("at{}", self.words[0].buffer));
+        m.named(first, &format!("at{}", self.words[0].buffer));
         let mut loader = WordLoader::default();
         for word in self.words {
             let bits = layout.load(m, &mut loader, word, Scalar::U32)?;

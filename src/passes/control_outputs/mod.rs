@@ -6,7 +6,7 @@ mod unwritten;
 use super::Context;
 use crate::Stage;
 use crate::error::{Result, refuse};
-use crate::ir::{Builtin, Dialect, Edit, Module, Op, Passing, Qualifiers, Storage, Table, Value};
+use crate::ir::{Builtin, Dialect, Edit, Module, Op, Passing, Storage, Table, Value};
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if context.stage() != Stage::TessellationControl {
@@ -36,7 +36,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
 /// For a store to a vertex's output, the index of the vertex.
 fn vertex_index(m: &Module, store: Value) -> Option<Value> {
     let place = m[store].op.is_store().then(|| m.arg(store, 0))?;
-    let is_arrayed = m.global_of(place)?.varying.qualifiers.contains(Qualifiers::ARRAYED);
+    let is_arrayed = m.global_of(place)?.is_arrayed();
     m.path(place).first().copied().filter(|_| is_arrayed)
 }
 

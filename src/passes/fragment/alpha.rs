@@ -66,18 +66,13 @@ impl AlphaRules {
     }
 }
 
-fn named(m: &mut Module, value: Value, name: &str) -> Value {
-    m[value].name = m.add_name(name);
-    value
-}
-
 fn load(m: &mut Module, slot: Slot) -> Result<Value> {
     let stored = slot.load(m).and_then(|it| m.component(it, ALPHA - slot.varying.component))?;
     let alpha = match slot.ty.is_float() {
         true => m.convert(stored, Scalar::F32)?,
         false => m.bitcast(stored, Type::FLOAT)?,
     };
-    Ok(named(m, alpha, "alpha"))
+    Ok(m.named(alpha, "alpha"))
 }
 
 fn discard_if(m: &mut Module, condition: Value) -> Result<()> {
@@ -100,10 +95,7 @@ fn fails(m: &mut Module, alpha: Value, test: AlphaTest) -> Result<Value> {
         Comparison::NotEqual => Op::Equal,
         Comparison::GreaterEqual => Op::Less,
     };
-    let reference = |m: &mut Module| match test.reference {
-        Setting::Fixed(reference) => Ok(m.float(reference)),
-        Setting::InBlock => Support::AlphaReference.load(m),
-    };
+    let reference = |m: &mut Module| Support::AlphaReference.load_unless_fixed(m, test.reference);
     if matches!(test.reference, Setting::Fixed(reference) if reference.is_nan()) {
         return Ok(m.boolean(opposite != Op::Equal));
     }
@@ -121,9 +113,9 @@ fn fails(m: &mut Module, alpha: Value, test: AlphaTest) -> Result<Value> {
 fn is_dithered_out(m: &mut Module, alpha: Value, window: Window) -> Result<Value> {
     let args = [m.op(Op::Saturate, &[alpha])?, m.float(8.0)];
     let eighths = m.op(Op::Multiply, &args).and_then(|it| m.convert(it, Scalar::U32))?;
-    let level = m.op_with(Op::Min, eighths, 7).map(|it| named(m, it, "ditherLevel"))?;
+    let level = m.op_with(Op::Min, eighths, 7).map(|it| m.named(it, "ditherLevel"))?;
     let parity = window.pixel(m).and_then(|pixel| m.op_with(Op::BitAnd, pixel, 1))?;
-    let parity = named(m, parity, "ditherCell");
+    let parity = m.named(parity, "ditherCell");
 
     let digit = m.op_with(Op::Multiply, level, 4)?;
     let row = m.extract(parity, 1).and_then(|y| m.op_with(Op::Multiply, y, 2))?;

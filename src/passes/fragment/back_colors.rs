@@ -1,7 +1,7 @@
 //! Two-sided colour: on a back face, an input has the value of another location.
 
 use super::slots::{Slot, is_located};
-use super::{is_interpolation, name_with, stand_in};
+use super::{name_with, stand_in};
 use crate::error::{Result, refuse};
 use crate::ir::{Builtin, Edit, Global, Module, Qualifiers, Storage, Type, Value, Varying};
 use crate::passes::Context;
@@ -130,7 +130,7 @@ fn choose_by_face(context: &mut Context<'_>, input: Value, colors: &[TwoSided]) 
     let name = name_with(context.m, input, "facing");
     let variable = stand_in(context, input, name)?;
     context.rewrite(|m, value| {
-        if !is_interpolation(m[value].op) || m.root(m.arg(value, 0)) != input {
+        if !m[value].op.is_interpolation() || m.root(m.arg(value, 0)) != input {
             return Ok(Edit::Keep);
         }
         let place = m.arg(value, 0);

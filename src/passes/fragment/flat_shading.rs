@@ -1,7 +1,7 @@
 //! Inputs that take the provoking vertex's value.
 
 use super::slots::{Slot, is_located};
-use super::{is_interpolation, name_with, stand_in};
+use super::{name_with, stand_in};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::ir::{Edit, Global, Module, Qualifiers, Scalar, Storage, Varying};
@@ -66,7 +66,7 @@ fn split(context: &mut Context<'_>, whole: &Global) -> Result<()> {
     let name = name_with(context.m, whole.value, "all");
     let variable = stand_in(context, whole.value, name)?;
     context.rewrite(|m, value| {
-        if !is_interpolation(m[value].op) || m.root(m.arg(value, 0)) != whole.value {
+        if !m[value].op.is_interpolation() || m.root(m.arg(value, 0)) != whole.value {
             return Ok(Edit::Keep);
         }
         let (place, mut result) = (m.arg(value, 0), None);

@@ -12,7 +12,7 @@ mod window;
 use super::Context;
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Edit, Global, Module, Name, Op, Value};
+use crate::ir::{Edit, Global, Module, Name, Value};
 use alpha::AlphaRules;
 use targets::Targets;
 
@@ -45,16 +45,12 @@ pub(super) fn outputs(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-fn is_interpolation(op: Op) -> bool {
-    matches!(op, Op::AtCentroid | Op::AtSample | Op::AtOffset)
-}
-
 /// Declares a variable from which the code reads in place of an input. Only an input can be
 /// interpolated, so those operations stay with it.
 fn stand_in(context: &mut Context<'_>, input: Value, name: Name) -> Result<Value> {
     let variable = context.m.add_global(name, context.m.ty(input), Global::default());
     context.rewrite(|m, value| {
-        if !m[value].op.is_place() && !is_interpolation(m[value].op) {
+        if !m[value].op.is_place() && !m[value].op.is_interpolation() {
             for index in 0..m.args(value).len() {
                 let arg = m.arg(value, index);
                 if m.root(arg) == input {

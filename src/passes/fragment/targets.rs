@@ -260,9 +260,7 @@ fn make_private(context: &mut Context<'_>, variable: Value) -> Result<()> {
     let location = global.varying.location.unwrap_or(0);
     m[variable].name =
         if named.is_some() { named } else { m.add_name(&format!("color{location}")) };
-    m.as_global_mut(variable)
-        .into_iter()
-        .for_each(|it| *it = Global { value: variable, ..Global::default() });
+    m.as_global_mut(variable).into_iter().for_each(Global::make_private);
     context.mark_changed();
     Ok(())
 }

@@ -184,10 +184,7 @@ fn by_half(m: &mut Module, op: Op, xy: Value) -> Result<Value> {
 }
 
 fn from_other_edge(m: &mut Module, height: Setting<f32>, y: Value) -> Result<Value> {
-    let height = match height {
-        Setting::Fixed(height) => m.float(height),
-        Setting::InBlock => Support::TargetHeight.load(m)?,
-    };
+    let height = Support::TargetHeight.load_unless_fixed(m, height)?;
     m.op(Op::Subtract, &[height, y])
 }
 

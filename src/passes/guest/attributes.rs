@@ -4,8 +4,8 @@ use super::accessors::{Accessor, switch};
 use super::vectors::Vectors;
 use crate::Stage;
 use crate::error::{Result, ensure};
-use crate::ir::validate::AttributeWord;
-use crate::ir::{Attributes, Builtin, Edit, Module, Op, Qualifiers, Scalar, Storage, Value};
+use crate::ir::global::varyings::AttributeWord;
+use crate::ir::{Attributes, Builtin, Edit, Module, Op, Scalar, Storage, Value};
 
 /// For each of the address spaces, its words in ascending order.
 #[derive(Debug, Default)]
@@ -114,7 +114,7 @@ fn locate(
 ) -> Result<Value> {
     let global = m.as_global(word.varying).copied().unwrap_or_default();
     let vertex = match vertex {
-        _ if !global.varying.qualifiers.contains(Qualifiers::ARRAYED) => None,
+        _ if !global.is_arrayed() => None,
         Some(vertex) => Some(vertex),
         None => {
             ensure!(

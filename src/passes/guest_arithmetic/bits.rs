@@ -1,7 +1,7 @@
 //! Shifts and bit fields that are defined for every count.
 
-use super::bounds;
 use crate::error::Result;
+use crate::ir::bounds;
 use crate::ir::{Module, Op, Value};
 
 pub(super) fn masked_shift(m: &mut Module, shift: Op, value: Value) -> Result<Value> {

@@ -1,8 +1,8 @@
 //! Conversions with a rounding mode, and conversions that saturate.
 
-use super::bounds::{self, Bounds};
 use super::each_component;
 use crate::error::Result;
+use crate::ir::bounds::{self, Bounds};
 use crate::ir::{Module, Op, Rounding, Scalar, Type, Value};
 
 /// The same bits, before any casts.

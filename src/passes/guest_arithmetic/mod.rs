@@ -2,7 +2,6 @@
 //! is left out.
 
 mod bits;
-pub(super) mod bounds;
 mod conversions;
 mod rounding;
 

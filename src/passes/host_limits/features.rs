@@ -94,7 +94,7 @@ fn of_instruction(m: &Module, host: &Host, value: Value) -> Option<&'static str>
             (atomic == Some(Scalar::F64), Feature::Float64Atomics),
             (matches!(op, EmitStreamVertex | EndStreamPrimitive), Feature::GeometryStreams),
             (is_khr && Stages::BEFORE_RASTER.has(stage), Feature::VertexSubgroups),
-            (matches!(op, AtCentroid | AtSample | AtOffset), Feature::SampleShading),
+            (op.is_interpolation(), Feature::SampleShading),
             (is_exact, Feature::DerivativeControl),
             (texture.is_some_and(|args| args.offsets.is_some()), Feature::FourOffsetGather),
             (offset.is_some_and(|offset| !m[offset].is_constant()), Feature::VariableGatherOffset),

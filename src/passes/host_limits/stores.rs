@@ -21,7 +21,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     let m = &mut *context.m;
     for index in 0..m.globals.len() {
         let global = &m.globals[index];
-        let image = m.as_image(m.innermost(m.ty(global.value)));
+        let image = m.image_in(global);
         if global.storage == Storage::StorageBuffer
             || image.is_some_and(|it| it.kind == ImageKind::Storage)
         {

@@ -5,7 +5,7 @@ use super::{Limit, limit, shorten};
 use crate::Stage;
 use crate::diagnostic::Code;
 use crate::error::Result;
-use crate::ir::{Builtin, Global, Module, Qualifiers, Scalar, Storage, Type};
+use crate::ir::{Builtin, Global, Module, Qualifiers, Scalar, Storage};
 use crate::passes::Context;
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
@@ -20,16 +20,8 @@ fn is_distance(global: &Global) -> bool {
     matches!(global.varying.builtin, Some(Builtin::ClipDistance | Builtin::CullDistance))
 }
 
-/// The type for one vertex.
-fn own_type(m: &Module, global: &Global) -> Type {
-    let ty = m.ty(global.value);
-    let vertices =
-        m.as_array(ty).filter(|_| global.varying.qualifiers.contains(Qualifiers::ARRAYED));
-    vertices.map_or(ty, |array| array.0)
-}
-
 fn components(m: &Module, global: &Global) -> u64 {
-    let traits = m.traits(own_type(m, global));
+    let traits = m.traits(m.vertex_type(global));
     let is_wide = traits.kinds & !Scalar::mask(&[Scalar::F64, Scalar::I64, Scalar::U64]) == 0;
     u64::from(traits.scalars) << u32::from(is_wide)
 }
@@ -61,7 +53,7 @@ fn fit_distances(context: &mut Context<'_>, storage: Storage) -> Result<()> {
                 continue;
             }
             let (m, place) = (&*context.m, global.value);
-            let count = m.traits(own_type(m, global)).scalars;
+            let count = m.traits(m.vertex_type(global)).scalars;
             taken = taken.max(before + count.min(room));
             if count <= room {
                 continue;
@@ -75,7 +67,7 @@ fn fit_distances(context: &mut Context<'_>, storage: Storage) -> Result<()> {
             let excess =
                 limit.excess(format_args!("with {name} the {stage} shader needs"), needed.into());
             let loss = format!("its elements from {room} up are dropped, and read 0");
-            let depth = usize::from(global.varying.qualifiers.contains(Qualifiers::ARRAYED));
+            let depth = usize::from(global.is_arrayed());
             let outcome = context.exceed(Code::ClipDistanceDropped, excess, &loss);
             outcome.map_err(|error| context.m.blame(place, error))?;
             shorten::run(context, index, depth, room, limit)?;
@@ -131,7 +123,7 @@ fn check(context: &Context<'_>) -> Result<()> {
 }
 
 fn location_count(context: &Context<'_>, global: &Global) -> u32 {
-    let (m, ty) = (&*context.m, own_type(context.m, global));
+    let (m, ty) = (&*context.m, context.m.vertex_type(global));
     let is_attribute = context.stage() == Stage::Vertex && global.storage == Storage::Input;
     match is_attribute && !context.host.is_vulkan() {
         // There a long vector of doubles has one location too.

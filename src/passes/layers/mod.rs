@@ -135,7 +135,7 @@ fn withhold(context: &mut Context<'_>, builtin: Builtin) -> Result<()> {
 fn make_private(m: &mut Module, output: Value, builtin: Builtin) {
     m[output].name = m.add_name(&plain_name(builtin));
     if let Some(index) = global_index(m, output) {
-        m.globals[index] = Global { value: output, ..Global::default() };
+        m.globals[index].make_private();
     }
 }
 

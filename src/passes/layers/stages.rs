@@ -59,11 +59,9 @@ impl LayerStages {
 }
 
 fn primitive(entry: &Entry, topology: Option<Primitive>) -> Option<Primitive> {
-    match entry.modes.input {
-        _ if entry.stage == Stage::Vertex => topology.filter(|it| it.vertex_count().is_some()),
-        _ if entry.modes.flags.contains(ModeFlags::POINT_MODE) => Some(Primitive::Points),
-        Some(Primitive::Isolines) => Some(Primitive::Lines),
-        _ => Some(Primitive::Triangles),
+    match entry.stage {
+        Stage::Vertex => topology.filter(|it| it.vertex_count().is_some()),
+        _ => Some(entry.modes.tessellated_primitive()),
     }
 }
 

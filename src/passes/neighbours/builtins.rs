@@ -1,7 +1,7 @@
 //! The built-in outputs that the next stage reads: each is written, and is as long as its input.
 
 use super::outputs::{add_output, fill, for_each_vertex, write_by_stores};
-use super::places::{is_arrayed, words_of};
+use super::places::words_of;
 use super::survey::{DISTANCES, builtin_in_use, declared, length, passed_through};
 use crate::error::Result;
 use crate::ir::{Builtin, Global, Length, Name, Storage, Type, Varying};
@@ -28,7 +28,7 @@ pub(super) fn lengthen(context: &mut Context<'_>, array: &Global, least: u32) ->
     write_by_stores(context, &[*array])?;
     let m = &mut *context.m;
     let mut ty = m.array_type(Type::FLOAT, Length::Fixed(least))?;
-    if let Some((_, vertices)) = m.as_array(m.ty(array.value)).filter(|_| is_arrayed(array)) {
+    if let Some((_, vertices)) = m.as_array(m.ty(array.value)).filter(|_| array.is_arrayed()) {
         ty = m.array_type(ty, vertices)?;
     }
     let longer = m.add_global(Name::NONE, ty, Global { address: None, ..*array });

@@ -1,6 +1,6 @@
 //! A guest's outputs are (0, 0, 0, 1) until it writes them, and keep their values from one emitted
 //! vertex to the next. GLSL promises neither, so this adds the stores that the code does not make
-//! needless.
+//! needless. On some hosts, other modules' outputs need a store to link at all.
 
 use super::builtins;
 use super::paths::Paths;

@@ -78,7 +78,7 @@ fn substitute(context: &mut Context<'_>, lacking: &[Global], given: Words) -> Re
         is_lacking(global) && first_word(m, global).is_some()
     })?;
     let reads_lacking = |m: &Module, value: Value| {
-        matches!(m[value].op, Op::Load | Op::AtCentroid | Op::AtSample | Op::AtOffset)
+        (m[value].op == Op::Load || m[value].op.is_interpolation())
             && m.global_of(m.arg(value, 0)).is_some_and(is_lacking)
             && words_at(m, m.arg(value, 0), u32::MAX).is_some_and(|it| !(it - given).is_empty())
     };

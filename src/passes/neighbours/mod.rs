@@ -27,9 +27,9 @@ use places::{first_word, words_of, written_words};
 use semantics::Routes;
 use survey::declared;
 
+pub(super) use outputs::declaration;
 pub(super) use outputs::write_by_stores;
 pub(super) use paths::Paths;
-pub(super) use places::vertex_type;
 
 /// The built-ins that the state can make a stage write.
 const STATE_BUILTINS: [Builtin; 2] = [Builtin::PointSize, Builtin::ClipDistance];

@@ -125,12 +125,3 @@ fn agreed<T: Copy + PartialEq, Shown: Debug>(
         _ => Ok(own.or(other)),
     }
 }
-
-/// What an evaluation shader with these modes hands on.
-pub(super) fn primitive_made(modes: &Modes) -> Primitive {
-    match modes.input {
-        _ if modes.flags.contains(ModeFlags::POINT_MODE) => Primitive::Points,
-        Some(Primitive::Isolines) => Primitive::Lines,
-        _ => Primitive::Triangles,
-    }
-}

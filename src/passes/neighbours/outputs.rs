@@ -3,8 +3,7 @@
 
 use super::checks::{are_alike, check_types};
 use super::places::{
-    is_arrayed, location_bits, locations_of, stored_parts, word_at, words_at, words_of,
-    written_words,
+    location_bits, locations_of, stored_parts, word_at, words_at, words_of, written_words,
 };
 use super::relocation::take_free;
 use super::semantics::Routes;
@@ -64,16 +63,25 @@ pub(super) fn run(context: &mut Context<'_>, next: &Interface) -> Result<()> {
     fill(context, &kept, next.read)
 }
 
+/// The type and the place of an output that fills a slot.
+pub(in crate::passes) fn declaration(
+    m: &mut Module,
+    slot: &VaryingSlot,
+) -> Result<(Type, Varying)> {
+    let mut lengths = slot.lengths.iter().rev();
+    let ty = lengths.try_fold(slot.ty, |ty, &length| m.array_type(ty, Length::Fixed(length)))?;
+    let (location, component) = (Some(slot.locations().start), slot.component());
+    Ok((ty, Varying { location, component, ..Varying::default() }))
+}
+
 fn declare(m: &mut Module, name: Name, input: &VaryingSlot, own: &[Global]) -> Result<Value> {
-    let mut lengths = input.lengths.iter().rev();
-    let ty = lengths.try_fold(input.ty, |ty, &length| m.array_type(ty, Length::Fixed(length)))?;
+    let (ty, varying) = declaration(m, input)?;
     let mut qualifiers = Qualifiers::empty();
     qualifiers.set(Qualifiers::PATCH, input.is_per_patch());
     for output in own.iter().filter(|output| words_of(m, output).meets(input.words)) {
         qualifiers |= output.varying.qualifiers & Qualifiers::INVARIANT;
     }
-    let (location, component) = (Some(input.locations().start), input.component());
-    add_output(m, name, ty, Varying { location, component, qualifiers, ..Varying::default() })
+    add_output(m, name, ty, Varying { qualifiers, ..varying })
 }
 
 /// Declares an output of a type for each vertex.
@@ -174,7 +182,7 @@ fn copy_stores(
         else {
             return Ok(Edit::Keep);
         };
-        let vertex = m.path(place).first().copied().filter(|_| is_arrayed(&source));
+        let vertex = m.path(place).first().copied().filter(|_| source.is_arrayed());
         let value = spread_over_lanes(m, store, value)?;
         let words = routes.targets(words);
         for target in targets {

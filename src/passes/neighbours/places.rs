@@ -13,16 +13,6 @@ pub(super) fn part(index: u32) -> Parts {
     1 << index.min(Parts::BITS - 1)
 }
 
-pub(super) fn is_arrayed(global: &Global) -> bool {
-    global.varying.qualifiers.contains(Qualifiers::ARRAYED)
-}
-
-/// The type of a varying for one vertex.
-pub(in crate::passes) fn vertex_type(m: &Module, global: &Global) -> Type {
-    let ty = m.ty(global.value);
-    m.as_array(ty).filter(|_| is_arrayed(global)).map_or(ty, |array| array.0)
-}
-
 /// The words of one component.
 pub(super) fn width(ty: Type) -> u32 {
     ty.bits().div_ceil(32)
@@ -33,7 +23,7 @@ pub(super) fn first_word(m: &Module, global: &Global) -> Option<u32> {
     if !global.storage.is_varying() {
         return None;
     }
-    let (varying, ty) = (&global.varying, vertex_type(m, global));
+    let (varying, ty) = (&global.varying, m.vertex_type(global));
     let (inner, count) = (m.innermost(ty), m.element_count(ty)?);
     if let Some(builtin) = varying.builtin {
         let row = builtin.row();
@@ -93,22 +83,15 @@ fn add_words(m: &Module, word: u32, ty: Type, path: &[Value], parts: Parts, word
 
 /// The steps of a place after that to its vertex.
 pub(super) fn path_in_vertex<'m>(m: &'m Module, global: &Global, place: Value) -> &'m [Value] {
-    m.path(place).get(usize::from(is_arrayed(global))..).unwrap_or_default()
+    m.path(place).get(usize::from(global.is_arrayed())..).unwrap_or_default()
 }
 
 /// The words that some parts of a place can be. `None` unless it is in a varying that has words.
 pub(super) fn words_at(m: &Module, place: Value, parts: Parts) -> Option<Words> {
     let global = m.global_of(place)?;
     let (first, mut words) = (first_word(m, global)?, Words::NONE);
-    let parts = if is_arrayed(global) && m.path(place).is_empty() { Parts::MAX } else { parts };
-    add_words(
-        m,
-        first,
-        vertex_type(m, global),
-        path_in_vertex(m, global, place),
-        parts,
-        &mut words,
-    );
+    let parts = if global.is_arrayed() && m.path(place).is_empty() { Parts::MAX } else { parts };
+    add_words(m, first, m.vertex_type(global), path_in_vertex(m, global, place), parts, &mut words);
     Some(words)
 }
 
@@ -119,7 +102,7 @@ pub(super) fn words_of(m: &Module, global: &Global) -> Words {
 /// The first word of a place whose steps are literals, but for that to its vertex.
 pub(super) fn word_at(m: &Module, place: Value) -> Option<u32> {
     let global = m.global_of(place)?;
-    let mut steps = m.steps(place).skip(usize::from(is_arrayed(global)));
+    let mut steps = m.steps(place).skip(usize::from(global.is_arrayed()));
     steps.try_fold(first_word(m, global)?, |word, (holder, index)| {
         Some(word_of_part(m, word, holder, m.literal_bits(index)? as u32))
     })
@@ -152,6 +135,6 @@ pub(super) fn location_bits(locations: std::ops::Range<u32>) -> u64 {
 
 /// The same for those of a varying.
 pub(super) fn locations_of(m: &Module, global: &Global) -> u64 {
-    let count = m.location_count(vertex_type(m, global));
+    let count = m.location_count(m.vertex_type(global));
     global.varying.location.map_or(0, |first| location_bits(first..first.saturating_add(count)))
 }

@@ -2,7 +2,7 @@
 //! apart from the vertices', and for built-ins that the host loses on the way.
 
 use super::outputs::write_by_stores;
-use super::places::{first_word, is_arrayed, location_bits, locations_of, vertex_type};
+use super::places::{first_word, location_bits, locations_of};
 use super::survey::{DISTANCES, declared};
 use crate::Stage;
 use crate::diagnostic::Code;
@@ -64,7 +64,7 @@ pub(super) fn plan(context: &mut Context<'_>) -> Result<()> {
                 (count, Some(first).filter(|_| location_bits(first..first + count) & taken == 0))
             }
             None if is_patch(global) && locations_of(m, global) & of_vertices != 0 => {
-                (m.location_count(vertex_type(m, global)), None)
+                (m.location_count(m.vertex_type(global)), None)
             }
             _ => continue,
         };
@@ -127,7 +127,7 @@ fn pack_distances(context: &mut Context<'_>, array: &Global, varying: Varying) -
     write_by_stores(context, &[*array])?;
     constant_indices::run(context, &|_, global, _| global.value == array.value)?;
     let m = &mut *context.m;
-    let Some((_, vertices)) = m.as_array(m.ty(array.value)).filter(|_| is_arrayed(array)) else {
+    let Some((_, vertices)) = m.as_array(m.ty(array.value)).filter(|_| array.is_arrayed()) else {
         return Ok(());
     };
     let ty = m.array_type(Type::VEC4, vertices)?;

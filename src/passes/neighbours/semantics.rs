@@ -1,6 +1,6 @@
 //! Which output feeds each word of an input, where both stages have semantics.
 
-use super::places::{first_word, vertex_type, width};
+use super::places::{first_word, width};
 use crate::ir::{Module, Storage};
 use crate::link::{FIRST_OF_BUILTINS, FIRST_OF_PATCH, SemanticSlot, Words};
 
@@ -8,7 +8,7 @@ use crate::link::{FIRST_OF_BUILTINS, FIRST_OF_PATCH, SemanticSlot, Words};
 pub(super) fn list(m: &Module, storage: Storage) -> Vec<SemanticSlot> {
     let varyings = m.globals.iter().filter(|it| it.storage == storage && it.varying.stream == 0);
     let slots = varyings.filter_map(|global| {
-        let (semantic, ty) = (global.semantic?, vertex_type(m, global));
+        let (semantic, ty) = (global.semantic?, m.vertex_type(global));
         let first = first_word(m, global).filter(|_| ty.is_scalar_or_vector())?;
         let (name, index) = (m.text(semantic.name).to_ascii_uppercase(), semantic.index);
         Some(SemanticSlot { name, index, words: first..first + ty.rows() * width(ty) })

@@ -1,7 +1,6 @@
 //! Describes a stage's varyings for its neighbours.
 
-use super::modes;
-use super::places::{first_word, vertex_type, words_of, written_words};
+use super::places::{first_word, words_of, written_words};
 use crate::ir::{Builtin, Global, Module, Qualifiers, Storage};
 use crate::link::Words;
 use crate::passes::Context;
@@ -10,7 +9,7 @@ use crate::{Stage, VaryingSlot};
 pub(super) const DISTANCES: [Builtin; 2] = [Builtin::ClipDistance, Builtin::CullDistance];
 
 pub(super) fn slot_of(m: &Module, global: &Global) -> Option<VaryingSlot> {
-    let (first_word, ty) = (first_word(m, global)?, vertex_type(m, global));
+    let (first_word, ty) = (first_word(m, global)?, m.vertex_type(global));
     global.varying.builtin.is_none().then(|| VaryingSlot {
         first_word,
         words: words_of(m, global),
@@ -66,7 +65,7 @@ pub(super) fn builtin_in_use(
 }
 
 pub(super) fn length(m: &Module, array: &Global) -> u32 {
-    m.element_count(vertex_type(m, array)).unwrap_or(0)
+    m.element_count(m.vertex_type(array)).unwrap_or(0)
 }
 
 fn distances(context: &Context<'_>, storage: Storage) -> [u32; 2] {
@@ -105,6 +104,6 @@ pub(super) fn complete(context: &mut Context<'_>) {
     [interface.input_distances, interface.output_distances] = lengths;
     interface.read = scratch.liveness.inputs | passed;
     interface.moves = if is_evaluation { scratch.moves.clone() } else { Vec::new() };
-    interface.primitive = is_evaluation.then(|| modes::primitive_made(&m.entry().modes));
+    interface.primitive = is_evaluation.then(|| m.entry().modes.tessellated_primitive());
     interface.dependencies = context.state.so_far();
 }

@@ -1,6 +1,6 @@
 //! Stores to varyings by their words, and the values that unwritten ones have.
 
-use super::places::{first_word, is_arrayed, vertex_type, width, word_of_part, words_from};
+use super::places::{first_word, width, word_of_part, words_from};
 use crate::error::Result;
 use crate::ir::global::words::default_number;
 use crate::ir::{Builtin, Global, Lanes, Module, Op, Scalar, Type, Value};
@@ -57,10 +57,10 @@ pub(super) fn store_words(
     among: Words,
     source: Source<'_>,
 ) -> Result<()> {
-    let (Some(first), ty) = (first_word(m, output), vertex_type(m, output)) else { return Ok(()) };
+    let (Some(first), ty) = (first_word(m, output), m.vertex_type(output)) else { return Ok(()) };
     let place = match vertex {
         _ if !words_from(m, first, ty, u32::MAX).meets(among) => return Ok(()),
-        _ if !is_arrayed(output) => output.value,
+        _ if !output.is_arrayed() => output.value,
         Some(vertex) => m.access(output.value, &[vertex])?,
         None => {
             m.load_builtin(Builtin::InvocationId).and_then(|it| m.access(output.value, &[it]))?

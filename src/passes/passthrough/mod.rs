@@ -15,7 +15,7 @@ use crate::extension::Extension;
 use crate::host::Quirk;
 use crate::ir::global::passthrough::is_passed;
 use crate::ir::global::words::VaryingWords;
-use crate::ir::{Builtin, Op, Primitive, Qualifiers, Storage};
+use crate::ir::{Builtin, Op, Primitive, Storage};
 
 pub(crate) use crate::ir::global::passthrough::PassthroughFacts;
 
@@ -102,8 +102,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     }
     for input in context.m.globals.iter().filter(|it| it.is_interface && is_passed(&it.varying)) {
         ensure!(
-            input.storage == Storage::Input
-                && input.varying.qualifiers.contains(Qualifiers::ARRAYED),
+            input.storage == Storage::Input && input.is_arrayed(),
             "{} is no input with vertices to pass through",
             context.m.describe_global(input)
         );

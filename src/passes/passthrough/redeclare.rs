@@ -6,8 +6,9 @@ use super::native::pass;
 use crate::error::{Result, refuse};
 use crate::ir::global::passthrough::is_passed;
 use crate::ir::global::words::{VaryingWords, WordLoader};
-use crate::ir::{Global, Length, Module, Type, Varying};
+use crate::ir::{Global, Module, Varying};
 use crate::passes::Context;
+use crate::passes::neighbours;
 use crate::{Interface, OutputSource, Stage, VaryingSlot};
 
 pub(super) fn run(context: &mut Context<'_>, next: &Interface) -> Result<()> {
@@ -21,7 +22,7 @@ pub(super) fn run(context: &mut Context<'_>, next: &Interface) -> Result<()> {
     for slot in next.inputs() {
         let m = &mut *context.m;
         let met = Vec::from_iter(declared.iter().filter(|own| meets(own, slot)));
-        let (ty, varying) = declaration(m, slot)?;
+        let (ty, varying) = neighbours::declaration(m, slot)?;
         let is_same = |own: &&VaryingWords| {
             let Varying { location, component, .. } = own.global.varying;
             (own.ty, location, component) == (ty, varying.location, varying.component)
@@ -60,13 +61,6 @@ fn meets(own: &VaryingWords, slot: &VaryingSlot) -> bool {
     slot.locations().any(|location| {
         components.clone().any(|at| own.find(OutputSource::Location(location), at % 4).is_some())
     })
-}
-
-fn declaration(m: &mut Module, slot: &VaryingSlot) -> Result<(Type, Varying)> {
-    let mut lengths = slot.lengths.iter().rev();
-    let ty = lengths.try_fold(slot.ty, |ty, &length| m.array_type(ty, Length::Fixed(length)))?;
-    let (location, component) = (Some(slot.locations().start), slot.component());
-    Ok((ty, Varying { location, component, ..Varying::default() }))
 }
 
 fn holder(

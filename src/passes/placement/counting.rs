@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Effect, Flags, Module, Op, Storage, Type, Value};
+use crate::ir::{Effect, Flags, Module, Op, Storage, Type, Value, fold_integers};
 
 const MOST_PASSES: usize = 64;
 
@@ -99,27 +99,10 @@ impl Known {
             Op::Not => return Some(left ^ 1),
             _ => {}
         }
-        let (right, is_signed) = (self.get(m, *args.get(1)?)?, m.ty(args[0]).is_signed());
-        let order = if is_signed { (left as i32).cmp(&(right as i32)) } else { left.cmp(&right) };
-        Some(match op {
-            Op::Add => left.wrapping_add(right),
-            Op::Subtract => left.wrapping_sub(right),
-            Op::Multiply => left.wrapping_mul(right),
-            Op::Divide if is_signed => (left as i32).checked_div(right as i32)? as u32,
-            Op::Divide => left.checked_div(right)?,
-            Op::ShiftLeft => left.checked_shl(right)?,
-            Op::ShiftRight if is_signed => (left as i32).checked_shr(right)? as u32,
-            Op::ShiftRight => left.checked_shr(right)?,
-            Op::And => left & right,
-            Op::Or => left | right,
-            Op::Equal => order.is_eq().into(),
-            Op::NotEqual => order.is_ne().into(),
-            Op::Less => order.is_lt().into(),
-            Op::LessEqual => order.is_le().into(),
-            Op::Greater => order.is_gt().into(),
-            Op::GreaterEqual => order.is_ge().into(),
-            _ => return None,
-        })
+        let right = self.get(m, *args.get(1)?)?;
+        let is_undefined = matches!(op, Op::ShiftLeft | Op::ShiftRight) && right >= 32;
+        let result = fold_integers(op, m.ty(args[0]).scalar()?, left.into(), right.into())?;
+        (!is_undefined).then_some(result as u32)
     }
 
     /// `code` is a loop that starts here. Only the statements that each pass is sure to run tell

@@ -26,7 +26,7 @@ pub(super) fn declare(m: &mut Module, builtin: Builtin, ty: Type) -> Value {
     let mut varying = Varying { builtin: Some(builtin), ..Varying::default() };
     for old in m.globals.iter_mut().filter(|global| is_output(global, builtin)) {
         varying = old.varying;
-        *old = Global { value: old.value, ..Global::default() };
+        old.make_private();
     }
     let global =
         Global { storage: Storage::Output, varying, is_interface: true, ..Global::default() };

@@ -37,7 +37,10 @@ impl PointSize {
             (Some(guest), _) if default.is_some() || range.is_some() || is_scaled => {
                 if let Some(size) = default {
                     context.at_start(|m| {
-                        given(m, size).and_then(|size| m.store(guest, size)).map(drop)
+                        Support::PointSize
+                            .load_unless_fixed(m, size)
+                            .and_then(|size| m.store(guest, size))
+                            .map(drop)
                     })?;
                 }
                 (Source::Shader(guest), Output::to_change(context.m, guest, "pointSize").host)
@@ -53,7 +56,7 @@ impl PointSize {
     pub fn emit(&self, m: &mut Module) -> Result<()> {
         let mut size = match self.source {
             Source::Shader(place) => m.load(place)?,
-            Source::State(size) => given(m, size)?,
+            Source::State(size) => Support::PointSize.load_unless_fixed(m, size)?,
         };
         if let Some(range) = self.range {
             let [least, greatest] = match range {
@@ -83,13 +86,6 @@ fn unit(context: &Context<'_>) -> Option<Setting<f32>> {
         || gives_points && host.offers(Feature::PrimitivePointSize);
     (modes.flags.contains(ModeFlags::UNIT_POINTS) && host.is_vulkan() && is_needed)
         .then_some(Setting::Fixed(1.0))
-}
-
-fn given(m: &mut Module, size: Setting<f32>) -> Result<Value> {
-    match size {
-        Setting::Fixed(size) => Ok(m.float(size)),
-        Setting::InBlock => Support::PointSize.load(m),
-    }
 }
 
 /// `main` stores to it outside any construct, before a vertex can be complete.

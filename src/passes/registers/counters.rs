@@ -2,8 +2,8 @@
 //! tested against a constant at the top, and goes up in one place.
 
 use crate::error::Result;
+use crate::ir::bounds::{self, Bounds};
 use crate::ir::{Edit, Effect, Flags, Module, Op, Rewriter, Table, Value};
-use crate::passes::guest_arithmetic::bounds::{self, Bounds};
 use crate::passes::simplify::{decide_guard, simplify};
 
 /// Starts, limits and steps up to here cannot overflow a word together.

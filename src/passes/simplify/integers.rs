@@ -30,11 +30,6 @@ pub(super) fn simplify(m: &mut Module, value: Value) -> Result<Option<Value>> {
     Ok(simpler)
 }
 
-/// The bits in each component of a literal.
-fn uniform_bits(m: &Module, value: Value) -> Option<u64> {
-    m.literal_bits(m.as_splat(value).unwrap_or(value))
-}
-
 fn all_ones(ty: Type) -> u64 {
     u64::MAX >> (64 - ty.bits())
 }
@@ -64,7 +59,7 @@ fn identity(m: &mut Module, value: Value, x: Value, y: Value) -> Result<Option<V
     if m.ty(x) != ty {
         return Ok(None);
     }
-    let Some(bits) = uniform_bits(m, y) else {
+    let Some(bits) = m.uniform_bits(y) else {
         return Ok(match op {
             BitAnd | BitOr | Min | Max if x == y => Some(x),
             BitXor | Subtract if x == y => Some(m.zero(ty)?),
@@ -93,7 +88,7 @@ fn offset(m: &mut Module, op: Op, x: Value, bits: u64) -> Result<Option<Value>> 
     let is_sum = matches!(m[x].op, Op::Add | Op::Subtract)
         && !m[x].name.is_some()
         && m.ty(m.arg(x, 0)) == ty;
-    let (base, earlier) = match is_sum.then(|| uniform_bits(m, m.arg(x, 1))).flatten() {
+    let (base, earlier) = match is_sum.then(|| m.uniform_bits(m.arg(x, 1))).flatten() {
         Some(earlier) => (m.arg(x, 0), signed(m[x].op, earlier)),
         None => (x, 0),
     };
@@ -113,7 +108,7 @@ fn any_choice(m: &Module, mut value: Value) -> Option<(Value, [u64; 2])> {
     }
     let &[condition, yes, no] = m.args(value) else { return None };
     let is_choice = m[value].op == Op::Select;
-    is_choice.then_some((condition, [uniform_bits(m, yes)?, uniform_bits(m, no)?]))
+    is_choice.then_some((condition, [m.uniform_bits(yes)?, m.uniform_bits(no)?]))
 }
 
 /// The same, with a condition for each component.
@@ -152,7 +147,7 @@ fn masks(m: &mut Module, op: Op, x: Value, y: Value) -> Result<Option<Value>> {
         return Ok(None);
     }
     if let (Op::Equal | Op::NotEqual, Some((condition, arms)), Some(bits)) =
-        (op, choice(m, x), uniform_bits(m, y))
+        (op, choice(m, x), m.uniform_bits(y))
     {
         return Ok(match arms.map(|arm| (arm == bits) == (op == Op::Equal)) {
             [true, false] => Some(condition),

@@ -1,8 +1,8 @@
 //! Guards against numbers that an operand cannot be.
 
 use crate::error::Result;
+use crate::ir::bounds::{self, Known};
 use crate::ir::{Module, Op, Scalar, Value};
-use crate::passes::guest_arithmetic::bounds::{self, Known};
 
 /// A `Min`, a `Max` or a comparison of integers with a literal.
 #[inline]

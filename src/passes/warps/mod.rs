@@ -14,10 +14,6 @@ use crate::ir::{Edit, Module, Op, Type, Value};
 use primitives::Primitives;
 use reach::{Shuffle, WARP};
 
-fn is_warp(op: Op) -> bool {
-    (Op::WarpLane..=Op::SwizzleAdd).contains(&op)
-}
-
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
     if !context.m.may_use_between(Op::WarpLane, Op::SwizzleAdd) {
         return Ok(());
@@ -29,7 +25,7 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         let message = narrow_message(context.m, widest, lanes, subgroup.least);
         context.report(Code::NarrowSubgroup, message);
     }
-    context.rewrite(|m, value| match is_warp(m[value].op) {
+    context.rewrite(|m, value| match m[value].op.is_warp() {
         true => subgroup.lower(m, value).map(Edit::Replace),
         false => Ok(Edit::Keep),
     })

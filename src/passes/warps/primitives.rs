@@ -1,6 +1,5 @@
 //! What a host offers to build a warp from: a lane's number, a ballot, and a read of another lane.
 
-use super::is_warp;
 use super::reach::{QUAD, Shuffle};
 use crate::Stage;
 use crate::error::{Result, error};
@@ -126,7 +125,7 @@ impl Primitives {
 fn has_whole_quads(m: &Module) -> bool {
     let needs_lanes = |value: Value| {
         let is_known = |it: Shuffle| it.only_tests && it.known_validity(m).is_some();
-        is_warp(m[value].op) && !Shuffle::of(m, value).is_some_and(is_known)
+        m[value].op.is_warp() && !Shuffle::of(m, value).is_some_and(is_known)
     };
     let may_discard = m.all_code().any(|value| m[value].op == Op::Discard);
     let (mut depth, mut covered) = (0, 0);

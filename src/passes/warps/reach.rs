@@ -4,7 +4,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::is_warp;
 use crate::ir::{Module, Op, Value};
 
 pub(super) const WARP: u32 = 32;
@@ -112,7 +111,7 @@ pub(super) fn widest(m: &Module) -> Option<(Value, u32)> {
         // Its users say what it needs.
         Op::WarpLane => Some(1),
         Op::SwizzleAdd => Some(QUAD),
-        op => is_warp(op).then(|| Shuffle::of(m, value).map_or(WARP, |it| it.lanes_needed(m))),
+        op => op.is_warp().then(|| Shuffle::of(m, value).map_or(WARP, |it| it.lanes_needed(m))),
     };
     let need_of_lane = |user: Value| {
         let lane = m.args(user).iter().find_map(|&arg| as_lane(m, arg))?;

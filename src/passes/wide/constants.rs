@@ -2,11 +2,11 @@
 //! what it computes is computed here.
 
 use super::pairs::{assemble, is_wide};
-use super::retype::{TypeMap, freeze, live_operands, set_literal};
 use super::{INTEGERS, literal_words};
 use crate::error::Result;
 use crate::ir::{Edit, Flags, Module, Op, Value};
 use crate::passes::Context;
+use crate::passes::retype::{TypeMap, freeze, live_operands, set_literal};
 
 /// The most operations that are copied for one operand.
 const MOST_COPIED: u32 = 32;

@@ -1,11 +1,11 @@
 //! Computes with floats in the place of doubles. Where a double's bits show, they are converted.
 
-use super::retype::{TypeMap, freeze, live_operands};
 use super::{Before, DOUBLES, literal_words};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::ir::{Edit, Module, Op, Rounding, Scalar, Type, Value};
 use crate::passes::Context;
+use crate::passes::retype::{TypeMap, freeze, live_operands};
 
 fn is_double(ty: Type) -> bool {
     ty.scalar() == Some(Scalar::F64)

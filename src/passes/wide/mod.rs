@@ -1,12 +1,11 @@
 //! 64-bit types on hosts that lack them: an integer becomes two words, and a double a float.
-//! Memory and varyings keep their bytes.
+//! Memory and varyings keep their bytes. Atomics of any missing width become those of words.
 
 mod arithmetic;
 mod atomics;
 mod constants;
 mod doubles;
 mod pairs;
-pub(super) mod retype;
 mod scans;
 mod varyings;
 
@@ -56,7 +55,7 @@ fn is_in_use(context: &Context<'_>, kinds: u16) -> bool {
     let has_kinds = |&value: &Value| m.traits(m.ty(value)).kinds & kinds != 0;
     m.scalars_seen & kinds != 0
         && (m.all_code().any(|value| has_kinds(&value))
-            || retype::live_operands(context).iter().any(has_kinds)
+            || super::retype::live_operands(context).iter().any(has_kinds)
             || m.order.iter().any(|&function| m.params(function).iter().any(has_kinds))
             || m.pointees.iter().any(|pointee| m.traits(pointee.ty).kinds & kinds != 0))
 }

@@ -1,13 +1,13 @@
 //! Makes a 64-bit integer of either sign a `uvec2`, the low word first, and a vector of them an
 //! array of those. Loads, stores, calls and indices then mean what they did.
 
-use super::retype::TypeMap;
 use super::{Before, INTEGERS, arithmetic, constants, scans};
 use crate::diagnostic::Code;
 use crate::error::{Result, refuse};
 use crate::extension::Extension;
 use crate::ir::{Edit, Global, Length, Module, Op, Storage, Type, Value};
 use crate::passes::Context;
+use crate::passes::retype::TypeMap;
 
 pub(super) fn is_wide(ty: Type) -> bool {
     ty.is_integer() && ty.bits() == 64

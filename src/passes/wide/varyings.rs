@@ -2,7 +2,7 @@
 
 use crate::Stage;
 use crate::error::{Result, refuse};
-use crate::ir::{Edit, Global, Lanes, Length, Module, Op, Qualifiers, Storage, Type, Value};
+use crate::ir::{Edit, Global, Lanes, Length, Module, Op, Storage, Type, Value};
 use crate::passes::{Context, global_index};
 
 /// What stands for a varying. A location holds two components, so a vector of three or four takes
@@ -56,8 +56,7 @@ fn split_path(m: &Module, place: Value) -> (Vec<Value>, Type, Option<Value>) {
 
 /// The type for one vertex, and how many of those there are.
 fn split_vertices(m: &Module, global: &Global) -> (Type, Option<Length>) {
-    let (ty, is_arrayed) =
-        (m.ty(global.value), global.varying.qualifiers.contains(Qualifiers::ARRAYED));
+    let (ty, is_arrayed) = (m.ty(global.value), global.is_arrayed());
     m.as_array(ty).filter(|_| is_arrayed).map_or((ty, None), |array| (array.0, Some(array.1)))
 }
 

@@ -233,5 +233,5 @@ impl PossibleBits {
 }
 
 fn literal(m: &Module, value: Value) -> Option<u32> {
-    m.literal_bits(m.as_splat(value).unwrap_or(value)).map(|bits| bits as u32)
+    m.uniform_bits(value).map(|bits| bits as u32)
 }

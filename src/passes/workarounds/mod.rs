@@ -1,4 +1,4 @@
-//! Steers clear of the faults of drivers. It comes after every pass that tidies expressions, so that
+//! Steers clear of the faults of drivers. `late` comes after every pass that tidies expressions, so that
 //! none puts a faulty form back.
 
 mod barriers;

@@ -62,11 +62,8 @@ fn store_members(context: &mut Context<'_>) -> Result<()> {
 /// Those inside a struct that hold a row-major matrix. The depth of types bounds the recursion.
 fn find_structs(m: &Module, outer: Type, layout: LayoutId, found: &mut Vec<Type>) {
     for (member, field) in m.members_of(outer).iter().zip(m.fields_of(layout)) {
-        let (inner, mut layout) = (m.innermost(member.ty), field.layout);
+        let (inner, layout) = (m.innermost(member.ty), m.innermost_layout(field.layout));
         if m.is_struct(inner) && m.has_row_major(layout) && !found.contains(&inner) {
-            while let Layout::Array { element, .. } = m.layout(layout) {
-                layout = element;
-            }
             found.push(inner);
             find_structs(m, inner, layout, found);
         }

@@ -257,28 +257,8 @@ impl<'a> Reader<'a> {
 
     fn check_global(&self, global: &Global, ty: Type) -> Result<()> {
         let (m, storage) = (&*self.m, global.storage);
-        let (traits, inner) = (m.traits(ty), m.innermost(ty));
-        let kind = words::word_for(words::STORAGES, storage);
-        let fits = match storage {
-            Storage::PushConstants => m.is_struct(ty) && !traits.runtime_sized,
-            Storage::UniformBuffer | Storage::StorageBuffer => true,
-            Storage::Uniform => !traits.runtime_sized || traits.opaque && !m.is_struct(inner),
-            Storage::Counter => inner == Type::UINT && !traits.runtime_sized,
-            _ => !traits.opaque && !traits.runtime_sized,
-        };
-        ensure!(fits, "`{kind}` cannot hold {}", m.describe(ty));
-        let takes_initializer = matches!(
-            storage,
-            Storage::Private | Storage::Output | Storage::Shared | Storage::Uniform
-        );
-        ensure!(
-            takes_initializer || global.initializer.is_none(),
-            "`{kind}` takes no initial value"
-        );
-        ensure!(
-            storage.is_varying() || global.varying.builtin.is_none(),
-            "`{kind}` cannot be a built-in"
-        );
+        let (inner, kind) = (m.innermost(ty), words::word_for(words::STORAGES, storage));
+        m.check_storage(global, ty, format_args!("`{kind}`"))?;
         let is_one_array = m.dimensions(ty).count() == 1;
         let is_indexed =
             |handle: HandleSource| if handle.stride == 0 { inner == ty } else { is_one_array };
@@ -296,7 +276,7 @@ impl<'a> Reader<'a> {
             }
             Role::Support => storage == Storage::UniformBuffer,
             Role::ViewIndex => storage == Storage::Uniform && ty == Type::INT,
-            Role::HandleTable => storage.is_block() || traits.opaque,
+            Role::HandleTable => storage.is_block() || m.traits(ty).opaque,
         };
         ensure!(has_role, "this `{kind}` cannot have that role");
         ensure!(!global.omits_instance || inner == ty, "an array of blocks needs its instance");

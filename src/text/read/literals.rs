@@ -3,7 +3,7 @@
 use super::Reader;
 use super::syntax::Guess;
 use crate::error::{Result, ensure, error, refuse};
-use crate::ir::{Scalar, Type, Value, half_to_f32};
+use crate::ir::{Scalar, Type, Value, nearest_half};
 
 fn hex_digits(text: &str) -> Option<&str> {
     text.strip_prefix("0x").or(text.strip_prefix("0X"))
@@ -25,25 +25,13 @@ pub(super) fn guess(text: &str, is_negative: bool) -> Option<Guess> {
     }
 }
 
-/// The bits of the nearest half, or of the even one of two.
-fn nearest_half(magnitude: f64) -> u64 {
-    let size = |bits: u16| if bits == 0x7c00 { 65536.0 } else { f64::from(half_to_f32(bits)) };
-    let raise = |below: u16, bit: u32| match below | 1 << bit {
-        higher if higher < 0x7c00 && size(higher) <= magnitude => higher,
-        _ => below,
-    };
-    let below = (0..15).rev().fold(0, raise);
-    let middle = (size(below) + size(below + 1)) / 2.0;
-    u64::from(below) + u64::from(magnitude > middle || magnitude == middle && below % 2 == 1)
-}
-
 fn float_bits(text: &str, scalar: Scalar) -> Result<u64> {
     let digits = text.replace('_', "");
     let not_a_number = |_| error!(Invalid, "`{text}` is not a number");
     let (bits, infinity) = match scalar {
         Scalar::F32 => (digits.parse::<f32>().map_err(not_a_number)?.to_bits().into(), 0xff << 23),
         Scalar::F64 => (digits.parse::<f64>().map_err(not_a_number)?.to_bits(), 0x7ff << 52),
-        _ => (nearest_half(digits.parse().map_err(not_a_number)?), 0x1f << 10),
+        _ => (nearest_half(digits.parse().map_err(not_a_number)?).into(), 0x1f << 10),
     };
     match text {
         // The highest bit of the fraction makes it quiet.

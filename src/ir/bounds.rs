@@ -7,7 +7,7 @@ const DEPTH: u32 = 4;
 
 /// Every component is from `least` to `most`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::passes) struct Bounds<T> {
+pub(crate) struct Bounds<T> {
     pub least: T,
     pub most: T,
 }
@@ -41,18 +41,14 @@ impl Bounds<i128> {
     }
 }
 
-pub(in crate::passes) fn of_integer(m: &Module, value: Value) -> Bounds<i128> {
+pub(crate) fn of_integer(m: &Module, value: Value) -> Bounds<i128> {
     integer(m, value, DEPTH, &|_, _| None)
 }
 
 /// What the caller knows of a load.
-pub(in crate::passes) type Known<'a> = &'a dyn Fn(&Module, Value) -> Option<Bounds<i128>>;
+pub(crate) type Known<'a> = &'a dyn Fn(&Module, Value) -> Option<Bounds<i128>>;
 
-pub(in crate::passes) fn of_integer_given(
-    m: &Module,
-    value: Value,
-    known: Known<'_>,
-) -> Bounds<i128> {
+pub(crate) fn of_integer_given(m: &Module, value: Value, known: Known<'_>) -> Bounds<i128> {
     integer(m, value, DEPTH + 2, known)
 }
 
@@ -65,7 +61,7 @@ impl Module {
 }
 
 /// `None` unless the float is known to be finite.
-pub(in crate::passes) fn of_float(m: &Module, value: Value) -> Option<Bounds<f64>> {
+pub(crate) fn of_float(m: &Module, value: Value) -> Option<Bounds<f64>> {
     float(m, value, DEPTH)
 }
 

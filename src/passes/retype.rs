@@ -5,7 +5,7 @@ use crate::ir::{Flags, Inst, Length, Member, Module, Op, Shape, Type, Value};
 use crate::passes::Context;
 
 /// What each of a module's types becomes.
-pub(in crate::passes) struct TypeMap {
+pub(super) struct TypeMap {
     numeric: Vec<(Type, Type)>,
     interned: Vec<Type>,
 }
@@ -65,7 +65,7 @@ impl TypeMap {
 }
 
 /// The variables and constants that the shader needs, in ascending order.
-pub(in crate::passes) fn live_operands(context: &Context<'_>) -> Vec<Value> {
+pub(super) fn live_operands(context: &Context<'_>) -> Vec<Value> {
     let m = &*context.m;
     let values = || (0..m.insts.len() as u32).map(Value);
     let lengths = m.types.keys().filter_map(|shape| match *shape {
@@ -88,7 +88,7 @@ pub(in crate::passes) fn live_operands(context: &Context<'_>) -> Vec<Value> {
 }
 
 /// Fixes the specialisation constants that a constant follows from at their present values.
-pub(in crate::passes) fn freeze(context: &mut Context<'_>, constant: Value, missing: &str) {
+pub(super) fn freeze(context: &mut Context<'_>, constant: Value, missing: &str) {
     if context.host.is_vulkan() {
         let reason = format!("needs {missing}, which the host lacks");
         crate::passes::freeze::fix(context, vec![constant], &reason);
@@ -96,7 +96,7 @@ pub(in crate::passes) fn freeze(context: &mut Context<'_>, constant: Value, miss
 }
 
 /// Makes a scalar constant a literal, for all its users.
-pub(in crate::passes) fn set_literal(m: &mut Module, constant: Value, bits: u64) {
+pub(super) fn set_literal(m: &mut Module, constant: Value, bits: u64) {
     let (op, flags) = (Op::Literal, Flags::CONSTANT);
     m[constant] = Inst { op, flags, arg_count: 0, immediate: bits, ..m[constant] };
 }
