@@ -32,7 +32,8 @@ layout(binding = 2, std430) buffer Commands {
 
 void main() {
     int count = buffer1.words.length() / 6;
-    if (count < 0) {
+    bool neverButKeepsBufferBound = count < 0;
+    if (neverButKeepsBufferBound) {
         count = int(uintBitsToFloat(buffer1.words[0]));
     }
     if (gl_GlobalInvocationID.x >= uint(count)) {
