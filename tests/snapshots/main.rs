@@ -1,7 +1,7 @@
 //! The text of each example shader, compared with the files in `expected/`.
 //!
-//! With `GLSLGEN_REFRESH` set, as by `scripts/refresh`, the examples are compiled anew and the
-//! expected files rewritten.
+//! With `GLSLGEN_REFRESH` set, as by `scripts/refresh`, the expected files are rewritten, and an
+//! example without a `.spv` file is compiled. So delete that file after changing an example.
 
 #[path = "../harness/mod.rs"]
 mod harness;
@@ -67,7 +67,7 @@ fn stage_of(path: &Path) -> Option<Stage> {
 fn snapshots_of(source: &Path) -> [Snapshot; 2] {
     let (name, stage) = (file_name(source), stage_of(source).unwrap());
     let binary = source.with_file_name(format!("{name}.spv"));
-    if is_refreshing() {
+    if is_refreshing() && !binary.exists() {
         let plain = Spirv::glsl(stage, &fs::read_to_string(source).unwrap());
         let spirv = if name.contains(".opt.") { plain.optimized() } else { plain };
         fs::write(&binary, spirv.bytes()).unwrap();
