@@ -46,6 +46,7 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::ConfusesRowsAndColumns,
     Quirk::LosesIndexedStores,
     Quirk::RejectsCoherentArguments,
+    Quirk::MispacksNegatedWords,
     Quirk::MisindexesSingleElements,
 ];
 

@@ -47,14 +47,17 @@ flags! {
         /// The third and fourth components of a 64-bit vector in shared memory are wrong (NVIDIA
         /// 580's OpenGL).
         MisplacesWideSharedVectors "misplaces_wide_shared_vectors",
-        /// A row-major matrix is transposed in some copies, and a store to one of its columns
-        /// goes astray (NVIDIA 580's OpenGL).
+        /// A row-major matrix is transposed in some copies, a store to one of its columns goes
+        /// astray, and a struct is by row in all blocks if it is in one (NVIDIA 580's OpenGL).
         ConfusesRowsAndColumns "confuses_rows_and_columns",
         /// A store at a run-time index can get lost, if it is to a part of a variable's column, or to a
         /// component that is an `out` argument (NVIDIA 580's OpenGL).
         LosesIndexedStores "loses_indexed_stores",
         /// A struct from a coherent buffer does not compile as an argument (NVIDIA 580's OpenGL).
         RejectsCoherentArguments "rejects_coherent_arguments",
+        /// `packDouble2x32` and `packUint2x32` are wrong for a negated vector, and for one that is
+        /// made of Booleans (NVIDIA 580's OpenGL).
+        MispacksNegatedWords "mispacks_negated_words",
         /// A run-time index into a copy of an array of one element goes astray (NVIDIA 580's Vulkan).
         MisindexesSingleElements "misindexes_single_elements",
         /// At the boundary between texels, a gather takes another one than sampling does.
@@ -119,6 +122,7 @@ impl Quirks {
             ConfusesRowsAndColumns,
             LosesIndexedStores,
             RejectsCoherentArguments,
+            MispacksNegatedWords,
         ];
         let own = match target {
             super::Target::OpenGl => &opengl[..],

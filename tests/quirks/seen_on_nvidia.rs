@@ -95,6 +95,29 @@ fn a_row_major_column_is_stored_by_components() {
 }
 
 #[test]
+fn no_struct_is_both_by_row_and_by_column() {
+    let source = "struct Pose { mat2 turned; };
+        layout(binding = 0, row_major) buffer Input { Pose given; };
+        layout(binding = 1) buffer Output { Pose taken; };
+        void main() { taken.turned[1] = given.turned[1]; }";
+    let sources = forms(&glsl(Stage::Compute, &[], source));
+    let input = [1f32, 2.0, 3.0, 4.0].map(f32::to_bits);
+    let (job, is_faulty) = (kernel_job(&input, 4), |it: &str| it.contains("row_major"));
+    let expected = [0, 0, input[1], input[3]];
+    check_workaround("confuses_rows_and_columns", &sources, is_faulty, &job, &expected);
+}
+
+#[test]
+fn negated_words_are_not_packed_directly() {
+    let code = "entry compute main workgroup(1) {
+        let wide: f64 = pack_double(-u32x2(i[0], i[1]))
+        o[0] = convert(wide):u32
+    }";
+    let input = [0, ((6f64.to_bits() >> 32) as u32).wrapping_neg()];
+    check("mispacks_negated_words", code, |it| it.contains("packDouble2x32(-"), &input, &[6]);
+}
+
+#[test]
 fn a_part_of_a_column_is_stored_at_a_constant_index() {
     let code = "entry compute main workgroup(1) {
         var grid: f32x2x2 = zero()

@@ -9,6 +9,7 @@ mod distances;
 mod do_loops;
 mod expressions;
 mod indexed_stores;
+mod negated_words;
 mod overwritten_stores;
 mod precision;
 mod row_major;
@@ -21,6 +22,7 @@ mod wide_shared;
 use super::Context;
 use crate::error::Result;
 use crate::host::Quirk;
+pub(super) use row_major::blocks_with_ambiguous_structs;
 
 /// One that leaves a form which another avoids comes before it.
 const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
@@ -44,6 +46,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::MisfoldsWideProducts], expressions::wide_products),
     (&[Quirk::FlipsFrontFacing], expressions::front_facing),
     (&[Quirk::MiscompilesNegation], expressions::negation),
+    (&[Quirk::MispacksNegatedWords], negated_words::shield),
     (&[Quirk::MiscompilesFloatClamp], expressions::float_clamp),
     (&[Quirk::MiscompilesSumOfSwappedHalves], expressions::sum_of_halves),
 ];

@@ -1,6 +1,9 @@
 //! NVIDIA's OpenGL forgets that a matrix is by row where it is copied with an array or a struct,
 //! where it is handed on straight from its block, and where a column is stored. It also transposes
-//! the arguments of a struct's constructor, if the struct is by row in some block.
+//! the arguments of a struct's constructor, if the struct is by row in some block, and takes such a
+//! struct to be by row in the other blocks too.
+
+use rustc_hash::FxHashSet;
 
 use super::Context;
 use crate::error::Result;
@@ -28,6 +31,27 @@ pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
+/// The blocks with a struct by row that one of them has by column.
+pub(in crate::passes) fn blocks_with_ambiguous_structs(context: &Context<'_>) -> Vec<usize> {
+    let m = &*context.m;
+    let structs_of = |block: &Global, by_row| {
+        let mut structs = FxHashSet::default();
+        find_structs(m, m.innermost(m.ty(block.value)), block.layout, by_row, &mut structs);
+        structs
+    };
+    let with_rows = (0..).zip(&m.globals).filter(|(_, it)| has_rows(m, it) && context.is_used(it));
+    let mut by_column: Option<FxHashSet<Type>> = None;
+    let ambiguous = with_rows.filter(|(_, block)| {
+        structs_of(block, true).iter().any(|ty| {
+            let blocks = context.used_globals().filter(|it| it.storage.is_block());
+            by_column
+                .get_or_insert_with(|| blocks.flat_map(|it| structs_of(it, false)).collect())
+                .contains(ty)
+        })
+    });
+    ambiguous.map(|(index, _)| index).collect()
+}
+
 fn has_rows(m: &Module, global: &Global) -> bool {
     m.fields_of(global.layout).iter().any(|field| field.row_major)
 }
@@ -45,9 +69,9 @@ fn holds_rows(m: &Module, place: Value) -> bool {
 
 /// Puts the structs at risk together in a variable.
 fn store_members(context: &mut Context<'_>) -> Result<()> {
-    let (m, mut structs) = (&*context.m, Vec::new());
+    let (m, mut structs) = (&*context.m, FxHashSet::default());
     for block in context.used_globals().filter(|global| has_rows(m, global)) {
-        find_structs(m, m.innermost(m.ty(block.value)), block.layout, &mut structs);
+        find_structs(m, m.innermost(m.ty(block.value)), block.layout, true, &mut structs);
     }
     let applies = |m: &Module, it: Value| m[it].op == Op::Construct && structs.contains(&m.ty(it));
     if structs.is_empty() || !m.all_code().any(|value| applies(m, value)) {
@@ -59,13 +83,18 @@ fn store_members(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-/// Those inside a struct that hold a row-major matrix. The depth of types bounds the recursion.
-fn find_structs(m: &Module, outer: Type, layout: LayoutId, found: &mut Vec<Type>) {
+/// Those inside a struct with a row-major matrix, or without. The depth of types bounds the recursion.
+fn find_structs(
+    m: &Module,
+    outer: Type,
+    layout: LayoutId,
+    by_row: bool,
+    found: &mut FxHashSet<Type>,
+) {
     for (member, field) in m.members_of(outer).iter().zip(m.fields_of(layout)) {
         let (inner, layout) = (m.innermost(member.ty), m.innermost_layout(field.layout));
-        if m.is_struct(inner) && m.has_row_major(layout) && !found.contains(&inner) {
-            found.push(inner);
-            find_structs(m, inner, layout, found);
+        if m.is_struct(inner) && m.has_row_major(layout) == by_row && found.insert(inner) {
+            find_structs(m, inner, layout, by_row, found);
         }
     }
 }
