@@ -13,6 +13,8 @@ pub(crate) const TYPE_PARTS: u32 = 1 << 16;
 pub(crate) const EXPANDED_SCALARS: u32 = 1 << 16;
 /// Locations that one struct, block or array of them takes among the varyings.
 pub(crate) const LOCATIONS: u32 = 256;
+/// A shader's own clip distances beside the state's planes. Each takes a statement.
+pub(crate) const COPIED_DISTANCES: u32 = 256;
 /// Outputs that the state captures in one buffer.
 pub(crate) const CAPTURED_OUTPUTS: usize = 1024;
 /// Bytes of a host file or a state file.

@@ -47,6 +47,7 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::LosesIndexedStores,
     Quirk::RejectsCoherentArguments,
     Quirk::MispacksNegatedWords,
+    Quirk::LosesResultsInGlobalStructs,
     Quirk::MisindexesSingleElements,
 ];
 

@@ -48,7 +48,7 @@ flags! {
         /// 580's OpenGL).
         MisplacesWideSharedVectors "misplaces_wide_shared_vectors",
         /// A row-major matrix is transposed in some copies, a store to one of its columns goes
-        /// astray, and a struct is by row in all blocks if it is in one (NVIDIA 580's OpenGL).
+        /// astray, and a struct is by row everywhere if it is in one block (NVIDIA 580's OpenGL).
         ConfusesRowsAndColumns "confuses_rows_and_columns",
         /// A store at a run-time index can get lost, if it is to a part of a variable's column, or to a
         /// component that is an `out` argument (NVIDIA 580's OpenGL).
@@ -58,7 +58,10 @@ flags! {
         /// `packDouble2x32` and `packUint2x32` are wrong for a negated vector, and for one that is
         /// made of Booleans (NVIDIA 580's OpenGL).
         MispacksNegatedWords "mispacks_negated_words",
-        /// A run-time index into a copy of an array of one element goes astray (NVIDIA 580's Vulkan).
+        /// A global struct keeps its value as an `out` argument, if that value is another argument
+        /// (NVIDIA 580's OpenGL).
+        LosesResultsInGlobalStructs "loses_results_in_global_structs",
+        /// A run-time index into a variable's array of one element goes astray (NVIDIA 580).
         MisindexesSingleElements "misindexes_single_elements",
         /// At the boundary between texels, a gather takes another one than sampling does.
         GathersOtherTexelAtBoundaries "gathers_other_texel_at_boundaries",
@@ -123,13 +126,16 @@ impl Quirks {
             LosesIndexedStores,
             RejectsCoherentArguments,
             MispacksNegatedWords,
+            LosesResultsInGlobalStructs,
         ];
-        let own = match target {
-            super::Target::OpenGl => &opengl[..],
-            super::Target::Vulkan => &[MisindexesSingleElements],
-        };
-        let both =
-            [LosesValuesOfLastPass, TakesNextIndex, MiscompilesDeepNesting, KeepsStaleDistances];
+        let own = if target == super::Target::OpenGl { &opengl[..] } else { &[] };
+        let both = [
+            LosesValuesOfLastPass,
+            TakesNextIndex,
+            MiscompilesDeepNesting,
+            KeepsStaleDistances,
+            MisindexesSingleElements,
+        ];
         own.iter().copied().chain(both).collect()
     }
 }

@@ -1,10 +1,10 @@
 //! Finds the packing that gives each block its source's offsets. Where there is none, or the host
 //! lacks the block's types, `flatten` declares the block as plain words.
 
-use super::{Context, atomics, flatten, wide, widen, workarounds};
+use super::{Context, atomics, flatten, wide, widen};
 use crate::error::{Result, error, refuse};
 use crate::extension::Extension;
-use crate::host::{Host, Quirk};
+use crate::host::Host;
 use crate::ir::{
     Extent, Field, Global, Layout, LayoutId, Length, Module, Op, Packing, Pointee, Scalar, Shape,
     Span, Storage, Type, Value,
@@ -31,11 +31,6 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
                 None => unfit.push(index),
             }
         }
-    }
-    if context.host.suffers(Quirk::ConfusesRowsAndColumns) {
-        unfit.extend(workarounds::blocks_with_ambiguous_structs(context));
-        unfit.sort_unstable();
-        unfit.dedup();
     }
     let unfit_pointees = pack_pointees(context, &emulated)?;
     if unfit.is_empty() && unfit_pointees.is_empty() {

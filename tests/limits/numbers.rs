@@ -113,6 +113,31 @@ fn in_a_state() {
     }
 }
 
+#[test]
+fn in_a_shader_under_each_key_of_a_state() {
+    let keys = STATE.lines().filter_map(|line| PipelineState::from_toml(line).ok());
+    let requests = Vec::from_iter(keys.map(|state| Request::new().state(Arc::new(state))));
+    assert!(requests.len() > 10);
+    let options = lenient(Options::default());
+    for (entry, position) in [
+        ("vertex main", "gl_Position = f32x4(1.0)"),
+        (
+            "geometry main input(points) output(points) vertices(1)",
+            "gl_Position = f32x4(1.0)\nemit_vertex()",
+        ),
+        ("fragment main", ""),
+    ] {
+        for place in ["location(0)", "builtin(gl_ClipDistance)", "builtin(gl_CullDistance)"] {
+            let output = format!("output long: f32[4000000] {place}");
+            let input = stage(entry, &output, &format!("long[0] = 1.0\n{position}"));
+            Translator::new(options.clone()).read(&input).unwrap();
+            for request in &requests {
+                is_translated(&options, &input, request, &format!("{output} in {entry}"));
+            }
+        }
+    }
+}
+
 /// The host with one value for each of its limits but the offsets.
 fn with_limits(host: &Host, value: u32) -> Host {
     let file = host.to_toml();

@@ -54,6 +54,18 @@ fn a_variable_of_doubles_has_constant_indices() {
 }
 
 #[test]
+fn a_matrix_beside_doubles_has_constant_indices() {
+    let code = "struct Mixed { grid: f32x2x2, wide: f64 }
+    entry compute main workgroup(1) {
+        var mixed: Mixed = zero()
+        let at: u32 = i[0]
+        mixed.grid[1][0] = 6
+        o[0] = convert(mixed.grid[at][0]):u32
+    }";
+    check("misindexes_wide_arrays", code, |it| it.contains("grid[at]"), &[1], &[6]);
+}
+
+#[test]
 fn long_vectors_of_doubles_are_shared_as_words() {
     let code = "shared wide: f64x4[2]
     entry compute main workgroup(1) {
@@ -64,7 +76,7 @@ fn long_vectors_of_doubles_are_shared_as_words() {
 }
 
 #[test]
-fn a_struct_with_rows_has_no_constructor() {
+fn a_struct_with_rows_is_no_variables_type() {
     let source = "struct Pose { mat2 turned; float size; };
         layout(binding = 0, row_major) buffer Input { Pose pose; };
         layout(binding = 1) buffer Output { float corner; };
@@ -72,8 +84,9 @@ fn a_struct_with_rows_has_no_constructor() {
         void main() { corner = above(pose); }";
     let sources = [glsl(Stage::Compute, &[], source).bytes()];
     let input = [1f32, 2.0, 3.0, 4.0, 5.0, 0.0].map(f32::to_bits);
-    let is_faulty =
-        |text: &str| text.contains("(pose)") || text.contains("= pose;") || text.contains("Pose(");
+    let is_faulty = |text: &str| {
+        text.contains("(pose)") || text.contains("= pose;") || text.contains("major) Pose ")
+    };
     check_workaround(
         "confuses_rows_and_columns",
         &sources,
@@ -102,7 +115,7 @@ fn no_struct_is_both_by_row_and_by_column() {
         void main() { taken.turned[1] = given.turned[1]; }";
     let sources = forms(&glsl(Stage::Compute, &[], source));
     let input = [1f32, 2.0, 3.0, 4.0].map(f32::to_bits);
-    let (job, is_faulty) = (kernel_job(&input, 4), |it: &str| it.contains("row_major"));
+    let (job, is_faulty) = (kernel_job(&input, 4), |it: &str| it.contains("major) Pose "));
     let expected = [0, 0, input[1], input[3]];
     check_workaround("confuses_rows_and_columns", &sources, is_faulty, &job, &expected);
 }
@@ -160,6 +173,21 @@ fn a_coherent_struct_is_passed_by_its_members() {
         }";
     let (job, is_faulty) = (kernel_job(&[2, 9, 0], 1), |it: &str| !it.contains("Pair("));
     check_workaround("rejects_coherent_arguments", &[source.into()], is_faulty, &job, &[7]);
+}
+
+#[test]
+fn a_global_struct_is_returned_in_a_local() {
+    let code = "struct Pair { first: u32, second: u32 }
+    private both: Pair
+    fn swap(out after: Pair, before: Pair) {
+        after = construct(before.second, before.first):Pair
+    }
+    entry compute main workgroup(1) {
+        both = construct(i[0], i[1]):Pair
+        call swap(both, both)
+        o[0] = both.first
+    }";
+    check("loses_results_in_global_structs", code, |it| it.contains("swap(both"), &[3, 8], &[8]);
 }
 
 #[test]

@@ -130,8 +130,12 @@ fn arithmetic(op: Op, format: Scalar, [a, b, c]: [f64; 3], args: &[Cell]) -> Cel
             fused.inexact_if(fused != exact(exact(a * b).float(format) + c))
         }
         Op::Ldexp => {
-            let result = float::scaled(a, args[1].word() as i32, format);
-            result.undefined_if(a.is_finite() && result.float(format).is_infinite())
+            let exponent = args[1].word() as i32;
+            let result = float::scaled(a, exponent, format);
+            let overflows = a.is_finite() && result.float(format).is_infinite();
+            result.undefined_if(
+                overflows || exponent > if format == Scalar::F64 { 1024 } else { 128 },
+            )
         }
         _ => no_arm(op),
     }

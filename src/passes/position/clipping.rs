@@ -3,8 +3,9 @@
 use super::outputs::{self, Output};
 use crate::Setting;
 use crate::diagnostic::Code;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::ir::{Builtin, Length, Module, Op, Type, Value};
+use crate::limits::COPIED_DISTANCES;
 use crate::passes::Context;
 use crate::state::CLIP_PLANES;
 use crate::support_block::Support;
@@ -26,6 +27,13 @@ impl Clipping {
         let own = outputs::written(context, Builtin::ClipDistance)
             .map(|array| (array, context.m.part_count(context.m.ty(array)).unwrap_or(0)));
         let own_count = own.map_or(0, |own| own.1);
+        if own_count > COPIED_DISTANCES {
+            refuse!(
+                Limit,
+                "gl_ClipDistance has {own_count} elements, and beside the state's clip planes it \
+                 may have {COPIED_DISTANCES}"
+            );
+        }
         if let Some(index) = planes.iter().take(own_count as usize).position(Option::is_some) {
             let message =
                 format!("clip plane {index} takes the place of the shader's own distance");

@@ -114,6 +114,14 @@ fn wide_vector_shifts(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
+/// NVIDIA's OpenGL folds a half's denormal to 0.
+pub(super) fn constant_halves(context: &mut Context<'_>) -> Result<()> {
+    replace(context, Op::UnpackHalf2x16, |m, value| {
+        let word = m.arg(value, 0);
+        m[word].is_constant().then(|| m.op(Op::UnpackHalves, &[word])).transpose()
+    })
+}
+
 /// Mesa's OpenGL adds to the exponent of a double's zero too.
 pub(super) fn scaled_zeros(context: &mut Context<'_>) -> Result<()> {
     replace(context, Op::Ldexp, |m, value| {

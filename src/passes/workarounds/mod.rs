@@ -13,8 +13,10 @@ mod negated_words;
 mod overwritten_stores;
 mod precision;
 mod row_major;
+mod row_major_structs;
 mod single_elements;
 mod stepped_indices;
+mod struct_arguments;
 mod vector_indices;
 mod wide_arrays;
 mod wide_shared;
@@ -22,7 +24,6 @@ mod wide_shared;
 use super::Context;
 use crate::error::Result;
 use crate::host::Quirk;
-pub(super) use row_major::blocks_with_ambiguous_structs;
 
 /// One that leaves a form which another avoids comes before it.
 const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
@@ -34,6 +35,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::MiscastsConstantFloats, Quirk::MisloadsRowMajorMatrices], constant_buffers::as_words),
     (&[Quirk::MeasuresUnusedBuffersAsEmpty], buffer_lengths::of_idle_blocks),
     (&[Quirk::RejectsCoherentArguments], coherent_structs::load_by_members),
+    (&[Quirk::LosesResultsInGlobalStructs], struct_arguments::return_in_locals),
     (&[Quirk::ConfusesRowsAndColumns], row_major::avoid),
     (&[Quirk::MisplacesWideSharedVectors], wide_shared::as_words),
     (&[Quirk::MisindexesWideArrays], wide_arrays::avoid_indices),
@@ -71,6 +73,7 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
     }
     single_elements::store_rows(context)?;
     expressions::wide_integers(context)?;
+    expressions::constant_halves(context)?;
     expressions::scaled_zeros(context)
 }
 

@@ -1,13 +1,9 @@
 //! NVIDIA's OpenGL forgets that a matrix is by row where it is copied with an array or a struct,
-//! where it is handed on straight from its block, and where a column is stored. It also transposes
-//! the arguments of a struct's constructor, if the struct is by row in some block, and takes such a
-//! struct to be by row in the other blocks too.
+//! where it is handed on straight from its block, and where a column is stored.
 
-use rustc_hash::FxHashSet;
-
-use super::Context;
+use super::{Context, row_major_structs};
 use crate::error::Result;
-use crate::ir::{Cursor, Edit, Global, Lanes, Layout, LayoutId, Module, Op, Type, Value};
+use crate::ir::{Cursor, Edit, Global, Lanes, Layout, Module, Op, Value};
 use crate::passes::{constant_indices, whole_copies};
 
 /// What is larger is still copied whole.
@@ -25,34 +21,14 @@ pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
         context.prune()?;
         store_components(context)?;
     }
-    store_members(context)?;
+    context.prune()?;
+    row_major_structs::set_apart(context)?;
     context.prune()?;
     name_loads(context.m);
     Ok(())
 }
 
-/// The blocks with a struct by row that one of them has by column.
-pub(in crate::passes) fn blocks_with_ambiguous_structs(context: &Context<'_>) -> Vec<usize> {
-    let m = &*context.m;
-    let structs_of = |block: &Global, by_row| {
-        let mut structs = FxHashSet::default();
-        find_structs(m, m.innermost(m.ty(block.value)), block.layout, by_row, &mut structs);
-        structs
-    };
-    let with_rows = (0..).zip(&m.globals).filter(|(_, it)| has_rows(m, it) && context.is_used(it));
-    let mut by_column: Option<FxHashSet<Type>> = None;
-    let ambiguous = with_rows.filter(|(_, block)| {
-        structs_of(block, true).iter().any(|ty| {
-            let blocks = context.used_globals().filter(|it| it.storage.is_block());
-            by_column
-                .get_or_insert_with(|| blocks.flat_map(|it| structs_of(it, false)).collect())
-                .contains(ty)
-        })
-    });
-    ambiguous.map(|(index, _)| index).collect()
-}
-
-fn has_rows(m: &Module, global: &Global) -> bool {
+pub(super) fn has_rows(m: &Module, global: &Global) -> bool {
     m.fields_of(global.layout).iter().any(|field| field.row_major)
 }
 
@@ -61,42 +37,12 @@ fn has_rows(m: &Module, global: &Global) -> bool {
 fn holds_rows(m: &Module, place: Value) -> bool {
     !m.ty(place).is_numeric() && {
         let traits = m.traits(m.ty(place));
-        traits.scalars <= MOST_SCALARS
-            && !traits.specialized
-            && layouts(m, place).last().is_some_and(|cursor| m.has_row_major(cursor.layout))
+        traits.scalars <= MOST_SCALARS && !traits.specialized && is_by_row(m, place)
     }
 }
 
-/// Puts the structs at risk together in a variable.
-fn store_members(context: &mut Context<'_>) -> Result<()> {
-    let (m, mut structs) = (&*context.m, FxHashSet::default());
-    for block in context.used_globals().filter(|global| has_rows(m, global)) {
-        find_structs(m, m.innermost(m.ty(block.value)), block.layout, true, &mut structs);
-    }
-    let applies = |m: &Module, it: Value| m[it].op == Op::Construct && structs.contains(&m.ty(it));
-    if structs.is_empty() || !m.all_code().any(|value| applies(m, value)) {
-        return Ok(());
-    }
-    context.rewrite(|m, value| match applies(m, value) {
-        true => m.construct_by_stores(value).map(Edit::Replace),
-        false => Ok(Edit::Keep),
-    })
-}
-
-/// Those inside a struct with a row-major matrix, or without. The depth of types bounds the recursion.
-fn find_structs(
-    m: &Module,
-    outer: Type,
-    layout: LayoutId,
-    by_row: bool,
-    found: &mut FxHashSet<Type>,
-) {
-    for (member, field) in m.members_of(outer).iter().zip(m.fields_of(layout)) {
-        let (inner, layout) = (m.innermost(member.ty), m.innermost_layout(field.layout));
-        if m.is_struct(inner) && m.has_row_major(layout) == by_row && found.insert(inner) {
-            find_structs(m, inner, layout, by_row, found);
-        }
-    }
+pub(super) fn is_by_row(m: &Module, place: Value) -> bool {
+    layouts(m, place).last().is_some_and(|cursor| m.has_row_major(cursor.layout))
 }
 
 /// A matrix in a variable is by column.
@@ -113,9 +59,7 @@ fn name_loads(m: &mut Module) {
                 if inst.ty.is_matrix()
                     && inst.op == Op::Load
                     && !inst.name.is_some()
-                    && layouts(m, m.arg(load, 0))
-                        .last()
-                        .is_some_and(|it| m.has_row_major(it.layout))
+                    && is_by_row(m, m.arg(load, 0))
                 {
                     m[load].name = m.add_name("matrix");
                 }
@@ -147,9 +91,9 @@ fn store_components(context: &mut Context<'_>) -> Result<()> {
 
 /// The step of a place that goes into a row-major matrix.
 fn column_step(m: &Module, place: Value) -> Option<usize> {
-    let is_by_row =
+    let is_matrix =
         |it: Cursor| matches!(m.layout(it.layout), Layout::Matrix { row_major: true, .. });
-    let step = layouts(m, place).position(is_by_row)? + m.dimensions(m.ty(m.root(place))).count();
+    let step = layouts(m, place).position(is_matrix)? + m.dimensions(m.ty(m.root(place))).count();
     (step < m.path(place).len()).then_some(step)
 }
 

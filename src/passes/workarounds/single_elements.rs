@@ -21,8 +21,8 @@ pub(super) fn store_rows(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-/// Vulkan reads the wrong bytes of a block for a run-time index into a copy of one. The index can
-/// only be 0.
+/// With a run-time index into a variable, Vulkan reads the wrong bytes of the block that it is a copy
+/// of, and OpenGL loses stores. The index can only be 0.
 pub(super) fn drop_indices(context: &mut Context<'_>) -> Result<()> {
     if !has_any(context.m) {
         return Ok(());

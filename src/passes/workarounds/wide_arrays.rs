@@ -1,6 +1,6 @@
 //! NVIDIA's OpenGL loses words of 64-bit numbers in a constant or a variable that has a run-time
-//! index. A constant array becomes one of low and one of high words. Elsewhere the index is compared
-//! with each that it can be.
+//! index, even one into another member. A constant array becomes one of low and one of high words.
+//! Elsewhere the index is compared with each that it can be.
 
 use super::Context;
 use crate::error::Result;
@@ -25,22 +25,29 @@ pub(super) fn avoid_indices(context: &mut Context<'_>) -> Result<()> {
     }
     constant_indices::spell_out_steps(context, &|m, op, place| {
         // In memory, only a vector's component is at risk.
-        let is_own = m.is_variable_of_invocation(m.root(place));
+        let root = m.root(place);
+        let is_own = m.is_variable_of_invocation(root);
         let mut steps = m.steps(place).enumerate().filter(|(_, it)| is_own || it.0.is_vector());
-        let found = steps.find_map(|(step, it)| Some((step, parts_at_risk(m, it)?)));
+        let found = steps.find_map(|(step, it)| Some((step, parts_at_risk(m, m.ty(root), it)?)));
         found.filter(|_| op.is_store() || op == Op::Load && !m.is_synchronised(place))
     })
 }
 
-fn parts_at_risk(m: &Module, (holder, index): (Type, Value)) -> Option<u32> {
-    let traits = m.traits(holder);
-    let is_at_risk = traits.kinds & WIDE != 0 && traits.scalars <= MOST_SCALARS;
+/// A run-time index into an array or a matrix moves all of the `variable` to other memory.
+fn parts_at_risk(m: &Module, variable: Type, (holder, index): (Type, Value)) -> Option<u32> {
+    let (traits, moved) = (m.traits(holder), if holder.is_vector() { holder } else { variable });
+    let is_at_risk = m.traits(moved).kinds & WIDE != 0 && traits.scalars <= MOST_SCALARS;
     m.part_count(holder).filter(|_| is_at_risk && !traits.specialized && !m[index].is_literal())
 }
 
 fn select_part(m: &mut Module, value: Value) -> Result<Edit> {
     let (Op::Index, &[whole, index]) = (m[value].op, m.args(value)) else { return Ok(Edit::Keep) };
-    if m.ty(whole).is_vector() || parts_at_risk(m, (m.ty(whole), index)).is_none() {
+    let mut outermost = whole;
+    while m[outermost].op == Op::Extract {
+        outermost = m.arg(outermost, 0);
+    }
+    let step = (m.ty(whole), index);
+    if m.ty(whole).is_vector() || parts_at_risk(m, m.ty(outermost), step).is_none() {
         return Ok(Edit::Keep);
     }
     m.select_part(whole, index).map(Edit::Replace)

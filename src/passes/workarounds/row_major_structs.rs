@@ -1,0 +1,109 @@
+//! NVIDIA's OpenGL takes a struct that is by row in one block to be so everywhere: in other blocks,
+//! in variables and in constructors. So such a block gets structs of its own.
+
+use rustc_hash::FxHashSet;
+
+use super::Context;
+use super::row_major::{has_rows, is_by_row};
+use crate::Stage;
+use crate::error::Result;
+use crate::ir::{Dialect, Global, LayoutId, Member, Module, Op, Type, Value};
+
+/// The copies of such structs have been split by now, unless they are very large.
+pub(super) fn set_apart(context: &mut Context<'_>) -> Result<()> {
+    let m = &*context.m;
+    let mut blocks = Vec::from_iter(
+        context.used_globals().filter(|it| has_rows(m, it) && has_row_structs(m, it)).copied(),
+    );
+    if blocks.is_empty() {
+        return Ok(());
+    }
+    // OpenGL's linker compares the names of structs, so there all stages must decide alike.
+    if m.dialect != Dialect::OpenGl || context.stage() == Stage::Compute {
+        let others = structs_by_column(context);
+        let is_shared = |ty: Type| others.contains(&ty);
+        blocks.retain(|it| any_row_struct(m, m.ty(it.value), it.layout, &is_shared));
+    }
+    let copied = FxHashSet::from_iter(m.all_code().filter_map(|it| block_copied_whole(m, it)));
+    blocks.retain(|block| !copied.contains(&block.value));
+    if blocks.is_empty() {
+        return Ok(());
+    }
+    let m = &mut *context.m;
+    for block in blocks {
+        m[block.value].ty = with_own_structs(m, m.ty(block.value), block.layout, "")?;
+    }
+    for place in Vec::from_iter(m.all_code().filter(|&value| m[value].op == Op::Access)) {
+        if let Some((holder, index)) = m.steps(place).last() {
+            m[place].ty = m.part_type(holder, m.literal_bits(index).unwrap_or(0) as u32)?;
+        }
+    }
+    context.mark_changed();
+    Ok(())
+}
+
+/// The structs that are members, or elements of members. Their depth bounds each recursion here.
+fn inner_structs(m: &Module, ty: Type, layout: LayoutId) -> impl Iterator<Item = (Type, LayoutId)> {
+    let members = m.members_of(m.innermost(ty)).iter().zip(m.fields_of(layout));
+    members
+        .map(|(member, field)| (m.innermost(member.ty), m.innermost_layout(field.layout)))
+        .filter(|it| m.is_struct(it.0))
+}
+
+fn has_row_structs(m: &Module, block: &Global) -> bool {
+    any_row_struct(m, m.ty(block.value), block.layout, &|_| true)
+}
+
+fn any_row_struct(m: &Module, ty: Type, layout: LayoutId, test: &dyn Fn(Type) -> bool) -> bool {
+    inner_structs(m, ty, layout).any(|(inner, layout)| {
+        m.has_row_major(layout) && (test(inner) || any_row_struct(m, inner, layout, test))
+    })
+}
+
+/// Those of values and variables, and of the blocks' members that are not by row.
+fn structs_by_column(context: &Context<'_>) -> FxHashSet<Type> {
+    let (m, mut pending) = (&*context.m, Vec::new());
+    for block in context.used_globals().filter(|it| it.storage.is_block()) {
+        let structs = inner_structs(m, m.ty(block.value), block.layout);
+        pending.extend(structs.filter(|it| !m.has_row_major(it.1)).map(|it| it.0));
+    }
+    for &operand in m.all_code().flat_map(|value| m.args(value)) {
+        let is_in_block = m[operand].op.is_place()
+            && m.storage_of(operand).is_some_and(|storage| storage.is_block());
+        if !is_in_block && m.traits(m.ty(operand)).has_struct {
+            pending.push(m.ty(operand));
+        }
+    }
+    let mut found = FxHashSet::default();
+    while let Some(ty) = pending.pop().map(|ty| m.innermost(ty)) {
+        if m.is_struct(ty) && found.insert(ty) {
+            pending.extend(m.members_of(ty).iter().map(|member| member.ty));
+        }
+    }
+    found
+}
+
+fn block_copied_whole(m: &Module, value: Value) -> Option<Value> {
+    let is_copied = |&&arg: &&Value| {
+        m[arg].op.is_place() && m.traits(m.ty(arg)).has_struct && is_by_row(m, arg)
+    };
+    let place = m.args(value).iter().find(is_copied)?;
+    (!matches!(m[value].op, Op::Access | Op::ArrayLength)).then(|| m.root(*place))
+}
+
+fn with_own_structs(m: &mut Module, ty: Type, layout: LayoutId, suffix: &str) -> Result<Type> {
+    let (inner, layout) = (m.innermost(ty), m.innermost_layout(layout));
+    if !m.is_struct(inner) || !m.has_row_major(layout) {
+        return Ok(ty);
+    }
+    let mut members = m.members_of(inner).to_vec();
+    for (member, field) in members.iter_mut().zip(m.fields_of(layout).to_vec()) {
+        *member = Member { ty: with_own_structs(m, member.ty, field.layout, "ByRow")?, ..*member };
+    }
+    let name = match suffix {
+        "" => m.struct_name(inner),
+        _ => m.add_name(&[m.text(m.struct_name(inner)), suffix].concat()),
+    };
+    let own = m.struct_of(name, &members)?;
+    m.with_innermost(ty, own)
+}
