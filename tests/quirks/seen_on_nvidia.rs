@@ -175,19 +175,24 @@ fn a_coherent_struct_is_passed_by_its_members() {
     check_workaround("rejects_coherent_arguments", &[source.into()], is_faulty, &job, &[7]);
 }
 
+/// The references that alias make the variable a global.
 #[test]
 fn a_global_struct_is_returned_in_a_local() {
     let code = "struct Pair { first: u32, second: u32 }
-    private both: Pair
+    fn add(ref sum: u32, ref term: u32) {
+        sum = sum + term
+        sum = sum + term
+    }
     fn swap(out after: Pair, before: Pair) {
         after = construct(before.second, before.first):Pair
     }
     entry compute main workgroup(1) {
-        both = construct(i[0], i[1]):Pair
+        var both: Pair = construct(i[0], i[1]):Pair
         call swap(both, both)
+        call add(both.first, both.first)
         o[0] = both.first
     }";
-    check("loses_results_in_global_structs", code, |it| it.contains("swap(both"), &[3, 8], &[8]);
+    check("loses_results_in_global_structs", code, |it| it.contains("swap(both"), &[3, 8], &[32]);
 }
 
 #[test]

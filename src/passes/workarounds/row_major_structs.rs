@@ -7,7 +7,7 @@ use super::Context;
 use super::row_major::{has_rows, is_by_row};
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Dialect, Global, LayoutId, Member, Module, Op, Type, Value};
+use crate::ir::{Global, LayoutId, Member, Module, Op, Type, Value};
 
 /// The copies of such structs have been split by now, unless they are very large.
 pub(super) fn set_apart(context: &mut Context<'_>) -> Result<()> {
@@ -18,8 +18,8 @@ pub(super) fn set_apart(context: &mut Context<'_>) -> Result<()> {
     if blocks.is_empty() {
         return Ok(());
     }
-    // OpenGL's linker compares the names of structs, so there all stages must decide alike.
-    if m.dialect != Dialect::OpenGl || context.stage() == Stage::Compute {
+    // Where stages share a block by its name, the linker compares the names of its structs too.
+    if m.dialect.ignores_names() || context.stage() == Stage::Compute {
         let others = structs_by_column(context);
         let is_shared = |ty: Type| others.contains(&ty);
         blocks.retain(|it| any_row_struct(m, m.ty(it.value), it.layout, &is_shared));
