@@ -108,6 +108,19 @@ fn a_row_major_column_is_stored_by_components() {
 }
 
 #[test]
+fn a_long_array_of_structs_with_rows_is_set_apart() {
+    let source = "struct Pose { mat4 turned; };
+        layout(binding = 0, row_major) buffer Input { Pose poses[65]; };
+        layout(binding = 1) buffer Output { float corner; };
+        float above(Pose copy[65]) { return copy[64].turned[1][0]; }
+        void main() { corner = above(poses); }";
+    let sources = [glsl(Stage::Compute, &[], source).bytes()];
+    let input = Vec::from_iter((0..65 * 16).map(|index| (index as f32).to_bits()));
+    let (job, is_faulty) = (kernel_job(&input, 1), |it: &str| it.contains("major) Pose "));
+    check_workaround("confuses_rows_and_columns", &sources, is_faulty, &job, &[input[64 * 16 + 1]]);
+}
+
+#[test]
 fn no_struct_is_both_by_row_and_by_column() {
     let source = "struct Pose { mat2 turned; };
         layout(binding = 0, row_major) buffer Input { Pose given; };

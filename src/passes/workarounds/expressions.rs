@@ -78,6 +78,23 @@ pub(super) fn aggregate_selections(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
+/// To follow `precise` to a member, glslang takes the constructor of an array of structs for that of
+/// a struct. So it follows the wrong operand, or crashes.
+pub(super) fn precise_struct_arrays(context: &mut Context<'_>) -> Result<()> {
+    let is_at_risk = |m: &Module, value: Value| {
+        let ty = m.ty(value);
+        m[value].op == Op::Construct && m.traits(ty).has_struct && m.as_array(ty).is_some()
+    };
+    let m = &*context.m;
+    if !m.flags_seen.contains(Flags::PRECISE) || !context.landmarks().any(|it| is_at_risk(m, it)) {
+        return Ok(());
+    }
+    context.rewrite(|m, value| match is_at_risk(m, value) {
+        true => m.construct_by_stores(value).map(Edit::Replace),
+        false => Ok(Edit::Keep),
+    })
+}
+
 pub(super) fn wide_integers(context: &mut Context<'_>) -> Result<()> {
     if context.m.scalars_seen & Scalar::mask(&[Scalar::I64, Scalar::U64]) == 0 {
         return Ok(());

@@ -69,6 +69,7 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
         }
     }
     if context.host.is_vulkan() {
+        expressions::precise_struct_arrays(context)?;
         return expressions::aggregate_selections(context);
     }
     single_elements::store_rows(context)?;

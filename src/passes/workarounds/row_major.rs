@@ -4,9 +4,10 @@
 use super::{Context, row_major_structs};
 use crate::error::Result;
 use crate::ir::{Cursor, Edit, Global, Lanes, Layout, Module, Op, Value};
+use crate::limits::EXPANDED_SCALARS;
 use crate::passes::{constant_indices, whole_copies};
 
-/// What is larger is still copied whole.
+/// A larger array of matrices is still copied whole. Structs are not, so that they can be set apart.
 const MOST_SCALARS: u32 = 1024;
 
 pub(super) fn avoid(context: &mut Context<'_>) -> Result<()> {
@@ -37,7 +38,8 @@ pub(super) fn has_rows(m: &Module, global: &Global) -> bool {
 fn holds_rows(m: &Module, place: Value) -> bool {
     !m.ty(place).is_numeric() && {
         let traits = m.traits(m.ty(place));
-        traits.scalars <= MOST_SCALARS && !traits.specialized && is_by_row(m, place)
+        let most = if traits.has_struct { EXPANDED_SCALARS - 1 } else { MOST_SCALARS };
+        traits.scalars <= most && !traits.specialized && is_by_row(m, place)
     }
 }
 

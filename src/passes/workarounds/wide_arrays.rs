@@ -1,5 +1,5 @@
 //! NVIDIA's OpenGL loses words of 64-bit numbers in a constant or a variable that has a run-time
-//! index, even one into another member. A constant array becomes one of low and one of high words.
+//! index, even one into a matrix beside them. A constant array becomes one of low and one of high words.
 //! Elsewhere the index is compared with each that it can be.
 
 use super::Context;
@@ -33,9 +33,9 @@ pub(super) fn avoid_indices(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-/// A run-time index into an array or a matrix moves all of the `variable` to other memory.
+/// A run-time index into a matrix moves all of the `variable` to other memory.
 fn parts_at_risk(m: &Module, variable: Type, (holder, index): (Type, Value)) -> Option<u32> {
-    let (traits, moved) = (m.traits(holder), if holder.is_vector() { holder } else { variable });
+    let (traits, moved) = (m.traits(holder), if holder.is_matrix() { variable } else { holder });
     let is_at_risk = m.traits(moved).kinds & WIDE != 0 && traits.scalars <= MOST_SCALARS;
     m.part_count(holder).filter(|_| is_at_risk && !traits.specialized && !m[index].is_literal())
 }
