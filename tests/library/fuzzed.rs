@@ -433,3 +433,25 @@ fn a_varying_has_to_suit_the_stage() {
         }
     }
 }
+
+#[test]
+fn an_address_is_no_attribute_and_no_colour() {
+    use spirv::ExecutionModel::{Fragment, Vertex};
+    let cases = [
+        (Stage::Fragment, "layout(location = 0) in Node node;", "node.next = node;", Vertex),
+        (Stage::Vertex, "layout(location = 0) out Node node;", "node = first;", Fragment),
+    ];
+    for (stage, varying, body, model) in cases {
+        let source = format!(
+            "#version 450
+            #extension GL_EXT_buffer_reference : require
+            layout(buffer_reference) buffer Node;
+            layout(buffer_reference) buffer Node {{ Node next; }};
+            layout(push_constant) uniform Start {{ Node first; }};
+            {varying}
+            void main() {{ {body} }}"
+        );
+        let input = bytes(&restaged(stage, &source, model));
+        assert_refused(Target::Vulkan, &input, "cannot be passed at a location");
+    }
+}

@@ -75,7 +75,8 @@ impl Module {
         ensure!(stage != Stage::Compute, "a compute shader has no inputs or outputs at locations");
         ensure!(
             inner.scalar() != Some(Scalar::Bool)
-                && !(is_color && (inner.bits() == 64 || inner.is_matrix())),
+                && !(is_color && (inner.bits() == 64 || inner.is_matrix()))
+                && !(self.is_address(inner) && (is_color || is_input && stage == Stage::Vertex)),
             "{} cannot be passed at a location here",
             self.describe(inner)
         );

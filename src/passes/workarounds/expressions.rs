@@ -100,6 +100,7 @@ pub(super) fn wide_integers(context: &mut Context<'_>) -> Result<()> {
         return Ok(());
     }
     wide_extensions(context)?;
+    wide_extremes(context)?;
     wide_vector_shifts(context)
 }
 
@@ -111,6 +112,26 @@ fn wide_extensions(context: &mut Context<'_>) -> Result<()> {
         let grows = from.is_integer() && from.bits() < 64 && to.is_integer() && to.bits() == 64;
         let scalar = to.scalar().filter(|_| grows && from.is_signed() != to.is_signed());
         scalar.map(|scalar| m.convert(m.arg(value, 0), scalar)).transpose()
+    })
+}
+
+/// Mesa's OpenGL crashes where it compares the constant bounds of nested minima and maxima.
+fn wide_extremes(context: &mut Context<'_>) -> Result<()> {
+    let pick = |m: &mut Module, order: Op, a: Value, b: Value| {
+        m.op(order, &[a, b]).and_then(|is_first| m.select(is_first, a, b))
+    };
+    context.rewrite(|m, value| {
+        let chosen = match (m[value].op, m.args(value)) {
+            _ if !m.ty(value).is_integer() || m.ty(value).bits() != 64 => return Ok(Edit::Keep),
+            (Op::Min, &[a, b]) => pick(m, Op::Less, a, b)?,
+            (Op::Max, &[a, b]) => pick(m, Op::Greater, a, b)?,
+            (Op::Clamp, &[x, least, most]) => {
+                let raised = pick(m, Op::Greater, x, least)?;
+                pick(m, Op::Less, raised, most)?
+            }
+            _ => return Ok(Edit::Keep),
+        };
+        Ok(Edit::Replace(chosen))
     })
 }
 

@@ -9,6 +9,7 @@ mod distances;
 mod do_loops;
 mod expressions;
 mod indexed_stores;
+mod narrow_calls;
 mod negated_words;
 mod overwritten_stores;
 mod precision;
@@ -69,6 +70,7 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
         }
     }
     if context.host.is_vulkan() {
+        narrow_calls::name_results(context);
         expressions::precise_struct_arrays(context)?;
         return expressions::aggregate_selections(context);
     }
