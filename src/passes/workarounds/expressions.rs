@@ -118,6 +118,7 @@ fn wide_extensions(context: &mut Context<'_>) -> Result<()> {
 /// Mesa's OpenGL crashes where it compares the constant bounds of nested minima and maxima.
 fn wide_extremes(context: &mut Context<'_>) -> Result<()> {
     let pick = |m: &mut Module, order: Op, a: Value, b: Value| {
+        let b = if m.ty(b) == m.ty(a) { b } else { m.vector_from(m.ty(a).rows(), |_, _| Ok(b))? };
         m.op(order, &[a, b]).and_then(|is_first| m.select(is_first, a, b))
     };
     context.rewrite(|m, value| {
