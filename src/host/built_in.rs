@@ -28,6 +28,7 @@ const MESA_ONLY: &[Quirk] = &[
     Quirk::DropsStoresBeforeAtomics,
     Quirk::LosesValuesOfLastPass,
     Quirk::TakesNextIndex,
+    Quirk::MisroundsDoubles,
     Quirk::MiscompilesDeepNesting,
     Quirk::ComparesUnsizedDistances,
     Quirk::MisfoldsWideProducts,

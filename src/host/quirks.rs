@@ -18,6 +18,8 @@ flags! {
         TakesNextIndex "takes_next_index",
         /// `umulExtended` and `imulExtended` go wrong with some constant factors (Mesa 22.3's OpenGL).
         MisfoldsWideProducts "misfolds_wide_products",
+        /// `round`, `roundEven` and `trunc` of a double are wrong without AVX-512 (Mesa 22.3's llvmpipe).
+        MisroundsDoubles "misrounds_doubles",
         /// Results go wrong from about 80 levels of nested statements (Mesa 22.3's llvmpipe).
         MiscompilesDeepNesting "miscompiles_deep_nesting",
         /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
@@ -132,6 +134,7 @@ impl Quirks {
         let both = [
             LosesValuesOfLastPass,
             TakesNextIndex,
+            MisroundsDoubles,
             MiscompilesDeepNesting,
             KeepsStaleDistances,
             MisindexesSingleElements,

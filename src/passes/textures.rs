@@ -1,5 +1,7 @@
-//! Declares textures and images again, as types that the target has, and refuses input attachments
-//! where there can be none.
+//! Declares textures and images again, as types that the target has, and refuses them where there
+//! can be none.
+
+use rustc_hash::FxHashSet;
 
 use super::{Context, global_index, texture_state};
 use crate::Stage;
@@ -7,10 +9,13 @@ use crate::diagnostic::Code;
 use crate::error::{Result, error};
 use crate::ir::{
     Builtin, Edit, Global, Image, ImageFormat, ImageKind, Module, Op, Scalar, Storage, TextureArgs,
-    Value,
+    Type, Value,
 };
 
 pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
+    if !context.host.is_vulkan() {
+        refuse_members(context)?;
+    }
     if context.m.may_use(Op::Texel) {
         give_formats(context)?;
     }
@@ -18,6 +23,33 @@ pub(super) fn run(context: &mut Context<'_>) -> Result<()> {
         refuse_subpass_inputs(context)?;
     } else if context.m.may_use(Op::ImageLoad) && !context.host.is_vulkan() {
         fetch_subpass_inputs(context)?;
+    }
+    Ok(())
+}
+
+/// A member cannot be declared again, nor state an image's format. `loose_uniforms` refuses for Vulkan.
+fn refuse_members(context: &Context<'_>) -> Result<()> {
+    let (m, mut seen) = (&*context.m, FxHashSet::default());
+    let is_struct = |global: &&Global| m.traits(m.ty(global.value)).has_struct;
+    for global in
+        context.used_globals().filter(|it| it.storage == Storage::Uniform).filter(is_struct)
+    {
+        let mut pending = vec![m.ty(global.value)];
+        while let Some(ty) = pending.pop().map(|ty| m.innermost(ty)) {
+            if m.is_struct(ty) && seen.insert(ty) {
+                pending.extend(m.members_of(ty).iter().map(|member| member.ty));
+            }
+            if ty == Type::SAMPLER
+                || m.as_image(ty).is_some_and(|it| it.kind != ImageKind::Combined)
+            {
+                let (name, part) = (m.describe_global(global), m.describe(ty));
+                let error = error!(
+                    Unsupported,
+                    "{name} has {part} inside a struct, where OpenGL takes only combined samplers"
+                );
+                return Err(m.blame(global.value, error));
+            }
+        }
     }
     Ok(())
 }

@@ -97,10 +97,6 @@ fn arithmetic(name: &str) {
         // Mesa 22.3's OpenGL gives 1/32 for ldexp(0.0lf, -4).
         (name != "f64" || x[0].f() != 0.0).then(|| x[0].f() * 2f64.powi(x[3].s() as i32))
     });
-    if name == "f64" {
-        // It rounds 1.5 to 1.
-        table.allow_lavapipe_fault("RoundEven");
-    }
 
     let exponent = |a: f64| if a == 0.0 { 0 } else { a.abs().log2().floor() as i32 + 1 };
     let splits = [

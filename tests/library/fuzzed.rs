@@ -455,3 +455,25 @@ fn an_address_is_no_attribute_and_no_colour() {
         assert_refused(Target::Vulkan, &input, "cannot be passed at a location");
     }
 }
+
+#[test]
+fn a_struct_holds_only_combined_samplers() {
+    let holding = |member: &str| {
+        format!(
+            "glslgen 1
+            struct Inner {{ member: {member}[2] }}
+            struct Outer {{ x: f32, inner: Inner }}
+            uniform u: Outer
+            output color: f32 location(0)
+            entry fragment main {{
+                color = u.x
+            }}"
+        )
+    };
+    assert_eq!(outcome(Target::OpenGl, holding("combined(cube)").as_bytes()), Ok(()));
+    for member in ["sampler", "texture(cube, array)", "subpass(2d)", "image(rgba8)"] {
+        for target in TARGETS {
+            assert_refused(target, holding(member).as_bytes(), "inside a struct");
+        }
+    }
+}

@@ -196,3 +196,28 @@ fn the_component_of_a_gather_is_signed_on_every_host() {
     let gather = text.lines().find(|line| line.contains("OpImageGather")).unwrap();
     assert!(gather.ends_with("%int_2"), "{gather}");
 }
+
+#[test]
+fn doubles_are_rounded_at_ties_and_when_large() {
+    let source = "void main() {
+        for (int k = 0; k < i.length() / 2; k++) {
+            double x = packDouble2x32(uvec2(i[2 * k], i[2 * k + 1]));
+            dvec3 whole = dvec3(roundEven(dvec2(x, -x)), trunc(-x)) + 0.25;
+            for (int part = 0; part < 3; part++) {
+                uvec2 words = unpackDouble2x32(whole[part]);
+                o[6 * k + 2 * part] = words.x;
+                o[6 * k + 2 * part + 1] = words.y;
+            }
+        }
+    }";
+    let ties =
+        [0.5f64, 1.5, 2.5, 3.5, 1e9 + 0.5, 1e9 + 1.5, 1e15 + 1.5, 1e-300, 2f64.powi(52), 1e300];
+    let numbers = Vec::from_iter(ties.into_iter().flat_map(|x| [x.next_down(), x, x.next_up()]));
+    let words = |x: f64| [x.to_bits() as u32, (x.to_bits() >> 32) as u32];
+    let wholes =
+        numbers.iter().flat_map(|&x| [x.round_ties_even(), (-x).round_ties_even(), (-x).trunc()]);
+    let expected = Vec::from_iter(wholes.flat_map(|whole| words(whole + 0.25)));
+    let job = kernel_job(&Vec::from_iter(numbers.into_iter().flat_map(words)), expected.len());
+    let rounds = |text: &str| text.contains("roundEven(") || text.contains("trunc(");
+    check_workaround("misrounds_doubles", &forms(&kernel(1, &[], source)), rounds, &job, &expected);
+}

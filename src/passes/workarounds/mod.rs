@@ -7,6 +7,7 @@ mod coherent_structs;
 mod constant_buffers;
 mod distances;
 mod do_loops;
+mod double_rounding;
 mod expressions;
 mod indexed_stores;
 mod narrow_calls;
@@ -47,6 +48,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::KeepsStaleDistances], distances::spell_out_indices),
     (&[Quirk::TakesNextIndex], stepped_indices::clamp),
     (&[Quirk::MisfoldsWideProducts], expressions::wide_products),
+    (&[Quirk::MisroundsDoubles], double_rounding::choose_neighbour),
     (&[Quirk::FlipsFrontFacing], expressions::front_facing),
     (&[Quirk::MiscompilesNegation], expressions::negation),
     (&[Quirk::MispacksNegatedWords], negated_words::shield),

@@ -35,11 +35,6 @@ pub fn exact(kind: Scalar) -> Sheet {
     sheet.excuse(Device::Mesa, "frexp", |x| x[0].flushed() != x[0]);
     if kind == F64 {
         sheet.excuse(Device::Nvidia, "frexp", |x| x[0].flushed() != x[0]);
-        // These are wrong next to a tie, and lavapipe leaves large numbers as they are.
-        sheet.excuse(Device::Mesa, "round", |x| {
-            x[0].f().abs() > 2f64.powi(24) || (x[0].f().fract().abs() - 0.5).abs() < 1e-9
-        });
-        sheet.excuse(Device::Mesa, "trunc", |x| x[0].f().abs() > 2f64.powi(24));
         // On OpenGL it takes zeros and denormals to be normal.
         sheet.excuse(Device::Mesa, "ldexp", |x| !x[0].f().is_normal());
     }
