@@ -29,6 +29,7 @@ const MESA_ONLY: &[Quirk] = &[
     Quirk::LosesValuesOfLastPass,
     Quirk::TakesNextIndex,
     Quirk::MisroundsDoubles,
+    Quirk::MiscomparesExtendedIntegers,
     Quirk::MiscompilesDeepNesting,
     Quirk::ComparesUnsizedDistances,
     Quirk::MisfoldsWideProducts,

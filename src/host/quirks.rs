@@ -20,6 +20,8 @@ flags! {
         MisfoldsWideProducts "misfolds_wide_products",
         /// `round`, `roundEven` and `trunc` of a double are wrong without AVX-512 (Mesa 22.3's llvmpipe).
         MisroundsDoubles "misrounds_doubles",
+        /// `int64_t(x) < 0` is false for a negative `int` (Mesa 22.3).
+        MiscomparesExtendedIntegers "miscompares_extended_integers",
         /// Results go wrong from about 80 levels of nested statements (Mesa 22.3's llvmpipe).
         MiscompilesDeepNesting "miscompiles_deep_nesting",
         /// Stores and atomics through a storage block's instance name get lost (NVIDIA 580's OpenGL).
@@ -135,6 +137,7 @@ impl Quirks {
             LosesValuesOfLastPass,
             TakesNextIndex,
             MisroundsDoubles,
+            MiscomparesExtendedIntegers,
             MiscompilesDeepNesting,
             KeepsStaleDistances,
             MisindexesSingleElements,

@@ -221,3 +221,23 @@ fn doubles_are_rounded_at_ties_and_when_large() {
     let rounds = |text: &str| text.contains("roundEven(") || text.contains("trunc(");
     check_workaround("misrounds_doubles", &forms(&kernel(1, &[], source)), rounds, &job, &expected);
 }
+
+#[test]
+fn an_extended_integer_keeps_its_order() {
+    let source = "bool isNegative(int64_t x) { return x < 0; }
+    void main() {
+        int64_t x = int64_t(int(i[id]));
+        i64vec2 pair = i64vec2(ivec2(i[id], ~i[id]));
+        o[4 * id] = uint(isNegative(x));
+        o[4 * id + 1] = uint(x >= -5);
+        o[4 * id + 2] = uint(min(x, 3l) >> 32);
+        o[4 * id + 3] = uint(greaterThan(pair, i64vec2(4)).y);
+    }";
+    let numbers = [0, 5, -5, -6, i32::MIN, i32::MAX];
+    let facts = |x: i32| [(x < 0).into(), (x >= -5).into(), (x >> 31) as u32, (!x > 4).into()];
+    let expected = Vec::from_iter(numbers.into_iter().flat_map(facts));
+    let job = kernel_job(&numbers.map(|x| x as u32), expected.len());
+    let sources = forms(&kernel(6, &["EXT_shader_explicit_arithmetic_types"], source));
+    let extends = |text: &str| text.contains("int64_t(int(");
+    check_workaround("miscompares_extended_integers", &sources, extends, &job, &expected);
+}

@@ -95,64 +95,6 @@ pub(super) fn precise_struct_arrays(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-pub(super) fn wide_integers(context: &mut Context<'_>) -> Result<()> {
-    if context.m.scalars_seen & Scalar::mask(&[Scalar::I64, Scalar::U64]) == 0 {
-        return Ok(());
-    }
-    wide_extensions(context)?;
-    wide_extremes(context)?;
-    wide_vector_shifts(context)
-}
-
-/// NVIDIA's OpenGL takes `int64_t(x)` and `int64_t(int(x))` of an unsigned `x` for one value. It
-/// tells them apart if each keeps its sign while it grows.
-fn wide_extensions(context: &mut Context<'_>) -> Result<()> {
-    replace(context, Op::Convert, |m, value| {
-        let (from, to) = (m.ty(m.arg(value, 0)), m.ty(value));
-        let grows = from.is_integer() && from.bits() < 64 && to.is_integer() && to.bits() == 64;
-        let scalar = to.scalar().filter(|_| grows && from.is_signed() != to.is_signed());
-        scalar.map(|scalar| m.convert(m.arg(value, 0), scalar)).transpose()
-    })
-}
-
-/// Mesa's OpenGL crashes where it compares the constant bounds of nested minima and maxima.
-fn wide_extremes(context: &mut Context<'_>) -> Result<()> {
-    let pick = |m: &mut Module, order: Op, a: Value, b: Value| {
-        let b = if m.ty(b) == m.ty(a) { b } else { m.vector_from(m.ty(a).rows(), |_, _| Ok(b))? };
-        m.op(order, &[a, b]).and_then(|is_first| m.select(is_first, a, b))
-    };
-    context.rewrite(|m, value| {
-        let chosen = match (m[value].op, m.args(value)) {
-            _ if !m.ty(value).is_integer() || m.ty(value).bits() != 64 => return Ok(Edit::Keep),
-            (Op::Min, &[a, b]) => pick(m, Op::Less, a, b)?,
-            (Op::Max, &[a, b]) => pick(m, Op::Greater, a, b)?,
-            (Op::Clamp, &[x, least, most]) => {
-                let raised = pick(m, Op::Greater, x, least)?;
-                pick(m, Op::Less, raised, most)?
-            }
-            _ => return Ok(Edit::Keep),
-        };
-        Ok(Edit::Replace(chosen))
-    })
-}
-
-/// Where Mesa's OpenGL finds both operands constant, it reads a vector of counts as 64-bit ones.
-fn wide_vector_shifts(context: &mut Context<'_>) -> Result<()> {
-    [Op::ShiftLeft, Op::ShiftRight].into_iter().try_for_each(|op| {
-        replace(context, op, |m, value| {
-            let (ty, operands) = (m.ty(value), [m.arg(value, 0), m.arg(value, 1)]);
-            if ty.is_scalar() || ty.bits() != 64 {
-                return Ok(None);
-            }
-            let shifted = m.vector_from(ty.rows(), |m, lane| {
-                let args = [m.component(operands[0], lane)?, m.component(operands[1], lane)?];
-                m.op(op, &args)
-            });
-            shifted.map(Some)
-        })
-    })
-}
-
 /// NVIDIA's OpenGL folds a half's denormal to 0.
 pub(super) fn constant_halves(context: &mut Context<'_>) -> Result<()> {
     replace(context, Op::UnpackHalf2x16, |m, value| {
@@ -197,7 +139,7 @@ pub(super) fn wide_products(context: &mut Context<'_>) -> Result<()> {
     })
 }
 
-fn replace(
+pub(super) fn replace(
     context: &mut Context<'_>,
     op: Op,
     other_form: impl Fn(&mut Module, Value) -> Result<Option<Value>>,

@@ -21,6 +21,7 @@ mod stepped_indices;
 mod struct_arguments;
 mod vector_indices;
 mod wide_arrays;
+mod wide_integers;
 mod wide_shared;
 
 use super::Context;
@@ -48,6 +49,7 @@ const WORKAROUNDS: &[(&[Quirk], super::Pass)] = &[
     (&[Quirk::KeepsStaleDistances], distances::spell_out_indices),
     (&[Quirk::TakesNextIndex], stepped_indices::clamp),
     (&[Quirk::MisfoldsWideProducts], expressions::wide_products),
+    (&[Quirk::MiscomparesExtendedIntegers], wide_integers::hide_extensions),
     (&[Quirk::MisroundsDoubles], double_rounding::choose_neighbour),
     (&[Quirk::FlipsFrontFacing], expressions::front_facing),
     (&[Quirk::MiscompilesNegation], expressions::negation),
@@ -77,7 +79,7 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
         return expressions::aggregate_selections(context);
     }
     single_elements::store_rows(context)?;
-    expressions::wide_integers(context)?;
+    wide_integers::for_opengl(context)?;
     expressions::constant_halves(context)?;
     expressions::scaled_zeros(context)
 }
