@@ -43,7 +43,6 @@ const NVIDIA_ONLY: &[Quirk] = &[
     Quirk::KeepsStaleDistances,
     Quirk::MeasuresUnusedBuffersAsEmpty,
     Quirk::SkipsFirstPass,
-    Quirk::MisindexesWideArrays,
     Quirk::MisplacesWideSharedVectors,
     Quirk::ConfusesRowsAndColumns,
     Quirk::LosesIndexedStores,

@@ -46,7 +46,7 @@ flags! {
         /// `do … while (i < 4 && c)` tests `c` before the first pass too (NVIDIA 580's OpenGL).
         SkipsFirstPass "skips_first_pass",
         /// A run-time index into a variable or a constant of 64-bit numbers loses words, or does
-        /// not compile (NVIDIA 580's OpenGL).
+        /// not compile (NVIDIA 580's OpenGL; for vectors of integers also Mesa 22.3's).
         MisindexesWideArrays "misindexes_wide_arrays",
         /// The third and fourth components of a 64-bit vector in shared memory are wrong (NVIDIA
         /// 580's OpenGL).

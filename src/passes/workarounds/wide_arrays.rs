@@ -47,7 +47,9 @@ fn select_part(m: &mut Module, value: Value) -> Result<Edit> {
         outermost = m.arg(outermost, 0);
     }
     let step = (m.ty(whole), index);
-    if m.ty(whole).is_vector() || parts_at_risk(m, m.ty(outermost), step).is_none() {
+    // Mesa folds an index into a vector of 64-bit integers to 0.
+    let is_safe = m.ty(whole).is_vector() && m.ty(whole).is_float();
+    if is_safe || parts_at_risk(m, m.ty(outermost), step).is_none() {
         return Ok(Edit::Keep);
     }
     m.select_part(whole, index).map(Edit::Replace)
