@@ -2,7 +2,7 @@
 
 use glslgen::{Options, Target, Translator};
 
-use crate::harness::{Job, Resource, Stage, bytes, opengl};
+use crate::harness::{Job, Resource, Stage, bytes, glslang, opengl};
 use crate::inputs::positions_of;
 use crate::support::{Spirv, TARGETS, compile};
 
@@ -476,4 +476,13 @@ fn a_struct_holds_only_combined_samplers() {
             assert_refused(target, holding(member).as_bytes(), "inside a struct");
         }
     }
+}
+
+#[test]
+fn glslang_survives_precise_members_of_built_arrays_in_opengls_text() {
+    let input = include_bytes!("../oracle/programs/found/precise-member-of-a-built-array.ir");
+    let shader = Translator::new(Options::new(Target::OpenGl)).translate(input).unwrap();
+    // The crash is a read out of bounds, which need not show.
+    assert!(!shader.glsl().contains("Pair[1](Pair(1.0, number))"), "{}", shader.glsl());
+    assert_eq!(glslang::check(Stage::Compute, shader.glsl()), Ok(()));
 }

@@ -10,7 +10,7 @@ mod do_loops;
 mod double_rounding;
 mod expressions;
 mod indexed_stores;
-mod narrow_calls;
+mod narrow_capabilities;
 mod negated_words;
 mod overwritten_stores;
 mod precision;
@@ -73,9 +73,10 @@ pub(super) fn late(context: &mut Context<'_>) -> Result<()> {
             workaround(context)?;
         }
     }
+    // OpenGL's text may go through glslang too.
+    expressions::precise_struct_arrays(context)?;
     if context.host.is_vulkan() {
-        narrow_calls::name_results(context);
-        expressions::precise_struct_arrays(context)?;
+        narrow_capabilities::name_results(context);
         return expressions::aggregate_selections(context);
     }
     single_elements::store_rows(context)?;
