@@ -161,7 +161,7 @@ module! {
         flags_seen: Flags,
         /// The same for a place with an index that is no literal.
         has_computed_indices: bool,
-        /// An operation, or the order of the functions, has changed since `prune` saw the code.
+        /// An operation, an operand or the order of the functions has changed since `prune` saw the code.
         needs_recount: bool,
     }
 }
@@ -207,10 +207,12 @@ impl Module {
 
     pub fn set_arg(&mut self, value: Value, index: usize, arg: Value) {
         let first = self[value].first_arg as usize;
+        self.needs_recount = true;
         self.operands[first + index] = arg;
     }
 
     pub fn set_args(&mut self, value: Value, args: &[Value]) {
+        self.needs_recount = true;
         self[value].first_arg = self.operands.len() as u32;
         self[value].arg_count = args.len() as u16;
         self.operands.extend_from_slice(args);

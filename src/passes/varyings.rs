@@ -158,6 +158,7 @@ fn captured_extent(m: &Module, ty: Type) -> (u32, u32) {
 /// Takes the part's index out of each path, in place, and keeps the variables' counts right.
 fn move_accesses(m: &mut Module, usage: &mut Usage, first_parts: &[Option<Value>]) {
     let Some(&first_of_all) = first_parts.iter().flatten().next() else { return };
+    let needed_recount = m.needs_recount;
     for function in 0..m.order.len() {
         for at in m.function(m.order[function]).body.range() {
             let place = m.code[at];
@@ -183,4 +184,5 @@ fn move_accesses(m: &mut Module, usage: &mut Usage, first_parts: &[Option<Value>
             }
         }
     }
+    m.needs_recount = needed_recount;
 }

@@ -486,3 +486,18 @@ fn glslang_survives_precise_members_of_built_arrays_in_opengls_text() {
     assert!(!shader.glsl().contains("Pair[1](Pair(1.0, number))"), "{}", shader.glsl());
     assert_eq!(glslang::check(Stage::Compute, shader.glsl()), Ok(()));
 }
+
+#[test]
+fn a_retyped_builtin_is_declared_though_the_entry_point_omits_it() {
+    let source = "glslgen 1
+        output layer: u32 builtin(gl_Layer)
+        output number: i32 location(0)
+        entry geometry main input(points) output(points) vertices(1) interface(number) {
+            number = 3
+            layer = 3
+        }";
+    for target in TARGETS {
+        let shader = Translator::new(Options::new(target)).translate(source.as_bytes()).unwrap();
+        assert!(shader.glsl().contains("gl_Layer = 3;"), "{}", shader.glsl());
+    }
+}

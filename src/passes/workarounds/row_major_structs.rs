@@ -7,39 +7,41 @@ use super::Context;
 use super::row_major::{has_rows, is_by_row};
 use crate::Stage;
 use crate::error::Result;
-use crate::ir::{Global, LayoutId, Member, Module, Op, Type, Value};
+use crate::ir::{Edit, Global, LayoutId, Module, Op, Type, Value};
 
 /// The copies of such structs have been split by now, unless they are very large.
 pub(super) fn set_apart(context: &mut Context<'_>) -> Result<()> {
     let m = &*context.m;
-    let mut blocks = Vec::from_iter(
-        context.used_globals().filter(|it| has_rows(m, it) && has_row_structs(m, it)).copied(),
-    );
-    if blocks.is_empty() {
+    if !context.used_globals().any(|block| has_row_struct(m, block, &|_| true)) {
         return Ok(());
     }
     // Where stages share a block by its name, the linker compares the names of its structs too.
-    if m.dialect.ignores_names() || context.stage() == Stage::Compute {
-        let others = structs_by_column(context);
-        let is_shared = |ty: Type| others.contains(&ty);
-        blocks.retain(|it| any_row_struct(m, m.ty(it.value), it.layout, &is_shared));
-    }
+    let is_alone = m.dialect.ignores_names() || context.stage() == Stage::Compute;
+    let others = is_alone.then(|| structs_by_column(context));
+    let is_shared = |ty: Type| others.as_ref().is_none_or(|others| others.contains(&ty));
     let copied = FxHashSet::from_iter(m.all_code().filter_map(|it| block_copied_whole(m, it)));
-    blocks.retain(|block| !copied.contains(&block.value));
-    if blocks.is_empty() {
-        return Ok(());
-    }
-    let m = &mut *context.m;
-    for block in blocks {
-        m[block.value].ty = with_own_structs(m, m.ty(block.value), block.layout, "")?;
-    }
-    for place in Vec::from_iter(m.all_code().filter(|&value| m[value].op == Op::Access)) {
-        if let Some((holder, index)) = m.steps(place).last() {
-            m[place].ty = m.part_type(holder, m.literal_bits(index).unwrap_or(0) as u32)?;
+    let mut has_changed = false;
+    for index in 0..m.globals.len() {
+        let block = context.m.globals[index];
+        let is_free = context.is_used(&block) && !copied.contains(&block.value);
+        let m = &mut *context.m;
+        if is_free && has_row_struct(m, &block, &is_shared) {
+            m[block.value].ty = with_own_structs(m, m.ty(block.value), block.layout, "")?;
+            has_changed = true;
         }
     }
+    if !has_changed {
+        return Ok(());
+    }
     context.mark_changed();
-    Ok(())
+    context.rewrite(|m, place| {
+        if m[place].op == Op::Access
+            && let Some((holder, index)) = m.steps(place).last()
+        {
+            m[place].ty = m.part_type(holder, m.literal_bits(index).unwrap_or(0) as u32)?;
+        }
+        Ok(Edit::Keep)
+    })
 }
 
 /// The structs that are members, or elements of members. Their depth bounds each recursion here.
@@ -50,8 +52,8 @@ fn inner_structs(m: &Module, ty: Type, layout: LayoutId) -> impl Iterator<Item =
         .filter(|it| m.is_struct(it.0))
 }
 
-fn has_row_structs(m: &Module, block: &Global) -> bool {
-    any_row_struct(m, m.ty(block.value), block.layout, &|_| true)
+fn has_row_struct(m: &Module, block: &Global, test: &dyn Fn(Type) -> bool) -> bool {
+    has_rows(m, block) && any_row_struct(m, m.ty(block.value), block.layout, test)
 }
 
 fn any_row_struct(m: &Module, ty: Type, layout: LayoutId, test: &dyn Fn(Type) -> bool) -> bool {
@@ -97,8 +99,8 @@ fn with_own_structs(m: &mut Module, ty: Type, layout: LayoutId, suffix: &str) ->
         return Ok(ty);
     }
     let mut members = m.members_of(inner).to_vec();
-    for (member, field) in members.iter_mut().zip(m.fields_of(layout).to_vec()) {
-        *member = Member { ty: with_own_structs(m, member.ty, field.layout, "ByRow")?, ..*member };
+    for (index, member) in members.iter_mut().enumerate().take(m.fields_of(layout).len()) {
+        member.ty = with_own_structs(m, member.ty, m.fields_of(layout)[index].layout, "ByRow")?;
     }
     let name = match suffix {
         "" => m.struct_name(inner),
