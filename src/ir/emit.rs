@@ -142,6 +142,19 @@ impl Module {
         Ok(result)
     }
 
+    /// The same call again, with locals in the stead of the places that `needs_copy` holds for.
+    pub fn call_again_with_copies(
+        &mut self,
+        call: Value,
+        needs_copy: impl Fn(&Self, Value) -> bool,
+    ) -> Result<Value> {
+        let (given, callee) = (self.args(call).to_vec(), self.callee(call));
+        let copied_as = |m: &Self, index: usize| {
+            m.passing_of(call, index).filter(|_| needs_copy(m, given[index]))
+        };
+        self.call_with_copies(&given, copied_as, |m, args| m.call(callee, args))
+    }
+
     pub fn open_if(&mut self, condition: Value, negated: bool) -> Result<Value> {
         let construct = self.emit(Op::If, Type::VOID, &[condition], 0)?;
         self[construct].flags.set(Flags::NEGATED, negated);

@@ -31,11 +31,7 @@ fn copy_components(m: &mut Module, call: Value) -> Result<Edit> {
     if m[call].op != Op::Call || !m.args(call).iter().any(|&arg| is_at_risk(m, arg)) {
         return Ok(Edit::Keep);
     }
-    let (given, callee) = (m.args(call).to_vec(), m.callee(call));
-    let copied_as = |m: &Module, index: usize| {
-        m.passing_of(call, index).filter(|_| is_at_risk(m, given[index]))
-    };
-    m.call_with_copies(&given, copied_as, |m, args| m.call(callee, args)).map(Edit::Replace)
+    m.call_again_with_copies(call, is_at_risk).map(Edit::Replace)
 }
 
 /// A run-time index chooses a component or a column on the way to the place.

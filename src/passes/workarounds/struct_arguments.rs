@@ -14,11 +14,7 @@ pub(super) fn return_in_locals(context: &mut Context<'_>) -> Result<()> {
         if !is_at_risk(m, call) {
             return Ok(Edit::Keep);
         }
-        let (given, callee) = (m.args(call).to_vec(), m.callee(call));
-        let copied_as = |m: &Module, index: usize| {
-            m.passing_of(call, index).filter(|_| is_global_struct(m, given[index]))
-        };
-        m.call_with_copies(&given, copied_as, |m, args| m.call(callee, args)).map(Edit::Replace)
+        m.call_again_with_copies(call, is_global_struct).map(Edit::Replace)
     })
 }
 
